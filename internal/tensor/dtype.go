@@ -1,0 +1,225 @@
+// Package tensor describes arrays and moves their cells: dtypes, shapes and
+// scalars, and the one primitive that everything else is built on, "read this
+// box of that array into this memory".
+//
+// It assumes a 64-bit little-endian machine.
+package tensor
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Kind is the family of a dtype. The plain kinds are NumPy's letters.
+type Kind byte
+
+const (
+	Bool      Kind = 'b'
+	Int       Kind = 'i'
+	Uint      Kind = 'u'
+	Float     Kind = 'f'
+	Complex   Kind = 'c'
+	Bytes     Kind = 'S'
+	Unicode   Kind = 'U'
+	Void      Kind = 'V'
+	Datetime  Kind = 'M'
+	Timedelta Kind = 'm'
+	BFloat    Kind = 'E' // a 2-byte void that the user asked to read as bfloat16
+	Record    Kind = 'R'
+	Subarray  Kind = 'A' // only ever the type of a field
+)
+
+// A DType is the type of an array's items.
+type DType struct {
+	Kind      Kind
+	Size      int // bytes; may be 0
+	BigEndian bool
+	Unit      TimeUnit // of a Datetime or Timedelta
+	Fields    []Field  // of a Record, lying end to end
+	Elem      *DType   // of a Subarray
+	Shape     Shape    // of a Subarray
+}
+
+// A Field is one part of a record.
+type Field struct {
+	Name  string
+	Title *string
+	Type  DType
+}
+
+// IsGap reports whether the field only stands for unused bytes.
+func (f Field) IsGap() bool {
+	return f.Name == "" && f.Title == nil && (f.Type.Kind == Void || f.Type.Kind == Subarray)
+}
+
+// IsOpaque reports whether items can only be treated as bytes. Long double is
+// among them: a header does not say whether it is x87's or IEEE's.
+func (d DType) IsOpaque() bool {
+	return d.Kind == Void || d.Kind == Float && d.Size > 8 || d.Kind == Complex && d.Size > 16
+}
+
+// IsInteger reports whether items are integers or bools.
+func (d DType) IsInteger() bool { return d.Kind == Bool || d.Kind == Int || d.Kind == Uint }
+
+// IsFloating reports whether items are real or complex floats that tpad can read.
+func (d DType) IsFloating() bool {
+	return (d.Kind == Float || d.Kind == BFloat || d.Kind == Complex) && !d.IsOpaque()
+}
+
+// IsNumber reports whether items can be read as a Number.
+func (d DType) IsNumber() bool { return d.IsInteger() || d.IsFloating() }
+
+// IsTime reports whether items are datetimes or timedeltas.
+func (d DType) IsTime() bool { return d.Kind == Datetime || d.Kind == Timedelta }
+
+// IsText reports whether items are byte or unicode strings.
+func (d DType) IsText() bool { return d.Kind == Bytes || d.Kind == Unicode }
+
+// Part is the type of each half of a complex number, and otherwise d itself.
+func (d DType) Part() DType {
+	if d.Kind == Complex {
+		d.Kind, d.Size = Float, d.Size/2
+	}
+	return d
+}
+
+// Equal reports whether two dtypes are the same, byte order included.
+func (d DType) Equal(other DType) bool { return d.describe() == other.describe() }
+
+// Native returns d with every part little-endian.
+func (d DType) Native() DType {
+	return d.mapLeaves(func(leaf DType) DType {
+		leaf.BigEndian = false
+		return leaf
+	})
+}
+
+// AsBFloat16 returns d with every 2-byte void read as bfloat16.
+func (d DType) AsBFloat16() DType {
+	return d.mapLeaves(func(leaf DType) DType {
+		if leaf.Kind == Void && leaf.Size == 2 {
+			leaf.Kind = BFloat
+		}
+		return leaf
+	})
+}
+
+func (d DType) mapLeaves(change func(DType) DType) DType {
+	switch d.Kind {
+	case Subarray:
+		d.Elem = new(d.Elem.mapLeaves(change))
+	case Record:
+		d.Fields = slices.Clone(d.Fields)
+		for i, f := range d.Fields {
+			if !f.IsGap() {
+				d.Fields[i].Type = f.Type.mapLeaves(change)
+			}
+		}
+	default:
+		return change(d)
+	}
+	return d
+}
+
+// A Leaf is a plain value within an item, or a grid of them if it lies in a
+// subarray. Its Layout is relative to the start of the item.
+type Leaf struct {
+	Name string // dotted path; empty outside a record
+	Type DType
+	Layout
+}
+
+// Leaves lists the plain values of an item in order, leaving out gaps.
+func (d DType) Leaves() []Leaf {
+	switch d.Kind {
+	case Subarray:
+		leaves := d.Elem.Leaves()
+		grid := Packed(d.Shape, C, d.Elem.Size)
+		for i, leaf := range leaves {
+			leaves[i].Shape = slices.Concat(grid.Shape, leaf.Shape)
+			leaves[i].Strides = slices.Concat(grid.Strides, leaf.Strides)
+		}
+		return leaves
+	case Record:
+		var leaves []Leaf
+		offset := 0
+		for _, f := range d.Fields {
+			if !f.IsGap() {
+				for _, leaf := range f.Type.Leaves() {
+					leaf.Name = strings.TrimSuffix(f.Name+"."+leaf.Name, ".")
+					leaf.Offset += offset
+					leaves = append(leaves, leaf)
+				}
+			}
+			offset += f.Type.Size
+		}
+		return leaves
+	}
+	return []Leaf{{Type: d, Layout: Layout{Item: d.Size}}}
+}
+
+// Code is NumPy's type string for a plain dtype, such as "<f4".
+func (d DType) Code() string {
+	order := '<'
+	if d.BigEndian {
+		order = '>'
+	}
+	switch {
+	case d.Kind == BFloat:
+		return "|V2"
+	case d.Kind == Unicode:
+		return fmt.Sprintf("%cU%d", order, d.Size/4)
+	case d.Kind == Bytes, d.Kind == Void, d.Size == 1:
+		order = '|'
+	}
+	return fmt.Sprintf("%c%c%d%s", order, d.Kind, d.Size, d.Unit)
+}
+
+// String names the dtype for people, cutting a long record short.
+func (d DType) String() string {
+	const longest = 120
+	if name := []rune(d.describe()); len(name) > longest {
+		return string(name[:longest]) + "...}"
+	}
+	return d.describe()
+}
+
+func (d DType) describe() string {
+	var name string
+	switch d.Kind {
+	case Bool:
+		name = "bool"
+	case Int:
+		name = fmt.Sprint("int", 8*d.Size)
+	case Uint:
+		name = fmt.Sprint("uint", 8*d.Size)
+	case Float:
+		name = fmt.Sprint("float", 8*d.Size)
+	case BFloat:
+		name = "bfloat16"
+	case Complex:
+		name = fmt.Sprint("complex", 8*d.Size)
+	case Datetime:
+		name = "datetime64" + d.Unit.String()
+	case Timedelta:
+		name = "timedelta64" + d.Unit.String()
+	case Subarray:
+		name = d.Elem.describe() + " " + d.Shape.String()
+	case Record:
+		fields := make([]string, len(d.Fields))
+		for i, f := range d.Fields {
+			fields[i] = fmt.Sprintf("%q: %s", f.Name, f.Type.describe())
+			if f.Title != nil {
+				fields[i] += fmt.Sprintf(" titled %q", *f.Title)
+			}
+		}
+		name = "{" + strings.Join(fields, ", ") + "}"
+	default:
+		name = d.Code()[1:]
+	}
+	if d.BigEndian {
+		return "big-endian " + name
+	}
+	return name
+}

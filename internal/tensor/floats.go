@@ -1,0 +1,224 @@
+package tensor
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/x448/float16"
+)
+
+// Real is a type that numbers are widened to for arithmetic.
+type Real interface{ float32 | float64 }
+
+type integer interface {
+	int8 | int16 | int32 | int64 | uint8 | uint16 | uint32 | uint64
+}
+
+// NaN has the bits of NumPy's nan, which math.NaN has not.
+func NaN() float64 { return math.Float64frombits(0x7FF8 << 48) }
+
+// Swap turns packed, aligned items of a plain dtype from their stored byte
+// order to the machine's, or back.
+func (d DType) Swap(items []byte) {
+	if !d.BigEndian {
+		return
+	}
+	size := d.Part().Size
+	if d.Kind == Unicode {
+		size = 4
+	}
+	switch size {
+	case 2:
+		for i, words := 0, Cast[uint16](items); i < len(words); i++ {
+			words[i] = bits.ReverseBytes16(words[i])
+		}
+	case 4:
+		for i, words := 0, Cast[uint32](items); i < len(words); i++ {
+			words[i] = bits.ReverseBytes32(words[i])
+		}
+	case 8:
+		for i, words := 0, Cast[uint64](items); i < len(words); i++ {
+			words[i] = bits.ReverseBytes64(words[i])
+		}
+	default:
+		for word := range slices.Chunk(items, size) {
+			slices.Reverse(word)
+		}
+	}
+}
+
+// Widen converts packed native numbers or times to floats. A complex number
+// gives two.
+func Widen[F Real](dst []F, src []byte, d DType) {
+	d = d.Part()
+	switch {
+	case d.Kind == Bool:
+		for i, b := range src {
+			dst[i] = F(min(b, 1))
+		}
+	case d.Kind == BFloat:
+		for i, h := range Cast[uint16](src) {
+			dst[i] = F(math.Float32frombits(uint32(h) << 16))
+		}
+	case d.Kind == Float && d.Size == 2:
+		for i, h := range Cast[float16.Float16](src) {
+			dst[i] = F(h.Float32())
+		}
+	case d.Kind == Float && d.Size == 4:
+		widen[float32](dst, src)
+	case d.Kind == Float:
+		widen[float64](dst, src)
+	case d.Kind == Uint:
+		bySize(d, widen[uint8, F], widen[uint16, F], widen[uint32, F], widen[uint64, F])(dst, src)
+	default:
+		bySize(d, widen[int8, F], widen[int16, F], widen[int32, F], widen[int64, F])(dst, src)
+	}
+}
+
+func widen[T integer | Real, F Real](dst []F, src []byte) {
+	values := Cast[T](src)
+	dst = dst[:len(values)]
+	for i, v := range values {
+		dst[i] = F(v)
+	}
+}
+
+// bySize picks the one of four choices that is meant for items of 1, 2, 4 or 8 bytes.
+func bySize[T any](d DType, choices ...T) T { return choices[bits.TrailingZeros(uint(d.Size))] }
+
+// Narrow stores floats as packed native numbers; a complex number takes two.
+// Values meant for integers must be whole, and saturate. Every NaN is stored
+// as NumPy's nan, since processors disagree on the bits of one they compute.
+func Narrow(dst []byte, src []float64, d DType) {
+	d = d.Part()
+	switch {
+	case d.Kind == Bool:
+		for i, v := range src {
+			if dst[i] = 0; v != 0 {
+				dst[i] = 1
+			}
+		}
+	case d.Kind == BFloat:
+		for i, v := range src {
+			Cast[uint16](dst)[i] = toBFloat16(canonical(v))
+		}
+	case d.Kind == Float && d.Size == 2:
+		for i, v := range src {
+			Cast[float16.Float16](dst)[i] = toFloat16(canonical(v))
+		}
+	case d.Kind == Float && d.Size == 4:
+		narrow(Cast[float32](dst), src)
+	case d.Kind == Float:
+		narrow(Cast[float64](dst), src)
+	case d.Kind == Uint:
+		bySize(d, saturate[uint8], saturate[uint16], saturate[uint32], saturate[uint64])(dst, src, d)
+	default:
+		bySize(d, saturate[int8], saturate[int16], saturate[int32], saturate[int64])(dst, src, d)
+	}
+}
+
+func canonical(v float64) float64 {
+	if math.IsNaN(v) {
+		return NaN()
+	}
+	return v
+}
+
+func narrow[F Real](dst []F, src []float64) {
+	dst = dst[:len(src)]
+	for i, v := range src {
+		dst[i] = F(canonical(v))
+	}
+}
+
+func saturate[T integer](dst []byte, src []float64, d DType) {
+	least, beyond := d.integerRange()
+	out, lowest := Cast[T](dst), T(least)
+	for i, v := range src {
+		switch {
+		case v >= beyond:
+			out[i] = ^lowest
+		case v > least:
+			out[i] = T(v)
+		default:
+			out[i] = lowest
+		}
+	}
+}
+
+// integerRange gives an integer dtype's least value, and one more than its greatest.
+func (d DType) integerRange() (least, beyond float64) {
+	half := float64(uint64(1) << (8*d.Size - 1))
+	switch d.Kind {
+	case Bool:
+		return 0, 2
+	case Uint:
+		return 0, 2 * half
+	}
+	return -half, half
+}
+
+// Round rounds v to the precision of a floating dtype.
+func (d DType) Round(v float64) float64 {
+	switch d = d.Part(); {
+	case d.Kind == BFloat:
+		return float64(math.Float32frombits(uint32(toBFloat16(v)) << 16))
+	case d.Size == 2:
+		return float64(toFloat16(v).Float32())
+	case d.Size == 4:
+		return float64(float32(v))
+	}
+	return v
+}
+
+// Precision is the number of significant bits of a floating dtype.
+func (d DType) Precision() int {
+	if d.Kind == BFloat {
+		return 8
+	}
+	return bySize(d.Part(), 0, 11, 24, 53)
+}
+
+// Ordinal numbers the values of a floating dtype in order, both zeros being 0,
+// and returns the number of the one nearest to v.
+func (d DType) Ordinal(v float64) int {
+	var n int
+	switch size := math.Abs(v); d.Precision() {
+	case 8:
+		n = int(toBFloat16(size))
+	case 11:
+		n = int(toFloat16(size))
+	case 24:
+		n = int(math.Float32bits(float32(size)))
+	default:
+		n = int(math.Float64bits(size))
+	}
+	if v < 0 {
+		return -n
+	}
+	return n
+}
+
+// toFloat16 rounds once. The step through float32 rounds to odd, which keeps a
+// value that is just off a tie from becoming one.
+func toFloat16(v float64) float16.Float16 {
+	f := float32(v)
+	if b := math.Float32bits(f); float64(f) != v && b&1 == 0 && !math.IsNaN(v) {
+		if math.Abs(float64(f)) > math.Abs(v) {
+			f = math.Float32frombits(b - 1)
+		} else {
+			f = math.Float32frombits(b + 1)
+		}
+	}
+	return float16.Fromfloat32(f)
+}
+
+// toBFloat16 goes through float32, as ml_dtypes, MLX and PyTorch do.
+func toBFloat16(v float64) uint16 {
+	b := math.Float32bits(float32(v))
+	if math.IsNaN(v) {
+		return uint16(b>>16) | 0x40
+	}
+	return uint16((b + 0x7FFF + b>>16&1) >> 16)
+}

@@ -1,0 +1,120 @@
+package tensor
+
+import (
+	"bytes"
+	"encoding/hex"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Format spells one stored item. Floats get the fewest digits that tell them
+// from their neighbours; text is quoted, with control characters escaped.
+func (d DType) Format(item []byte) string {
+	switch d.Kind {
+	case Record:
+		var fields []string
+		for _, f := range d.Fields {
+			if !f.IsGap() {
+				fields = append(fields, f.Type.Format(item[:f.Type.Size]))
+			}
+			item = item[f.Type.Size:]
+		}
+		return "(" + strings.Join(fields, ", ") + ")"
+	case Subarray:
+		return d.formatSubarray(item)
+	}
+	native := Borrow(d.Size)
+	defer Return(native)
+	copy(native, item)
+	d.Swap(native)
+	switch {
+	case d.IsOpaque():
+		return "0x" + hex.EncodeToString(native)
+	case d.Kind == Unicode:
+		return quoteCodePoints(Cast[uint32](native))
+	case d.Kind == Bytes:
+		return strconv.Quote(d.Text(native))
+	case d.IsTime():
+		return d.formatTime(Cast[int64](native)[0])
+	}
+	return d.formatNumber(d.Number(native))
+}
+
+func (d DType) formatSubarray(item []byte) string {
+	const most = 16
+	count := d.Shape.Cells()
+	var values []string
+	for i := range min(count, most) {
+		values = append(values, d.Elem.Format(item[i*d.Elem.Size:][:d.Elem.Size]))
+	}
+	if count > most {
+		values = append(values, "...")
+	}
+	return "[" + strings.Join(values, " ") + "]"
+}
+
+// Text reads a native, aligned string item, without the NULs that fill it up.
+func (d DType) Text(item []byte) string {
+	if d.Kind == Unicode {
+		return strings.TrimRight(string(Cast[rune](item)), "\x00")
+	}
+	return string(bytes.TrimRight(item, "\x00"))
+}
+
+// quoteCodePoints also spells those that UTF-8 cannot hold, such as lone surrogates.
+func quoteCodePoints(points []uint32) string {
+	for len(points) > 0 && points[len(points)-1] == 0 {
+		points = points[:len(points)-1]
+	}
+	var text strings.Builder
+	for _, p := range points {
+		if quoted := strconv.Quote(string(rune(p))); utf8.ValidRune(rune(p)) {
+			text.WriteString(quoted[1 : len(quoted)-1])
+		} else {
+			fmt.Fprintf(&text, `\U%08x`, p)
+		}
+	}
+	return `"` + text.String() + `"`
+}
+
+func (d DType) formatNumber(n Number) string {
+	switch d.Kind {
+	case Bool:
+		return strconv.FormatBool(n.Re != 0)
+	case Uint:
+		return strconv.FormatUint(n.word(), 10)
+	case Int:
+		return strconv.FormatInt(int64(n.word()), 10)
+	case Complex:
+		return strings.Replace(d.formatFloat(n.Re)+"+"+d.formatFloat(n.Im)+"j", "+-", "-", 1)
+	}
+	return d.formatFloat(n.Re)
+}
+
+func (d DType) formatFloat(v float64) string {
+	for digits := 0; digits < 9 && d.Precision() < 53; digits++ {
+		short, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits, 64), 64)
+		if d.Round(short) == v {
+			return FormatFloat(short)
+		}
+	}
+	return FormatFloat(v)
+}
+
+// FormatFloat spells v with the fewest digits that read back as v.
+func FormatFloat(v float64) string {
+	switch size := math.Abs(v); {
+	case math.IsNaN(v):
+		return "nan"
+	case math.IsInf(v, 1):
+		return "inf"
+	case math.IsInf(v, -1):
+		return "-inf"
+	case size == 0 || size >= 1e-4 && size < 1e15:
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	}
+	return strconv.FormatFloat(v, 'e', -1, 64)
+}

@@ -1,0 +1,87 @@
+package tensor
+
+import (
+	"iter"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// A Tiling cuts a box into tiles of one shape, smaller at the far edges, and
+// numbers them in a memory order.
+type Tiling struct {
+	Whole Box
+	Tile  Shape
+	Order Order
+}
+
+// Whole is the box that covers an array.
+func Whole(shape Shape) Box { return Box{make([]int, len(shape)), shape} }
+
+// Runs cuts a box into tiles of at most the given number of cells (or of one)
+// that follow each other unbroken in memory order.
+func Runs(whole Box, order Order, cells int) Tiling {
+	tile := make(Shape, len(whole.Shape))
+	for _, axis := range order.Axes(len(tile)) {
+		tile[axis] = max(1, min(whole.Shape[axis], cells))
+		cells /= max(1, whole.Shape[axis])
+	}
+	return Tiling{whole, tile, order}
+}
+
+// Count is the number of tiles.
+func (t Tiling) Count() int {
+	if slices.Contains(t.Whole.Shape, 0) {
+		return 0
+	}
+	count := 1
+	for axis := range t.Tile {
+		count *= t.across(axis)
+	}
+	return count
+}
+
+func (t Tiling) across(axis int) int { return (t.Whole.Shape[axis]-1)/t.Tile[axis] + 1 }
+
+// At returns tile number i.
+func (t Tiling) At(i int) Box {
+	box := Box{make([]int, len(t.Tile)), make(Shape, len(t.Tile))}
+	for _, axis := range t.Order.Axes(len(t.Tile)) {
+		from := i % t.across(axis) * t.Tile[axis]
+		i /= t.across(axis)
+		box.Start[axis] = t.Whole.Start[axis] + from
+		box.Shape[axis] = min(t.Tile[axis], t.Whole.Shape[axis]-from)
+	}
+	return box
+}
+
+// All yields the tiles in order.
+func (t Tiling) All() iter.Seq[Box] {
+	return func(yield func(Box) bool) {
+		for i := range t.Count() {
+			if !yield(t.At(i)) {
+				return
+			}
+		}
+	}
+}
+
+// Each shares the tiles among workers, numbered from 0, and stops at the first error.
+func (t Tiling) Each(workers int, do func(worker int, box Box) error) error {
+	var group errgroup.Group
+	var next atomic.Int64
+	count := int64(t.Count())
+	for worker := range min(workers, int(count)) {
+		group.Go(func() error {
+			for i := next.Add(1) - 1; i < count; i = next.Add(1) - 1 {
+				if err := do(worker, t.At(int(i))); err != nil {
+					next.Store(count)
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
