@@ -1,0 +1,143 @@
+package pad
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/x448/float16"
+
+	"example.com/tpad.git/internal/tensor"
+)
+
+type ordered interface {
+	int8 | int16 | int32 | int64 | uint8 | uint16 | uint32 | uint64 | float32 | float64
+}
+
+// extreme finds each lane's maximum or minimum. NaN and NaT win.
+func (w window) extreme(results []byte) error {
+	d, least := w.dtype, w.mode == Minimum
+	switch d.Native().Code()[1:] {
+	case "b1":
+		err := foldOrdered[uint8](w, results)
+		for i, b := range results {
+			results[i] = min(b, 1)
+		}
+		return err
+	case "u1":
+		return foldOrdered[uint8](w, results)
+	case "u2":
+		return foldOrdered[uint16](w, results)
+	case "u4":
+		return foldOrdered[uint32](w, results)
+	case "u8":
+		return foldOrdered[uint64](w, results)
+	case "i1":
+		return foldOrdered[int8](w, results)
+	case "i2":
+		return foldOrdered[int16](w, results)
+	case "i4":
+		return foldOrdered[int32](w, results)
+	case "i8":
+		return foldOrdered[int64](w, results)
+	case "f4":
+		return foldOrdered[float32](w, results)
+	case "f8":
+		return foldOrdered[float64](w, results)
+	case "f2":
+		return foldBy(w, results, least, float16.Float16.IsNaN, func(a, b float16.Float16) int {
+			return cmp.Compare(a.Float32(), b.Float32())
+		})
+	case "c8":
+		return foldBy(w, results, least, hasNaN[float32], compareComplex[float32])
+	case "c16":
+		return foldBy(w, results, least, hasNaN[float64], compareComplex[float64])
+	}
+	return foldBy(w, results, least, func(ticks int64) bool { return ticks == tensor.NaT }, cmp.Compare[int64])
+}
+
+func hasNaN[F tensor.Real](z [2]F) bool {
+	return math.IsNaN(float64(z[0])) || math.IsNaN(float64(z[1]))
+}
+
+func compareComplex[F tensor.Real](a, b [2]F) int {
+	return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1]))
+}
+
+// fold starts each lane's result at its first cell, and has keep update a row of
+// results from the rows that follow.
+func fold[T any](w window, results []byte, keep func(best, rows []T)) error {
+	best := tensor.Cast[T](results)
+	return w.scan(func(items []byte, from, count int) {
+		values := tensor.Cast[T](items)
+		for slab := range w.outer {
+			row, rows := best[slab*w.inner:][:w.inner], values[slab*count*w.inner:][:count*w.inner]
+			if from == 0 {
+				rows = rows[copy(row, rows):]
+			}
+			keep(row, rows)
+		}
+	})
+}
+
+// foldBy serves the types whose ties NumPy gives to the first.
+func foldBy[T any](w window, results []byte, least bool, wins func(T) bool, compare func(a, b T) int) error {
+	return fold(w, results, func(best, rows []T) {
+		for ; len(rows) > 0; rows = rows[len(best):] {
+			for i, v := range rows[:len(best)] {
+				if order := compare(v, best[i]); !wins(best[i]) && (wins(v) || order != 0 && least == (order < 0)) {
+					best[i] = v
+				}
+			}
+		}
+	})
+}
+
+func foldOrdered[T ordered](w window, results []byte) error {
+	if w.mode == Minimum {
+		return fold(w, results, keepLeast[T])
+	}
+	return fold(w, results, keepGreatest[T])
+}
+
+// These two give a tie of +0 and -0 to the last, as NumPy does across rows, and
+// keep the first NaN. The usual cell costs one branch that is rarely taken.
+
+func keepGreatest[T ordered](best, rows []T) {
+	if len(best) == 1 {
+		b := best[0]
+		for _, v := range rows {
+			if !(v < b) && b == b {
+				b = v
+			}
+		}
+		best[0] = b
+		return
+	}
+	for ; len(rows) > 0; rows = rows[len(best):] {
+		for i, v := range rows[:len(best)] {
+			if b := best[i]; !(v < b) && b == b {
+				best[i] = v
+			}
+		}
+	}
+}
+
+func keepLeast[T ordered](best, rows []T) {
+	if len(best) == 1 {
+		b := best[0]
+		for _, v := range rows {
+			if !(v > b) && b == b {
+				b = v
+			}
+		}
+		best[0] = b
+		return
+	}
+	for ; len(rows) > 0; rows = rows[len(best):] {
+		for i, v := range rows[:len(best)] {
+			if b := best[i]; !(v > b) && b == b {
+				best[i] = v
+			}
+		}
+	}
+}

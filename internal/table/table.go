@@ -1,0 +1,169 @@
+// Package table reads the tables ("1,1;2,0") and lists ("128,_,64") that flags
+// take, in tpad's spelling or in Python's. Its errors start with the flag.
+package table
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// An Entry is one value, still as text: what it means may depend on a dtype.
+type Entry struct {
+	Text    string
+	Literal string // Text with any brackets that were typed round it
+	Default bool   // _ or None
+}
+
+// Int reads a whole number.
+func (e Entry) Int() (int, error) {
+	n, err := strconv.Atoi(e.Text)
+	switch {
+	case errors.Is(err, strconv.ErrRange):
+		return 0, fmt.Errorf("%s is too large", e.Text)
+	case err != nil:
+		return 0, fmt.Errorf("%q is not a whole number", e.Text)
+	}
+	return n, nil
+}
+
+// Length reads a whole number that is not negative.
+func (e Entry) Length() (int, error) {
+	n, err := e.Int()
+	if n < 0 {
+		return 0, fmt.Errorf("%d is negative", n)
+	}
+	return n, err
+}
+
+// Keep is the conversion that leaves entries as text.
+func Keep(e Entry) (Entry, error) { return e, nil }
+
+// Origin is the flag and the text that a table or list came from.
+type Origin struct{ Flag, Text string }
+
+// Given reports whether the flag was given at all.
+func (o Origin) Given() bool { return o.Flag != "" }
+
+// Errorf makes an error that starts with the flag as it was typed.
+func (o Origin) Errorf(format string, args ...any) error {
+	return fmt.Errorf("%s %q: %w", o.Flag, o.Text, fmt.Errorf(format, args...))
+}
+
+// A Table has a value before and after each axis, or one pair for all axes. A
+// nil value is the default, and the zero Table holds only defaults.
+type Table[T any] struct {
+	Origin
+	Groups   [][2]*T
+	trailing bool
+}
+
+// Parse reads a table, converting every entry that is not the default.
+func Parse[T any](flag, text string, convert func(Entry) (T, error)) (Table[T], error) {
+	t := Table[T]{Origin: Origin{flag, text}}
+	groups, trailing, err := parseGroups(text)
+	if text == "" { // empty text, as a value
+		groups, err = []node{{}}, nil
+	}
+	if err != nil {
+		return t, t.Errorf("%w", err)
+	}
+	if len(groups) == 1 && slices.ContainsFunc(groups[0].children, func(n node) bool { return n.sequence }) {
+		groups = groups[0].children
+	}
+	t.trailing = trailing
+	for _, group := range groups {
+		values, err := convertAll(group, convert)
+		if err != nil {
+			return t, t.Errorf("%w", err)
+		}
+		if len(values) != 1 && len(values) != 2 {
+			return t, t.Errorf("a group has %d entries, not 1 or 2%s", len(values), flatHint(flag, groups))
+		}
+		t.Groups = append(t.Groups, [2]*T{values[0], values[len(values)-1]})
+	}
+	return t, nil
+}
+
+// flatHint shows what a flat list such as 1,1,2,0 may have meant.
+func flatHint(flag string, groups []node) string {
+	entries := groups[0].children
+	if len(groups) > 1 || len(entries) == 0 {
+		return ""
+	}
+	var table strings.Builder
+	for i, n := range entries {
+		if i%2 == 1 && len(entries)%2 == 0 {
+			table.WriteByte(',')
+		} else if i > 0 {
+			table.WriteByte(';')
+		}
+		table.WriteString(n.entry.Text)
+	}
+	hint := fmt.Sprintf("; separate axes with semicolons, as in %q", table.String())
+	if flag == "--width" {
+		hint += ", or use --torch-width for PyTorch's last-axis-first list"
+	}
+	return hint
+}
+
+func convertAll[T any](n node, convert func(Entry) (T, error)) ([]*T, error) {
+	if !n.sequence {
+		n.children = []node{n}
+	}
+	values := make([]*T, len(n.children))
+	for i, child := range n.children {
+		if child.sequence {
+			return nil, errors.New("the brackets are nested too deep")
+		}
+		if !child.entry.Default {
+			value, err := convert(child.entry)
+			if err != nil {
+				return nil, err
+			}
+			values[i] = &value
+		}
+	}
+	return values, nil
+}
+
+// Spread gives each of the chosen axes of an array its pair, and the other axes defaults.
+func (t Table[T]) Spread(axes Axes) ([][2]*T, error) {
+	pairs := make([][2]*T, axes.Rank)
+	count := len(t.Groups)
+	switch {
+	case count == 0:
+		return pairs, nil
+	case count != 1 && count != len(axes.Chosen):
+		return nil, t.Errorf("%d groups for %v; give one group, or one per axis", count, axes)
+	case t.trailing && count != len(axes.Chosen):
+		return nil, t.Errorf("a trailing ; after 1 group, for %v; drop it, or give one group per axis", axes)
+	}
+	for i, axis := range axes.Chosen {
+		pairs[axis] = t.Groups[i%count]
+	}
+	return pairs, nil
+}
+
+// Widths spreads a table of widths over every axis. It returns nil if none was given.
+func Widths(t Table[int], rank int) ([][2]int, error) {
+	pairs, err := t.Spread(AllAxes(rank))
+	if err != nil || !t.Given() {
+		return nil, err
+	}
+	widths := make([][2]int, rank)
+	for axis, pair := range pairs {
+		widths[axis] = [2]int{Or(pair[0], 0), Or(pair[1], 0)}
+	}
+	return widths, nil
+}
+
+// Or returns the value of an entry, or the default if it has none.
+func Or[T any](value *T, fallback T) T {
+	if value == nil {
+		return fallback
+	}
+	return *value
+}
