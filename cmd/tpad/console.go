@@ -1,0 +1,77 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"sync"
+
+	"github.com/fatih/color"
+	"golang.org/x/term"
+
+	"example.com/tpad.git/internal/render"
+)
+
+// A console is the one voice of the program. Reports go to standard output;
+// errors, warnings and progress go to standard error, a line at a time.
+type console struct {
+	quiet    bool
+	out, err render.Style
+
+	mutex    sync.Mutex // for the rest, and for standard error
+	progress progress
+	warned   map[string]bool
+	failures int
+	writeErr error // the first failure to write a report
+}
+
+// styleFor decides on colour for each stream by itself.
+func styleFor(f *os.File, when string) render.Style {
+	width, _, err := term.GetSize(int(f.Fd()))
+	suits := err == nil && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return render.Style{Color: when == "always" || when == "auto" && suits, Width: max(width, 0)}
+}
+
+// print writes part of a report.
+func (c *console) print(text string) {
+	c.mutex.Lock()
+	if c.out.Width > 0 {
+		c.progress.clear()
+	}
+	c.mutex.Unlock() // a full pipe may block the write, and must not block a signal
+	if _, err := fmt.Fprint(color.Output, text); err != nil && c.writeErr == nil {
+		c.writeErr = fmt.Errorf("cannot write standard output: %w", err)
+	}
+}
+
+// warn says something once, however many inputs bring it up.
+func (c *console) warn(message string) {
+	const remembered = 1000
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.quiet || c.warned[message] {
+		return
+	}
+	if len(c.warned) < remembered {
+		c.warned[message] = true
+	}
+	c.say(c.err.Caution("warning:"), message)
+}
+
+// fail reports an error, which makes the exit status 2.
+func (c *console) fail(err error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.failures++
+	c.say(c.err.Bad("error:"), err.Error())
+}
+
+func (c *console) failureCount() int {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return c.failures
+}
+
+func (c *console) say(label, message string) {
+	c.progress.clear()
+	_, _ = fmt.Fprintf(color.Error, "tpad: %s %s\n", label, render.Printable(message))
+}

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"example.com/tpad.git/internal/npy"
+	"example.com/tpad.git/internal/render"
+	"example.com/tpad.git/internal/tensor"
+)
+
+func newInfoCommand(a *app) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "info IN...",
+		Short: "List dtype, shape, order and size",
+		Long: `List every array of the given files and folders from its header. A truncated
+file is an error.`,
+		Example: `  tpad info in.npy features
+  tpad info --json in.npy`,
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				args = []string{"-"}
+			}
+			if err := checkPaths(args); err != nil {
+				return err
+			}
+			if asJSON {
+				a.listJSON(args)
+			} else {
+				a.listTable(args)
+			}
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON list")
+	return cmd
+}
+
+func (a *app) listTable(paths []string) {
+	const alignedTogether = 1000 // lines; the rest of a huge folder is not held back
+	var text strings.Builder
+	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	flush := func() {
+		_ = columns.Flush() // a Builder does not fail
+		a.console.print(text.String())
+		text.Reset()
+	}
+	lines := 0
+	for _, path := range paths {
+		a.env.List(path, func(name string, h npy.Header) {
+			_, _ = fmt.Fprintf(columns, "%s\t%v\t%v\t%v order\tformat %d.0\t%s\n",
+				render.Printable(name), h.DType, h.Shape, h.Declared, h.Version, tensor.FormatBytes(h.Bytes()))
+			if lines++; lines%alignedTogether == 0 {
+				flush()
+			}
+		})
+	}
+	flush()
+}
+
+func (a *app) listJSON(paths []string) {
+	a.console.print("[")
+	separator := "\n"
+	for _, path := range paths {
+		a.env.List(path, func(name string, h npy.Header) {
+			h.Order = h.Declared
+			entry := render.NewArrayJSON(h.Meta)
+			entry.Name, entry.Version = name, fmt.Sprintf("%d.0", h.Version)
+			a.console.print(separator + render.JSON(entry))
+			separator = ",\n"
+		})
+	}
+	a.console.print("\n]\n")
+}

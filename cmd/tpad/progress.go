@@ -1,0 +1,84 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"github.com/vbauerster/mpb/v8"
+	"github.com/vbauerster/mpb/v8/decor"
+
+	"example.com/tpad.git/internal/job"
+	"example.com/tpad.git/internal/tensor"
+)
+
+// progress is the bar, which exists only while it is on the screen. It steps
+// aside for every message and comes back at the next tick.
+type progress struct {
+	on        atomic.Bool
+	container *mpb.Progress
+	bar       *mpb.Bar
+}
+
+// showProgress draws a bar once work has lasted a second, if standard error is a terminal.
+func (c *console) showProgress(meter *job.Meter) {
+	if c.quiet || c.err.Width == 0 {
+		return
+	}
+	c.progress.on.Store(true)
+	start := time.Now()
+	go func() {
+		for time.Sleep(time.Second); c.progress.on.Load(); time.Sleep(100 * time.Millisecond) {
+			c.mutex.Lock()
+			c.progress.update(meter, start)
+			c.mutex.Unlock()
+		}
+	}()
+}
+
+func (c *console) hideProgress() {
+	if c.progress.on.Swap(false) {
+		c.mutex.Lock()
+		defer c.mutex.Unlock()
+		c.progress.clear()
+	}
+}
+
+func (p *progress) update(meter *job.Meter, start time.Time) {
+	done, total := meter.Bytes.Load(), meter.TotalBytes.Load()
+	if files := meter.TotalFiles.Load(); files > 1 {
+		done, total = meter.Files.Load(), files
+	}
+	if total == 0 || !p.on.Load() {
+		return
+	}
+	if p.bar == nil {
+		p.container = mpb.New(mpb.WithOutput(os.Stderr), mpb.WithRefreshRate(100*time.Millisecond))
+		p.bar = p.container.AddBar(0, mpb.PrependDecorators(decor.Percentage(decor.WC{W: 5})),
+			mpb.AppendDecorators(decor.Any(func(s decor.Statistics) string { return describeProgress(meter, s, time.Since(start)) })))
+	}
+	p.bar.SetTotal(total, false)
+	p.bar.SetCurrent(done)
+}
+
+func describeProgress(meter *job.Meter, s decor.Statistics, elapsed time.Duration) string {
+	bytes := int(meter.Bytes.Load())
+	text := fmt.Sprintf("%s / %s", tensor.FormatBytes(bytes), tensor.FormatBytes(int(s.Total)))
+	if meter.TotalFiles.Load() > 1 {
+		text = fmt.Sprintf("%d / %d files, %s", s.Current, s.Total, tensor.FormatBytes(bytes))
+	}
+	left := "?"
+	if s.Current > 0 {
+		left = time.Duration(float64(elapsed) * float64(s.Total-s.Current) / float64(s.Current)).Round(time.Second).String()
+	}
+	return fmt.Sprintf("%s, %s/s, %s left", text, tensor.FormatBytes(int(float64(bytes)/elapsed.Seconds())), left)
+}
+
+func (p *progress) clear() {
+	if p.bar != nil {
+		p.bar.Abort(true)
+		p.container.Wait()
+		p.bar = nil
+	}
+}

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"fmt"
+
+	"example.com/tpad.git/internal/compare"
+	"example.com/tpad.git/internal/render"
+)
+
+// A reporter prints pairs as they come, so that a huge folder takes no memory. A
+// lone pair gets the full report; many get a line for each difference and a summary.
+type reporter struct {
+	console *console
+	json    bool
+	listed  int  // mismatches to list
+	many    bool // even if only one pair comes
+
+	pairs, differing int
+	first            compare.Pair // held until it is known to be alone or not
+	drawn            compare.Pair // for --png: the first whose values differ, or else the first
+}
+
+func (r *reporter) add(p compare.Pair) {
+	if r.pairs++; p.Reason != "" {
+		r.differing++
+	}
+	if r.pairs == 1 || p.Reason == compare.Values && r.drawn.Reason != compare.Values {
+		r.drawn = p
+	}
+	switch {
+	case r.json:
+		r.printJSON(p)
+	case r.pairs == 1 && !r.many:
+		r.first = p
+	case !r.many:
+		r.many = true
+		r.printBrief(r.first)
+		fallthrough
+	default:
+		r.printBrief(p)
+	}
+}
+
+func (r *reporter) printJSON(p compare.Pair) {
+	lead := ",\n"
+	if r.pairs == 1 {
+		lead = "{\"pairs\": [\n"
+	}
+	r.console.print(lead + render.PairJSON(p, r.listed))
+}
+
+func (r *reporter) printBrief(p compare.Pair) {
+	if p.Reason != "" && !r.console.quiet {
+		r.console.print(r.console.out.Brief(p))
+	}
+}
+
+// finish ends a report of at least one pair.
+func (r *reporter) finish() error {
+	style, failures := r.console.out, r.console.failureCount()
+	switch {
+	case r.json:
+		r.console.print(fmt.Sprintf("\n], \"errors\": %d, \"equal\": %t}\n", failures, r.differing+failures == 0))
+	case r.console.quiet:
+	case r.many:
+		r.console.print(style.Summary(r.pairs, r.differing, failures))
+	case failures > 0: // "equal" would mislead
+		r.printBrief(r.first)
+	default:
+		r.first.First = r.first.First[:min(r.listed, len(r.first.First))]
+		r.console.print(style.Report(r.first))
+	}
+	if r.differing > 0 {
+		return errDifferent
+	}
+	return nil
+}

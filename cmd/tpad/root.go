@@ -1,0 +1,80 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"example.com/tpad.git/internal/job"
+	"example.com/tpad.git/internal/output"
+)
+
+// version is set by a release build. Other builds use their module's.
+var version string
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}
+
+// An app is what every command works with.
+type app struct {
+	console *console
+	env     job.Env
+}
+
+func newApp() *app {
+	c := &console{warned: map[string]bool{}, err: styleFor(os.Stderr, "auto")}
+	return &app{c, job.NewEnv(new(output.Keeper), c.warn, c.fail)}
+}
+
+func newRootCommand(a *app) *cobra.Command {
+	color, view := "auto", ""
+	root := &cobra.Command{
+		Use:   "tpad",
+		Short: "Pad, crop, stack and compare NumPy arrays",
+		Long: `tpad pads, crops, stacks and compares NumPy .npy and .npz files. It writes the
+bytes that np.save(np.pad(...)) would, at the speed of a file copy, in 64 MiB.
+
+An array is a path, "-" for standard input or output, or FILE.npz:NAME.
+The exit status is 0 on success, 1 if compare finds a difference, and 2 on error.`,
+		Example: `  tpad pad in.npy out.npy --width "1,1;2,0" --mode reflect
+  cat in.npy | tpad pad -w 2 -m edge | tpad compare - want.npy
+  tpad show out.npy`,
+		Version:       buildVersion(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		Args:          cobra.ArbitraryArgs,
+		RunE:          runRoot,
+		PersistentPreRun: func(*cobra.Command, []string) {
+			a.console.out, a.console.err = styleFor(os.Stdout, color), styleFor(os.Stderr, color)
+			a.env.BFloat16 = view != ""
+			a.console.showProgress(a.env.Meter)
+		},
+		SuggestionsMinimumDistance: 2,
+	}
+	flags := root.PersistentFlags()
+	flags.BoolVarP(&a.console.quiet, "quiet", "q", false, "drop warnings, progress and compare's text report")
+	flags.Var(&choice{&color, []string{"auto", "always", "never"}}, "color", "colour the output; auto honours NO_COLOR")
+	addViewFlag(flags, &view)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	root.AddCommand(newPadCommand(a), newCropCommand(a), newStackCommand(a), newCompareCommand(a), newInfoCommand(a), newShowCommand(a))
+	completeChoices(root, flags)
+	return root
+}
+
+func runRoot(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return cmd.Help()
+	}
+	if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
+		return fmt.Errorf("unknown command %q; did you mean %s?", args[0], similar[0])
+	}
+	return fmt.Errorf("unknown command %q; see tpad --help", args[0])
+}

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+)
+
+const (
+	exitOK        = 0
+	exitDifferent = 1
+	exitError     = 2
+	exitSignal    = 128 // plus the signal's number
+)
+
+// errDifferent ends a compare that has already said what it found.
+var errDifferent = errors.New("the arrays differ")
+
+// run runs a command line and returns the exit status.
+func run(args []string) int {
+	// The collector works harder near this, so that garbage never takes tpad past 64 MiB.
+	debug.SetMemoryLimit(44 << 20)
+	a := newApp()
+	root := newRootCommand(a)
+	root.SetArgs(args)
+
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT)
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
+	signal.Ignore(syscall.SIGPIPE) // a failed write lets other outputs be cleaned up
+
+	done := make(chan error, 1)
+	go func() { done <- root.Execute() }()
+	select {
+	case err := <-done:
+		return a.exitStatus(err)
+	case s := <-signals:
+		a.env.Keeper.Abandon()
+		a.console.hideProgress()
+		return exitSignal + int(s.(syscall.Signal))
+	}
+}
+
+func (a *app) exitStatus(err error) int {
+	a.console.hideProgress()
+	different := errors.Is(err, errDifferent)
+	if err == nil || different {
+		err = a.console.writeErr
+	}
+	switch {
+	case errors.Is(err, syscall.EPIPE):
+		return exitSignal + int(syscall.SIGPIPE)
+	case err != nil:
+		a.console.fail(err)
+		return exitError
+	case a.console.failureCount() > 0:
+		return exitError
+	case different:
+		return exitDifferent
+	}
+	return exitOK
+}

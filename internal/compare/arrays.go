@@ -1,0 +1,221 @@
+package compare
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/tpad.git/internal/tensor"
+)
+
+// An Operand is one side of a comparison.
+type Operand struct {
+	tensor.Meta
+	tensor.Source
+}
+
+// Options are the rule and what to gather about mismatches.
+type Options struct {
+	Rule
+	MaxReport int
+	Border    [][2]int // for each axis; may be nil
+	Budget    tensor.Budget
+	Progress  func(bytes int)
+}
+
+// Arrays compares two arrays for which the rule sees no Obstacle. If they have
+// one memory order and the budget one worker, both are read from front to back.
+func Arrays(got, want Operand, opt Options) (Result, error) {
+	item := max(got.DType.Size, want.DType.Size)
+	var total Result
+	switch {
+	case item == 0 || got.Shape.Cells() == 0:
+		total.Compared = got.Shape.Cells()
+		return total, nil
+	case item > tensor.MaxHeldItem:
+		return total, fmt.Errorf("items of %s are over the limit of %s for comparing", tensor.FormatBytes(item), tensor.FormatBytes(tensor.MaxHeldItem))
+	case item > opt.Budget.Block:
+		opt.Budget.Workers = 1
+	}
+	tiling := tensor.Runs(tensor.Whole(got.Shape), got.Order, opt.Budget.Block/4/item)
+	if got.Order != want.Order {
+		tiling.Tile = squareTile(got.Shape, 8*opt.Budget.Block/opt.Budget.Workers/item)
+	}
+	fields := pairFields(got.DType, want.DType)
+	workers := make([]worker, opt.Budget.Workers)
+	for i := range workers {
+		workers[i] = worker{got: got, want: want, opt: &opt, fields: fields, judge: judge{Rule: opt.Rule}}
+		workers[i].bytesDecide = got.DType.Equal(want.DType) && !opt.NaNDiffers
+	}
+	if err := tiling.Each(len(workers), func(i int, box tensor.Box) error { return workers[i].tile(box) }); err != nil {
+		return total, err
+	}
+	for i := range workers {
+		workers[i].found.Errors = workers[i].judge.Errors
+		total.merge(&workers[i].found, opt.MaxReport)
+	}
+	if total.Compared = got.Shape.Cells(); total.Mismatched > 0 {
+		total.Reason = Values
+	}
+	return total, nil
+}
+
+// squareTile returns a tile of at most the given cells that is made of long runs
+// in both memory orders.
+func squareTile(shape tensor.Shape, cells int) tensor.Shape {
+	tile := tensor.Shape(slices.Repeat([]int{1}, len(shape)))
+	for tile.Cells() <= cells/2 && !slices.Equal(tile, shape) {
+		shortest, grow := math.MaxInt, 0
+		for _, order := range []tensor.Order{tensor.C, tensor.Fortran} {
+			axes := order.Axes(len(shape))
+			axis := axes[slices.IndexFunc(axes, func(axis int) bool { return tile[axis] < shape[axis] })]
+			if run := order.Inside(shape, axis) * tile[axis]; run < shortest {
+				shortest, grow = run, axis
+			}
+		}
+		tile[grow] = min(2*tile[grow], shape[grow])
+	}
+	return tile
+}
+
+// A worker compares tiles and keeps its own findings.
+type worker struct {
+	got, want   Operand
+	opt         *Options
+	fields      []field
+	bytesDecide bool // the same bytes are a match
+	judge       judge
+	found       Result
+
+	errs []float64 // for each cell of a chunk: its error, or passed
+}
+
+const (
+	passed = -1
+	// chunkBytes are judged together, so that their widened values stay in the cache.
+	chunkBytes = 8 << 10
+)
+
+func (w *worker) tile(box tensor.Box) error {
+	a, b := w.got.DType.Size, w.want.DType.Size
+	got, want := tensor.NewTile(box, w.got.Order, a), tensor.NewTile(box, w.got.Order, b)
+	defer got.Release()
+	defer want.Release()
+	if err := w.got.Read(got); err != nil {
+		return err
+	}
+	if err := w.want.Read(want); err != nil {
+		return err
+	}
+	step := max(1, chunkBytes/max(a, b))
+	for from, cells := 0, box.Shape.Cells(); from < cells; from += step {
+		count := min(step, cells-from)
+		g, x := got.Data[from*a:][:count*a], want.Data[from*b:][:count*b]
+		if !(w.bytesDecide && bytes.Equal(g, x)) && w.chunk(g, x, count) {
+			w.record(box, from, g, x)
+		}
+	}
+	if w.opt.Progress != nil {
+		w.opt.Progress(len(got.Data))
+	}
+	return nil
+}
+
+// chunk judges a run of items, and reports whether it has set errs for any mismatch.
+func (w *worker) chunk(got, want []byte, count int) bool {
+	w.errs = w.errs[:0]
+	for i := range w.fields {
+		f := &w.fields[i]
+		perCell := f.got.Shape.Cells()
+		fail := func(i int, err float64) {
+			for len(w.errs) < count {
+				w.errs = append(w.errs, passed)
+			}
+			if worst := &w.errs[i/perCell]; compareErrors(err, *worst) > 0 {
+				*worst = err
+			}
+		}
+		if w.got.DType.Kind != tensor.Record && !w.got.DType.BigEndian && w.want.DType.Kind != tensor.Record && !w.want.DType.BigEndian {
+			w.judge.values(f, got, want, count, fail)
+			continue
+		}
+		g, x := f.got.Extract(got, count), f.want.Extract(want, count)
+		for from := 0; from < count*perCell; from += chunkBytes { // a subarray may be huge
+			n := min(chunkBytes, count*perCell-from)
+			w.judge.values(f, g.Data[from*f.got.Item:][:n*f.got.Item], x.Data[from*f.want.Item:][:n*f.want.Item], n,
+				func(i int, err float64) { fail(from+i, err) })
+		}
+		g.Release()
+		x.Release()
+	}
+	return len(w.errs) > 0
+}
+
+// record notes the mismatches of a chunk that starts at a position in a box.
+func (w *worker) record(box tensor.Box, position int, got, want []byte) {
+	r, axes := &w.found, w.got.Order.Axes(len(box.Shape))
+	index := make([]int, len(axes))
+	for _, axis := range axes {
+		index[axis] = box.Start[axis] + position%box.Shape[axis]
+		position /= box.Shape[axis]
+	}
+	describe := func(i int, index []int) Mismatch {
+		return Mismatch{slices.Clone(index), spell(w.got.DType, got, i), spell(w.want.DType, want, i), w.errs[i]}
+	}
+	worst := -1
+	for i, err := range w.errs {
+		if err != passed {
+			if r.Mismatched == 0 {
+				r.Least, r.Most, r.Heat = slices.Clone(index), slices.Clone(index), NewHeat(w.got.Shape)
+				r.Worst.Error = passed
+			}
+			w.locate(index, err)
+			if r.Worst.beatenBy(err, index) { // spelled once, at the end of the chunk
+				worst, r.Worst.Error, r.Worst.Index = i, err, append(r.Worst.Index[:0], index...)
+			}
+			if n := len(r.First); n < w.opt.MaxReport || n > 0 && slices.Compare(index, r.First[n-1].Index) < 0 {
+				m := describe(i, index)
+				at, _ := slices.BinarySearchFunc(r.First, m, byIndex)
+				r.First = slices.Insert(r.First, at, m)[:min(n+1, w.opt.MaxReport)]
+			}
+		}
+		for _, axis := range axes {
+			if index[axis]++; index[axis] < box.Start[axis]+box.Shape[axis] {
+				break
+			}
+			index[axis] = box.Start[axis]
+		}
+	}
+	if worst >= 0 {
+		r.Worst = describe(worst, r.Worst.Index)
+	}
+}
+
+// locate adds a mismatch to what is known of where they lie.
+func (w *worker) locate(index []int, err float64) {
+	r := &w.found
+	r.Mismatched++
+	r.enclose(index)
+	r.Heat.add(index, err)
+	depth := math.MaxInt32
+	for axis, n := range w.got.Shape {
+		if n > channels {
+			depth = min(depth, index[axis], n-1-index[axis])
+		}
+	}
+	r.deepest = max(r.deepest, depth)
+	if w.opt.Border != nil && w.got.Shape.InBorder(index, w.opt.Border) {
+		r.InBorder++
+	}
+}
+
+// spell formats item i, cutting a very long one short.
+func spell(d tensor.DType, items []byte, i int) string {
+	const longest = 1000
+	text := d.Format(items[i*d.Size:][:d.Size])
+	if len(text) > longest {
+		return fmt.Sprintf("%.*s...", longest, text)
+	}
+	return text
+}

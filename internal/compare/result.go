@@ -1,0 +1,135 @@
+package compare
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"example.com/tpad.git/internal/tensor"
+)
+
+// A Pair is two arrays and how they compare.
+type Pair struct {
+	Name      string
+	Got, Want tensor.Meta
+	OnlyGot   bool     // which side has the array, if the reason is Missing
+	Border    [][2]int // if mismatches in the border were counted
+	Result
+}
+
+// MissingPair is an array that only one side has.
+func MissingPair(name string, onlyGot bool) Pair {
+	return Pair{Name: name, OnlyGot: onlyGot, Result: Result{Reason: Missing}}
+}
+
+// A Result is what comparing two arrays found.
+type Result struct {
+	Reason     Reason
+	Compared   int
+	Mismatched int
+	Errors
+
+	// The rest is set only if cells differ.
+	First       []Mismatch // in index order
+	Worst       Mismatch
+	Least, Most []int // the corners of the box that holds every mismatch
+	InBorder    int   // mismatches within Options.Border
+	deepest     int   // the greatest distance of a mismatch from an edge: see Rim
+	Heat        *Heat
+}
+
+// Errors are the greatest errors over all cells, passing ones too.
+type Errors struct {
+	MaxAbs tensor.Number // NaN if some mismatch has no size, as for NaN or text
+	MaxRel float64       // these two cover finite numbers only
+	MaxULP uint64
+	// PassingAtol is the least atol that would pass, or +Inf if none would.
+	PassingAtol float64
+}
+
+// A Mismatch is one cell that differs.
+type Mismatch struct {
+	Index     []int
+	Got, Want string
+	Error     float64
+}
+
+func (e *Errors) noteAbs(d tensor.Number) {
+	if most := e.MaxAbs; d.Re > most.Re || d.Re == most.Re && d.Low > most.Low || math.IsNaN(d.Re) {
+		e.MaxAbs = d
+	}
+}
+
+// unmeasurable notes a mismatch that no tolerance can pass, and returns its error.
+func (e *Errors) unmeasurable(err float64) float64 {
+	e.noteAbs(tensor.Number{Re: err})
+	e.PassingAtol = math.Inf(1)
+	return err
+}
+
+func (e *Errors) merge(other Errors) {
+	e.noteAbs(other.MaxAbs)
+	e.MaxRel, e.MaxULP = max(e.MaxRel, other.MaxRel), max(e.MaxULP, other.MaxULP)
+	e.PassingAtol = max(e.PassingAtol, other.PassingAtol)
+}
+
+// compareErrors orders errors by size, with NaN above all.
+func compareErrors(a, b float64) int { return cmp.Compare(-b, -a) }
+
+// beatenBy reports whether a mismatch is worse than m, or as bad and earlier.
+func (m Mismatch) beatenBy(err float64, index []int) bool {
+	order := compareErrors(err, m.Error)
+	return order > 0 || order == 0 && slices.Compare(index, m.Index) < 0
+}
+
+func byIndex(a, b Mismatch) int { return slices.Compare(a.Index, b.Index) }
+
+// merge adds another worker's findings.
+func (r *Result) merge(other *Result, keep int) {
+	if r.Mismatched == 0 {
+		errors := r.Errors
+		*r = *other
+		r.Errors.merge(errors)
+		return
+	}
+	if r.Errors.merge(other.Errors); other.Mismatched == 0 {
+		return
+	}
+	r.Mismatched += other.Mismatched
+	r.InBorder += other.InBorder
+	r.deepest = max(r.deepest, other.deepest)
+	r.First = slices.SortedFunc(slices.Values(slices.Concat(r.First, other.First)), byIndex)
+	r.First = r.First[:min(keep, len(r.First))]
+	if r.Worst.beatenBy(other.Worst.Error, other.Worst.Index) {
+		r.Worst = other.Worst
+	}
+	r.enclose(other.Least)
+	r.enclose(other.Most)
+	for i, v := range other.Heat.Cells {
+		r.Heat.Cells[i] = max(r.Heat.Cells[i], v)
+	}
+}
+
+func (r *Result) enclose(index []int) {
+	for axis, i := range index {
+		r.Least[axis], r.Most[axis] = min(r.Least[axis], i), max(r.Most[axis], i)
+	}
+}
+
+// channels is the most cells that an axis has if it is not a direction in space.
+const channels = 4
+
+// Rim is how thick a frame round the array holds every mismatch, or 0 if that
+// would leave too little inside to be worth saying. Axes of a few channels have no frame.
+func (r *Result) Rim(shape tensor.Shape) int {
+	inside, framed := 1.0, false
+	for _, n := range shape {
+		if n > channels {
+			inside, framed = inside*float64(max(0, n-2*(r.deepest+1)))/float64(n), true
+		}
+	}
+	if !framed || inside < 0.25 {
+		return 0
+	}
+	return r.deepest + 1
+}

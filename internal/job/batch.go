@@ -1,0 +1,132 @@
+package job
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/output"
+)
+
+// MaxJobs is the most files that are worked on at once. They share one allowance
+// of memory, and more would get blocks too small to be fast.
+const MaxJobs = 16
+
+// A Batch is many inputs padded into one folder.
+type Batch struct {
+	Inputs        []string
+	Dir           string
+	Jobs          int
+	Shard, Shards int
+}
+
+// A task is one input and where under the batch's folder it goes.
+type task struct{ in, name string }
+
+// PadAll pads every file of a batch. A bad one is reported, and the rest go on.
+func (e Env) PadAll(p Padding, b Batch) error {
+	if info := output.Stat(b.Dir); info != nil && !info.IsDir() {
+		return fmt.Errorf("--out-dir %s: it is not a folder", b.Dir)
+	}
+	tasks, err := e.listTasks(b)
+	if err != nil {
+		return err
+	}
+	// All shards check the whole list, since a clash may lie across two of them.
+	if err := checkTasks(tasks, b.Dir); err != nil {
+		return err
+	}
+	count := (len(tasks) - b.Shard + b.Shards - 1) / b.Shards
+	e.Meter.TotalFiles.Store(int64(count))
+	jobs := max(1, min(b.Jobs, MaxJobs, count))
+	if p.DryRun != nil {
+		jobs = 1 // keeps the report in order
+	}
+	e = e.share(jobs)
+
+	var folders sync.Map
+	var next atomic.Int64
+	var group sync.WaitGroup
+	for range jobs {
+		group.Go(func() {
+			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+				t := tasks[b.Shard+i*b.Shards]
+				out := input.Join(b.Dir, t.name)
+				dir, _ := filepath.Split(out)
+				makeDir, _ := folders.LoadOrStore(dir, sync.OnceValue(func() error { return os.MkdirAll(dir, 0o777) }))
+				var err error
+				if p.DryRun == nil {
+					err = makeDir.(func() error)()
+				}
+				if err == nil {
+					err = e.padFile(p, t.in, out)
+				}
+				e.goOn(err)
+				e.Meter.Files.Add(1)
+			}
+		})
+	}
+	group.Wait()
+	return nil
+}
+
+func (e Env) listTasks(b Batch) ([]task, error) {
+	var tasks []task
+	for _, path := range b.Inputs {
+		file, member, isMember := input.Split(path)
+		switch {
+		case file == input.Stdin:
+			return nil, errors.New("--out-dir names each output after its input, so it cannot read standard input")
+		case isMember: // escaped, so that it is never a path
+			stem := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
+			tasks = append(tasks, task{path, stem + "." + url.QueryEscape(strings.TrimSuffix(member, ".npy")) + ".npy"})
+		case !input.IsFolder(path):
+			tasks = append(tasks, task{path, filepath.Base(path)})
+		default:
+			names, errs := input.Walk(path, output.Stat(b.Dir))
+			if len(names) == 0 && len(errs) == 0 {
+				errs = append(errs, errNoFiles(path))
+			}
+			for _, err := range errs {
+				e.Fail(err)
+			}
+			for _, name := range names {
+				in := input.Join(path, name)
+				tasks = append(tasks, task{in, in[len(in)-len(name):]})
+			}
+		}
+	}
+	slices.SortFunc(tasks, func(a, b task) int { return strings.Compare(a.in, b.in) })
+	return tasks, nil
+}
+
+// checkTasks refuses two inputs for one output, and an output that is another task's input.
+func checkTasks(tasks []task, dir string) error {
+	exists := output.Stat(dir) != nil
+	var id output.Identifier
+	writers := make(map[string]int32, len(tasks))
+	for i, t := range tasks {
+		key := t.name
+		if exists { // it may hold symlinks
+			key = id.Key(input.Join(dir, t.name))
+		}
+		if other, taken := writers[key]; taken {
+			return fmt.Errorf("%s and %s would both be written to %s", tasks[other].in, t.in, input.Join(dir, t.name))
+		}
+		writers[key] = int32(i)
+	}
+	for i := 0; exists && i < len(tasks); i++ {
+		file, _, isMember := input.Split(tasks[i].in)
+		if writer, taken := writers[id.Key(file)]; taken && (int(writer) != i || isMember) {
+			return fmt.Errorf("the output for %s would be written over the input %s", tasks[writer].in, file)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,57 @@
+package output
+
+import (
+	"io"
+
+	"example.com/tpad.git/internal/tensor"
+)
+
+// blockSize is the alignment of writes to a file. The page cache takes aligned
+// writes in large pieces, which is markedly faster.
+const blockSize = 128 << 10
+
+// A blockWriter gathers small writes and, if aligned, ends all but the last on a
+// block boundary. Large writes pass through uncopied but for their ends.
+type blockWriter struct {
+	w       io.Writer
+	aligned bool
+	pending []byte
+	total   int // bytes accepted
+}
+
+func (b *blockWriter) Write(p []byte) (int, error) {
+	size := len(p)
+	b.total += size
+	if len(b.pending) > 0 {
+		n := min(len(p), blockSize-len(b.pending))
+		if b.pending, p = append(b.pending, p[:n]...), p[n:]; len(b.pending) < blockSize {
+			return size, nil
+		}
+		if err := b.flush(); err != nil {
+			return 0, err
+		}
+	}
+	if n := len(p); n >= blockSize {
+		if b.aligned {
+			n -= n % blockSize
+		}
+		if _, err := b.w.Write(p[:n]); err != nil {
+			return 0, err
+		}
+		p = p[n:]
+	}
+	if len(p) > 0 {
+		b.pending = append(tensor.Borrow(blockSize)[:0], p...)
+	}
+	return size, nil
+}
+
+func (b *blockWriter) flush() error {
+	if len(b.pending) == 0 {
+		return nil
+	}
+	_, err := b.w.Write(b.pending)
+	tensor.Return(b.pending)
+	b.pending = nil
+	return err
+}

@@ -1,0 +1,98 @@
+package output
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// resolve follows symlinks to the name that is to be replaced, which need not
+// exist, and describes what is there now. Paths are not cleaned, since ".." after
+// a symlinked folder does not cancel it.
+func resolve(path string) (string, fs.FileInfo, error) {
+	const mostLinks = 40
+	for range mostLinks {
+		info, err := os.Lstat(path)
+		if errors.Is(err, fs.ErrNotExist) && path != "" {
+			return path, nil, nil
+		}
+		if err != nil || info.Mode()&fs.ModeSymlink == 0 || isDescriptor(path) {
+			return path, info, err
+		}
+		link, err := os.Readlink(path)
+		if err != nil {
+			return path, nil, err
+		}
+		if dir, _ := filepath.Split(path); !filepath.IsAbs(link) {
+			link = dir + link
+		}
+		path = link
+	}
+	return path, nil, errors.New("too many levels of symbolic links")
+}
+
+// isDescriptor reports whether a path names a file that some process has open.
+// That one is written to; renaming would swap the file from under its owner.
+func isDescriptor(path string) bool {
+	return strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/") && strings.Contains(path, "/fd/")
+}
+
+func isStdout(path, target string) bool {
+	return path == "/dev/stdout" || target == "/dev/fd/1" || target == "/proc/self/fd/1"
+}
+
+// Dir is the folder in which an output will be made, or empty if it is written directly.
+func Dir(path string) string {
+	target, old, err := resolve(path)
+	if err != nil || path == Stdout || old != nil && !old.Mode().IsRegular() {
+		return ""
+	}
+	dir, _ := filepath.Split(target)
+	return dir + "."
+}
+
+// An Identifier gives all the spellings of a path one key, whether or not the
+// file exists yet. The zero value is ready to use.
+type Identifier struct{ dirs map[string]string }
+
+// Key is the same for two paths if writing one would replace the other.
+func (id *Identifier) Key(path string) string {
+	target, _, _ := resolve(path)
+	if path == Stdout || isStdout(path, target) {
+		return Stdout
+	}
+	dir, name := filepath.Split(target)
+	return filepath.Join(id.realDir(dir), name)
+}
+
+func (id *Identifier) realDir(dir string) string {
+	if known, ok := id.dirs[dir]; ok {
+		return known
+	}
+	absolute := dir
+	if !filepath.IsAbs(dir) {
+		here, _ := os.Getwd()
+		absolute = here + string(filepath.Separator) + dir
+	}
+	resolved, err := filepath.EvalSymlinks(absolute)
+	if parent, name := filepath.Split(filepath.Clean(absolute)); err != nil && name != "" {
+		resolved = filepath.Join(id.realDir(parent), name) // a folder yet to be made
+	}
+	if id.dirs == nil {
+		id.dirs = map[string]string{}
+	}
+	id.dirs[dir] = resolved
+	return resolved
+}
+
+// Stat describes the file that is at an output's path now, or returns nil.
+func Stat(path string) fs.FileInfo {
+	if path == Stdout {
+		info, _ := os.Stdout.Stat()
+		return info
+	}
+	info, _ := os.Stat(path)
+	return info
+}

@@ -1,0 +1,124 @@
+package render
+
+import (
+	"encoding/json"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/tpad.git/internal/compare"
+	"example.com/tpad.git/internal/npy"
+	"example.com/tpad.git/internal/tensor"
+)
+
+// The keys in this file are a promise: scripts depend on them.
+
+// JSON spells one of this file's types on one line.
+func JSON(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false) // type strings start with < or >
+	_ = encoder.Encode(value)    // they all encode
+	return strings.TrimSpace(text.String())
+}
+
+// ArrayJSON describes an array, as info --json does.
+type ArrayJSON struct {
+	Name         string       `json:"name,omitempty"`
+	Descr        string       `json:"descr"`
+	Shape        tensor.Shape `json:"shape"`
+	FortranOrder bool         `json:"fortran_order"`
+	Bytes        int          `json:"bytes"`
+	Version      string       `json:"version,omitempty"`
+}
+
+// NewArrayJSON describes an array that has no name.
+func NewArrayJSON(m tensor.Meta) *ArrayJSON {
+	return &ArrayJSON{Descr: npy.Descr(m.DType), Shape: m.Shape, FortranOrder: m.Order == tensor.Fortran, Bytes: m.Bytes()}
+}
+
+type pairJSON struct {
+	Name        string         `json:"name"`
+	Equal       bool           `json:"equal"`
+	Reason      compare.Reason `json:"reason,omitempty"`
+	MissingFrom string         `json:"missing_from,omitempty"`
+	Got         *ArrayJSON     `json:"got,omitempty"`
+	Want        *ArrayJSON     `json:"want,omitempty"`
+	Compared    int            `json:"compared"`
+	Mismatched  int            `json:"mismatched"`
+	MaxAbs      any            `json:"max_abs,omitempty"`
+	MaxRel      any            `json:"max_rel,omitempty"`
+	MaxULP      *uint64        `json:"max_ulp,omitempty"`
+	Atol        json.Number    `json:"passing_atol,omitempty"`
+	First       *mismatchJSON  `json:"first,omitempty"`
+	Worst       *mismatchJSON  `json:"worst,omitempty"`
+	Mismatches  []mismatchJSON `json:"mismatches,omitempty"`
+	Box         [][2]int       `json:"box,omitempty"`
+	Border      *int           `json:"border,omitempty"`
+	Interior    *int           `json:"interior,omitempty"`
+}
+
+type mismatchJSON struct {
+	Index []int  `json:"index"`
+	Got   string `json:"got"`
+	Want  string `json:"want"`
+}
+
+// PairJSON describes a pair as compare --json does, listing at most limit
+// mismatches. The pair must hold the first even so.
+func PairJSON(p compare.Pair, limit int) string {
+	out := pairJSON{Name: p.Name, Equal: p.Reason == "", Reason: p.Reason, Compared: p.Compared, Mismatched: p.Mismatched}
+	switch p.Reason {
+	case compare.Missing:
+		if out.MissingFrom = "got"; p.OnlyGot {
+			out.MissingFrom = "want"
+		}
+	case compare.Shape, compare.DType:
+		out.Got, out.Want = NewArrayJSON(p.Got), NewArrayJSON(p.Want)
+	case compare.Values:
+		out.addMismatches(p, limit)
+		fallthrough
+	default:
+		out.MaxAbs, out.MaxRel = number(MaxAbs(p.MaxAbs)), number(tensor.FormatFloat(p.MaxRel))
+		if p.Got.DType.IsFloating() || p.MaxULP > 0 {
+			out.MaxULP = &p.MaxULP
+		}
+		if p.Border != nil {
+			out.Border, out.Interior = &p.InBorder, new(p.Mismatched-p.InBorder)
+		}
+	}
+	return JSON(out)
+}
+
+func (out *pairJSON) addMismatches(p compare.Pair, limit int) {
+	convert := func(m compare.Mismatch) mismatchJSON {
+		return mismatchJSON{append([]int{}, m.Index...), unquoted(m.Got), unquoted(m.Want)}
+	}
+	out.First, out.Worst = new(convert(p.First[0])), new(convert(p.Worst))
+	for _, m := range p.First[:min(limit, len(p.First))] {
+		out.Mismatches = append(out.Mismatches, convert(m))
+	}
+	for axis, least := range p.Least {
+		out.Box = append(out.Box, [2]int{least, p.Most[axis] + 1})
+	}
+	if !math.IsInf(p.PassingAtol, 1) {
+		out.Atol = json.Number(tensor.FormatFloat(p.PassingAtol))
+	}
+}
+
+// number keeps "inf" and "nan" as strings, since JSON has no such numbers.
+func number(text string) any {
+	if text == "inf" || text == "nan" {
+		return text
+	}
+	return json.Number(text)
+}
+
+// unquoted gives JSON a text value itself, where JSON can hold it.
+func unquoted(value string) string {
+	if text, err := strconv.Unquote(value); err == nil && utf8.ValidString(text) {
+		return text
+	}
+	return value
+}

@@ -1,0 +1,191 @@
+package render
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+
+	"example.com/tpad.git/internal/compare"
+	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/tensor"
+)
+
+// Verdict is one line about a pair.
+func (s Style) Verdict(p compare.Pair) string {
+	var why string
+	switch p.Reason {
+	case "":
+		why = fmt.Sprintf("%v %v", p.Got.DType, p.Got.Shape)
+		if p.MaxAbs.Re > 0 {
+			why += ", within tolerance; greatest error " + greatestErrors(p)
+		}
+		return fmt.Sprintf("%s %s: %s\n", s.good("equal"), Printable(p.Name), why)
+	case compare.Missing:
+		if why = "missing from GOT"; p.OnlyGot {
+			why = "missing from WANT"
+		}
+	case compare.Shape:
+		why = fmt.Sprintf("shape %v, want %v", p.Got.Shape, p.Want.Shape)
+	case compare.DType:
+		why = fmt.Sprintf("dtype %v, want %v", p.Got.DType, p.Want.DType)
+		if (compare.Rule{IgnoreDType: true}).Obstacle(p.Got, p.Want) == "" {
+			why += "; --ignore-dtype compares the values"
+		}
+	default:
+		why = fmt.Sprintf("%d of %s (%.3g%%)", p.Mismatched, table.Count(p.Compared, "cell", "cells"), 100*float64(p.Mismatched)/float64(p.Compared))
+		why += fmt.Sprintf(", %v %v", p.Got.DType, p.Got.Shape)
+	}
+	return fmt.Sprintf("%s %s: %s\n", s.Bad("differ"), Printable(p.Name), why)
+}
+
+// Brief is Verdict with the worst cell, for one pair among many.
+func (s Style) Brief(p compare.Pair) string {
+	if p.Reason != compare.Values {
+		return s.Verdict(p)
+	}
+	w := p.Worst
+	return fmt.Sprintf("%s; worst at %s: got %s, want %s\n", strings.TrimSpace(s.Verdict(p)), index(w.Index), clip(w.Got), clip(w.Want))
+}
+
+// Summary is the last line about many pairs.
+func (s Style) Summary(pairs, differing, unreadable int) string {
+	line := fmt.Sprintf("%s: %d equal", table.Count(pairs, "array", "arrays"), pairs-differing)
+	if differing == 0 && unreadable == 0 {
+		return s.good(line) + "\n"
+	}
+	line += fmt.Sprintf(", %d different", differing)
+	if unreadable > 0 {
+		line += fmt.Sprintf("; %d more could not be compared", unreadable)
+	}
+	return s.Bad(line) + "\n"
+}
+
+// Report is all about a pair.
+func (s Style) Report(p compare.Pair) string {
+	var out strings.Builder
+	out.WriteString(s.Verdict(p))
+	if p.Reason != compare.Values {
+		return out.String()
+	}
+	section := func(label string, lines ...string) {
+		for _, line := range lines {
+			fmt.Fprintf(&out, "  %s %s\n", s.faint(fmt.Sprintf("%-6s", label)), line)
+			label = ""
+		}
+	}
+	section("where", where(p)...)
+	if p.Got.DType.IsNumber() || !math.IsNaN(p.MaxAbs.Re) {
+		section("error", "at most "+greatestErrors(p))
+	}
+	if math.IsInf(p.PassingAtol, 1) {
+		section("passes", "with no --atol")
+	} else {
+		section("passes", "with "+s.good("--atol "+tensor.FormatFloat(p.PassingAtol)))
+	}
+	rows := s.mismatches(append([]compare.Mismatch{p.Worst}, p.First...))
+	section("worst", rows[0])
+	section("first", rows[1:]...)
+	if more := p.Mismatched - len(p.First); more > 0 && len(p.First) > 0 {
+		section("", fmt.Sprintf("and %d more", more))
+	}
+	if len(p.Got.Shape) >= 2 {
+		section("map", s.heatMap(p.Heat)...)
+	}
+	return out.String()
+}
+
+func where(p compare.Pair) []string {
+	var lines []string
+	if len(p.Least) > 0 {
+		ranges := make([]string, len(p.Least))
+		for axis, least := range p.Least {
+			ranges[axis] = fmt.Sprintf("%d:%d", least, p.Most[axis]+1)
+		}
+		lines = append(lines, "within ["+strings.Join(ranges, ", ")+"]")
+	}
+	if p.Border != nil {
+		lines = append(lines, fmt.Sprintf("%d in the border, %d in the interior", p.InBorder, p.Mismatched-p.InBorder))
+	} else if rim := p.Rim(p.Got.Shape); rim > 0 && p.Mismatched > 1 {
+		lines = append(lines, fmt.Sprintf("all in a border %s wide, none in the interior", table.Count(rim, "cell", "cells")))
+	}
+	return lines
+}
+
+func greatestErrors(p compare.Pair) string {
+	text := MaxAbs(p.MaxAbs) + " absolute"
+	if !p.MaxAbs.IsNaN() && p.MaxAbs.Re != math.Trunc(p.MaxAbs.Re) {
+		text = rough(p.MaxAbs.Re) + " absolute"
+	}
+	if p.MaxRel > 0 {
+		text += ", " + rough(p.MaxRel) + " relative"
+	}
+	if p.MaxULP > 0 {
+		text += fmt.Sprintf(", %d ulp", p.MaxULP)
+	}
+	return text
+}
+
+// MaxAbs spells an absolute error; one between integers, exactly.
+func MaxAbs(n tensor.Number) string {
+	if n.Re < 1e15 || !(n.Re < 1<<66) {
+		return tensor.FormatFloat(n.Re)
+	}
+	exact, _ := big.NewFloat(n.Re).Int(nil)
+	return exact.Add(exact, big.NewInt(int64(n.Low))).String()
+}
+
+func rough(v float64) string {
+	short, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 4, 64), 64)
+	return tensor.FormatFloat(short)
+}
+
+func index(i []int) string { return "[" + tensor.JoinInts(i) + "]" }
+
+// clip cuts a long value short.
+func clip(value string) string { return runewidth.Truncate(value, 60, "...") }
+
+func (s Style) mismatches(all []compare.Mismatch) []string {
+	var widths [3]int
+	cells := make([][3]string, len(all))
+	for i, m := range all {
+		cells[i] = [3]string{index(m.Index), clip(m.Got), clip(m.Want)}
+		for column, cell := range cells[i] {
+			widths[column] = max(widths[column], runewidth.StringWidth(cell))
+		}
+	}
+	rows := make([]string, len(all))
+	for i, row := range cells {
+		rows[i] = fmt.Sprintf("%s  got %s  want %s", runewidth.FillRight(row[0], widths[0]),
+			s.Bad(runewidth.FillLeft(row[1], widths[1])), runewidth.FillLeft(row[2], widths[2]))
+		if err := all[i].Error; !math.IsNaN(err) {
+			rows[i] += "  off by " + rough(err)
+		}
+	}
+	return rows
+}
+
+func (s Style) heatMap(full *compare.Heat) []string {
+	h := full.Shrink([2]int{12, 48})
+	legend := fmt.Sprintf("axis %d down, axis %d across", h.Axes[0], h.Axes[1])
+	if h.Per != [2]int{1, 1} {
+		legend += fmt.Sprintf(", %d x %d cells to a mark", h.Per[0], h.Per[1])
+	}
+	lines := []string{legend}
+	for row := range slices.Chunk(h.Cells, h.Size[1]) {
+		var line strings.Builder
+		for _, heat := range row {
+			if heat > 0 {
+				line.WriteString(s.Bad("#"))
+			} else {
+				line.WriteString(s.faint("."))
+			}
+		}
+		lines = append(lines, line.String())
+	}
+	return lines
+}

@@ -1,0 +1,71 @@
+package render
+
+import (
+	"fmt"
+
+	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/tensor"
+)
+
+// A Selection is the part of an array that is to be shown.
+type Selection struct {
+	dtype  tensor.DType
+	whole  tensor.Array
+	ranges []table.Range
+	axes   []int // those that the index keeps
+	border [][2]int
+}
+
+// Select applies a NumPy index to an array, whose border may be nil.
+func Select(array tensor.Array, dtype tensor.DType, index table.List[table.Slice], border table.Table[int]) (s Selection, err error) {
+	s = Selection{dtype: dtype, whole: array}
+	if dtype.Size > tensor.MaxHeldItem {
+		return s, fmt.Errorf("items of %s are over the limit of %s for showing", tensor.FormatBytes(dtype.Size), tensor.FormatBytes(tensor.MaxHeldItem))
+	}
+	if s.ranges, err = table.Select(index, array.Shape); err != nil {
+		return s, err
+	}
+	for axis, r := range s.ranges {
+		if !r.Dropped {
+			s.axes = append(s.axes, axis)
+		}
+	}
+	s.border, err = table.Widths(border, len(array.Shape))
+	return s, err
+}
+
+func (s Selection) shape() tensor.Shape {
+	shape := make(tensor.Shape, len(s.axes))
+	for i, axis := range s.axes {
+		shape[i] = s.ranges[axis].Count
+	}
+	return shape
+}
+
+// origin turns an index of the selection into one of the array.
+func (s Selection) origin(index []int) []int {
+	at := make([]int, len(s.ranges))
+	for axis, r := range s.ranges {
+		at[axis] = r.Start
+	}
+	for i, axis := range s.axes {
+		at[axis] += index[i] * s.ranges[axis].Step
+	}
+	return at
+}
+
+func (s Selection) inBorder(index []int) bool {
+	return s.border != nil && s.whole.Shape.InBorder(s.origin(index), s.border)
+}
+
+// row reads count cells of the selection, step apart along its axis i. The caller
+// releases the tile.
+func (s Selection) row(index []int, i, step, count int) (tensor.Tile, error) {
+	array := s.whole
+	array.Layout = tensor.Layout{Offset: array.Box(s.origin(index), nil).Offset, Shape: tensor.Shape{count}, Strides: []int{0}, Item: array.Item}
+	if count > 1 {
+		array.Strides[0] = s.whole.Strides[s.axes[i]] * s.ranges[s.axes[i]].Step * step
+	}
+	t := tensor.NewTile(tensor.Whole(array.Shape), tensor.C, array.Item)
+	return t, array.Read(t)
+}
