@@ -10,3 +10,4 @@ dependencies:
   - mypy=1.20.0
   - ruff=0.16.9
   - goreleaser=2.11.2
+  - time=1.9 # GNU time, for peak memory

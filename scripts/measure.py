@@ -1,0 +1,87 @@
+"""How the benchmark takes its measurements."""
+
+import os
+import shlex
+import shutil
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from oracle import Array
+
+type Action = Callable[[], object]
+
+
+@dataclass
+class Bench:
+    """The current folder holds the inputs, and every output goes under out/."""
+
+    runs: int
+
+    def clear(self) -> None:
+        shutil.rmtree("out", ignore_errors=True)
+        os.mkdir("out")
+
+    def race(self, actions: dict[str, Action], runs: int | None = None) -> dict[str, float]:
+        """Median seconds of each action, taking turns, after a round to warm the cache."""
+        os.sync()  # so that the inputs are not being written back meanwhile
+        times: dict[str, list[float]] = {name: [] for name in actions}
+        names = list(actions)
+        for turn in range((runs or self.runs) + 1):
+            for name in names[turn % len(names) :] + names[: turn % len(names)]:
+                self.clear()
+                start = time.perf_counter()
+                actions[name]()
+                times[name].append(time.perf_counter() - start)
+        return {name: statistics.median(seconds[1:]) for name, seconds in times.items()}
+
+    def peak(self, line: str) -> float:
+        """Peak resident MiB of the tpad in a shell line. GNU time takes it, since a child
+        of this process would start with this process's peak."""
+        self.clear()
+        shell(line.replace("tpad ", "command time --format %M --output peak.txt tpad ", 1))()
+        return int(Path("peak.txt").read_text().split()[-1]) / 1024
+
+
+def process(line: str) -> Action:
+    """One program, with no shell round it."""
+    name, *args = shlex.split(line)
+    program = shutil.which(name) or name
+    return lambda: subprocess.run([program, *args], check=True, stdout=subprocess.DEVNULL)
+
+
+def shell(line: str) -> Action:
+    return process(shlex.join(["bash", "-o", "pipefail", "-c", line]))
+
+
+def make_input(path: str, dtype: str, shape: tuple[int, ...], order: Any = "C") -> Array:
+    rng, count = np.random.default_rng(0), int(np.prod(shape))
+    values: Array = rng.standard_normal(count, np.float32) if dtype[0] == "f" else np.frombuffer(rng.bytes(count * np.dtype(dtype).itemsize), dtype)
+    array = values.astype(dtype, copy=False).reshape(shape, order=order)
+    np.save(path, array)
+    return array
+
+
+def require_same(got: str, want: str) -> None:
+    subprocess.run(["cmp", got, want], check=True)
+
+
+def print_table(title: str, head: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    print(f"\n## {title}\n")
+    for row in [head, ["---"] * len(head), *rows]:
+        print("| " + " | ".join(row) + " |", flush=True)
+
+
+def held_to(value: float, *, at_most: float | None = None, at_least: float | None = None) -> str:
+    """A figure with its target, marked if it misses."""
+    text = f"{value:.2f}" if value < 10 else f"{value:.0f}"
+    if at_most is not None:
+        return f"{text} (≤ {at_most:g}{'' if value <= at_most else ', **missed**'})"
+    if at_least is not None:
+        return f"{text} (≥ {at_least:g}{'' if value >= at_least else ', **missed**'})"
+    return text
