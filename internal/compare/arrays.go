@@ -132,7 +132,10 @@ func (w *worker) chunk(got, want []byte, count int) bool {
 			for len(w.errs) < count {
 				w.errs = append(w.errs, passed)
 			}
-			if worst := &w.errs[i/perCell]; compareErrors(err, *worst) > 0 {
+			if perCell > 1 {
+				i /= perCell
+			}
+			if worst := &w.errs[i]; err > *worst || math.IsNaN(err) {
 				*worst = err
 			}
 		}

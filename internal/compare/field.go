@@ -12,8 +12,10 @@ import (
 type field struct {
 	got, want tensor.Leaf
 	// steps is the format in which ulps are counted, the coarser of the two, or
-	// nil unless both sides are floats.
-	steps *tensor.DType
+	// 0 unless both sides are floats.
+	steps    tensor.Precision
+	integers bool // on both sides
+	sameType bool
 }
 
 func pairFields(got, want tensor.DType) []field {
@@ -21,11 +23,11 @@ func pairFields(got, want tensor.DType) []field {
 	others := want.Leaves()
 	for i, leaf := range got.Leaves() {
 		f := field{got: leaf, want: others[i]}
-		if a, b := f.got.Type, f.want.Type; a.IsFloating() && b.IsFloating() {
-			if f.steps = &a; b.Precision() < a.Precision() {
-				f.steps = &b
-			}
+		a, b := f.got.Type, f.want.Type
+		if f.integers = a.IsInteger() && b.IsInteger(); a.IsFloating() && b.IsFloating() {
+			f.steps = min(a.Precision(), b.Precision())
 		}
+		f.sameType = a.Native().Equal(b.Native())
 		if f.got.Shape.Cells() > 0 && f.got.Item+f.want.Item > 0 {
 			fields = append(fields, f)
 		}
@@ -37,6 +39,7 @@ func pairFields(got, want tensor.DType) []field {
 type judge struct {
 	Rule
 	Errors
+	quiet quietZone
 }
 
 // values judges a run of one field's packed native values, and calls fail with
@@ -46,10 +49,9 @@ func (j *judge) values(f *field, got, want []byte, count int, fail func(i int, e
 	if a.IsNumber() && a.Kind != tensor.Complex && b.Kind != tensor.Complex && !j.Bitwise && j.reals(f, got, want, count, fail) {
 		return
 	}
-	sameType := a.Native().Equal(b.Native())
 	for i := range count {
 		g, w := got[i*a.Size:][:a.Size], want[i*b.Size:][:b.Size]
-		sameBits := sameType && bytes.Equal(g, w)
+		sameBits := f.sameType && bytes.Equal(g, w)
 		if sameBits && !j.NaNDiffers {
 			continue
 		}
@@ -114,15 +116,15 @@ func (j *judge) numbers(f *field, got, want tensor.Number) (pass bool, err float
 		return false, j.unmeasurable(math.Inf(1))
 	}
 	d := distanceBetween(got, want)
-	if f.got.Type.IsFloating() || f.want.Type.IsFloating() {
-		j.noteAbs(tensor.Number{Re: d.Re})
-	} else {
+	if f.integers {
 		j.noteAbs(d.Number)
+	} else {
+		j.noteAbs(tensor.Number{Re: d.Re})
 	}
 	if rel := d.Re / magnitude(want); rel > j.MaxRel {
 		j.MaxRel = rel
 	}
-	if f.steps != nil {
+	if f.steps != 0 {
 		steps := stepsBetween(f.steps, got.Re, want.Re)
 		if got.Im != want.Im {
 			steps = max(steps, stepsBetween(f.steps, got.Im, want.Im))
@@ -135,16 +137,19 @@ func (j *judge) numbers(f *field, got, want tensor.Number) (pass bool, err float
 	if pass || j.within(got, want, d) {
 		return true, d.Re
 	}
-	j.PassingAtol = max(j.PassingAtol, j.atolToPass(want, d))
+	if d.Re*(1+slack) >= j.PassingAtol {
+		j.PassingAtol = max(j.PassingAtol, j.atolToPass(want, d))
+	}
 	return false, d.Re
 }
 
 // beyondRange stands for the steps to a value that the format cannot reach.
 const beyondRange = math.MaxUint64
 
-func stepsBetween(format *tensor.DType, a, b float64) uint64 {
-	m, n := format.Ordinal(a), format.Ordinal(b)
-	if limit := format.Ordinal(math.Inf(1)); max(m, n) == limit || min(m, n) == -limit {
+func stepsBetween(format tensor.Precision, a, b float64) uint64 {
+	m, aFinite := format.Ordinal(a)
+	n, bFinite := format.Ordinal(b)
+	if !aFinite || !bFinite {
 		return beyondRange
 	}
 	return uint64(max(m, n)) - uint64(min(m, n))
@@ -162,57 +167,4 @@ func (j *judge) times(got, want int64) (pass bool, err float64) {
 	j.noteAbs(d.Number)
 	j.PassingAtol = math.Inf(1)
 	return false, d.Re
-}
-
-// A quietZone holds the pairs of reals that surely pass and surely set no record,
-// so that nothing need be done about them. Its bounds all err on the safe side.
-type quietZone struct {
-	abs, rel   float64
-	atol, rtol float64
-	// Counted between float64s, which is never fewer, for their size, than in a narrower format.
-	steps, passingSteps uint64
-}
-
-func (j *judge) quietZone(f *field) quietZone {
-	q := quietZone{
-		abs: j.MaxAbs.Re, rel: j.MaxRel * (1 - slack),
-		atol: j.Atol.value * (1 - slack), rtol: j.Rtol.value * (1 - slack),
-		steps: math.MaxUint64,
-	}
-	if !(q.abs < math.MaxFloat64) {
-		q.abs = math.MaxFloat64
-	}
-	if f.got.Type.IsInteger() && f.want.Type.IsInteger() && q.rtol == 0 && q.atol < 1<<40 {
-		q.atol = math.Floor(j.Atol.value) + 0.5
-	}
-	if f.steps != nil {
-		shift := 53 - f.steps.Precision()
-		widen := func(steps uint64) uint64 { return min(steps, math.MaxUint64>>shift) << shift }
-		q.steps = widen(j.MaxULP) | 7<<shift>>4 // under half a step more rounds to the same
-		if f.got.Type.Precision() == f.want.Type.Precision() {
-			q.passingSteps = widen(j.ULP)
-		}
-	}
-	return q
-}
-
-// skip returns the first position from i on that is not in the zone.
-func (q quietZone) skip(got, want []float64, i int) int {
-	want = want[:len(got)]
-	for ; i < len(got); i++ {
-		g, w := got[i], want[i]
-		d, size := math.Abs(g-w), math.Abs(w)
-		m, n := ordinal(g), ordinal(w)
-		steps := uint64(max(m, n) - min(m, n))
-		if !(d <= q.abs) || d > q.rel*size || steps > q.steps || !(d < q.atol+q.rtol*size) && steps > q.passingSteps {
-			break
-		}
-	}
-	return i
-}
-
-func ordinal(v float64) int64 {
-	bits := int64(math.Float64bits(v))
-	sign := bits >> 63
-	return (bits&math.MaxInt64 ^ sign) - sign
 }

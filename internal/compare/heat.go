@@ -2,6 +2,7 @@ package compare
 
 import (
 	"math"
+	"math/bits"
 
 	"example.com/tpad.git/internal/tensor"
 )
@@ -36,7 +37,7 @@ func NewHeat(shape tensor.Shape) *Heat {
 	}
 	for i, axis := range h.Axes {
 		if axis >= 0 && shape[axis] > 0 {
-			h.Per[i] = (shape[axis]-1)/maxHeatSide + 1
+			h.Per[i] = 1 << bits.Len(uint(shape[axis]-1)/maxHeatSide) // so that add need not divide
 			h.Size[i] = (shape[axis]-1)/h.Per[i] + 1
 		}
 	}
@@ -48,12 +49,17 @@ func (h *Heat) add(index []int, err float64) {
 	bin := 0
 	for i, axis := range h.Axes {
 		if bin *= h.Size[i]; axis >= 0 {
-			bin += index[axis] / h.Per[i]
+			bin += index[axis] >> bits.TrailingZeros(uint(h.Per[i]))
 		}
 	}
-	heat := float32(math.Inf(1))
-	if err < math.Inf(1) {
-		heat = float32(min(max(err, 1e-37), 1e38))
+	heat := float32(err)
+	switch {
+	case err < 1e-37:
+		heat = 1e-37
+	case !(err <= math.MaxFloat64):
+		heat = float32(math.Inf(1))
+	case err > 1e38:
+		heat = 1e38
 	}
 	if heat > h.Cells[bin] {
 		h.Cells[bin] = heat

@@ -77,7 +77,10 @@ func (e *Errors) merge(other Errors) {
 func compareErrors(a, b float64) int { return cmp.Compare(-b, -a) }
 
 // beatenBy reports whether a mismatch is worse than m, or as bad and earlier.
-func (m Mismatch) beatenBy(err float64, index []int) bool {
+func (m *Mismatch) beatenBy(err float64, index []int) bool {
+	if err < m.Error {
+		return false
+	}
 	order := compareErrors(err, m.Error)
 	return order > 0 || order == 0 && slices.Compare(index, m.Index) < 0
 }

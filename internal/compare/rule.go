@@ -155,9 +155,9 @@ func distanceBetween(got, want tensor.Number) distance {
 		return distance{Number: tensor.Number{Re: math.Hypot(d.Re, got.Im-want.Im)}}
 	case math.IsInf(high, 0):
 		return distance{Number: tensor.Number{Re: math.Inf(1)}}
-	case d.Re < 0:
-		d.Re, d.Low = -d.Re, -d.Low
 	}
+	sign := math.Copysign(1, d.Re)
+	d.Re, d.Low = sign*d.Re, sign*d.Low
 	return d
 }
 

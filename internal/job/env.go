@@ -20,7 +20,7 @@ import (
 // cannot keep more workers busy than this.
 const (
 	maxWorkers    = 4
-	blockBytes    = 1 << 20
+	blockBytes    = 512 << 10 // fits in a core's own cache
 	scratchMemory = 12 << 20
 )
 
@@ -41,14 +41,14 @@ func NewEnv(keeper *output.Keeper, warn func(string), fail func(error)) Env {
 	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
 	return Env{
 		Keeper: keeper, Meter: new(Meter), Warn: warn, Fail: fail,
-		Budget: tensor.Budget{Workers: workers, Block: blockBytes / max(1, workers/2)},
+		Budget: tensor.Budget{Workers: workers, Block: blockBytes},
 		Memory: scratchMemory,
 	}
 }
 
 // share returns the Env of one of n jobs that run at once.
 func (e Env) share(n int) Env {
-	e.Budget = tensor.Budget{Workers: max(1, e.Budget.Workers/n), Block: min(e.Budget.Block, 2*blockBytes/n)}
+	e.Budget = tensor.Budget{Workers: max(1, e.Budget.Workers/n), Block: min(e.Budget.Block, 4*blockBytes/n)}
 	e.Memory /= n
 	return e
 }

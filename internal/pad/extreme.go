@@ -3,9 +3,11 @@ package pad
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/x448/float16"
 
+	"example.com/tpad.git/internal/simd"
 	"example.com/tpad.git/internal/tensor"
 )
 
@@ -92,29 +94,44 @@ func foldBy[T any](w window, results []byte, least bool, wins func(T) bool, comp
 	})
 }
 
+// foldOrdered serves the types that the processor compares. Rows too narrow for its
+// vectors are taken many abreast, and the results of those folded in turn.
 func foldOrdered[T ordered](w window, results []byte) error {
+	keep := keepGreatest[T]
 	if w.mode == Minimum {
-		return fold(w, results, keepLeast[T])
+		keep = keepLeast[T]
 	}
-	return fold(w, results, keepGreatest[T])
+	const vectorRow = 128 // bytes
+	abreast := vectorRow / w.dtype.Size
+	if w.inner >= abreast {
+		return fold(w, results, keep)
+	}
+	wide, first := make([]T, abreast*w.inner), make([]T, w.inner)
+	return fold(w, results, func(best, rows []T) {
+		if len(rows) < 4*len(wide) {
+			keep(best, rows)
+			return
+		}
+		whole := len(rows) / len(wide) * len(wide)
+		keep(wide, rows[copy(wide, rows):whole])
+		copy(first, best)
+		keep(best, wide)
+		// Only among zeros and NaNs can the order have mattered.
+		if w.dtype.Kind == tensor.Float && slices.ContainsFunc(best, func(v T) bool { return v == 0 || v != v }) {
+			copy(best, first)
+			whole = 0
+		}
+		keep(best, rows[whole:])
+	})
 }
 
 // These two give a tie of +0 and -0 to the last, as NumPy does across rows, and
-// keep the first NaN. The usual cell costs one branch that is rarely taken.
+// keep the first NaN.
 
 func keepGreatest[T ordered](best, rows []T) {
-	if len(best) == 1 {
-		b := best[0]
-		for _, v := range rows {
-			if !(v < b) && b == b {
-				b = v
-			}
-		}
-		best[0] = b
-		return
-	}
-	for ; len(rows) > 0; rows = rows[len(best):] {
-		for i, v := range rows[:len(best)] {
+	n, done := len(best), simd.KeepGreatest(best, rows)
+	for best = best[done:]; len(rows) > 0 && done < n; rows = rows[n:] {
+		for i, v := range rows[done:n] {
 			if b := best[i]; !(v < b) && b == b {
 				best[i] = v
 			}
@@ -123,18 +140,9 @@ func keepGreatest[T ordered](best, rows []T) {
 }
 
 func keepLeast[T ordered](best, rows []T) {
-	if len(best) == 1 {
-		b := best[0]
-		for _, v := range rows {
-			if !(v > b) && b == b {
-				b = v
-			}
-		}
-		best[0] = b
-		return
-	}
-	for ; len(rows) > 0; rows = rows[len(best):] {
-		for i, v := range rows[:len(best)] {
+	n, done := len(best), simd.KeepLeast(best, rows)
+	for best = best[done:]; len(rows) > 0 && done < n; rows = rows[n:] {
+		for i, v := range rows[done:n] {
 			if b := best[i]; !(v > b) && b == b {
 				best[i] = v
 			}

@@ -3,6 +3,7 @@ package pad
 import (
 	"math"
 
+	"example.com/tpad.git/internal/simd"
 	"example.com/tpad.git/internal/tensor"
 )
 
@@ -67,15 +68,18 @@ func addAcrossRows[F tensor.Real](w window, sums []F) error {
 
 // addRows adds rows to sums in order, four at a time to save stores.
 func addRows[F tensor.Real](sums, rows []F) {
-	n := len(sums)
+	n, done := len(sums), simd.AddRows(sums, rows)
+	if sums = sums[done:]; len(sums) == 0 {
+		return
+	}
 	for ; len(rows) >= 4*n; rows = rows[4*n:] {
-		a, b, c, d := rows[:n], rows[n:][:n], rows[2*n:][:n], rows[3*n:][:n]
+		a, b, c, d := rows[done:n], rows[n+done:2*n], rows[2*n+done:3*n], rows[3*n+done:4*n]
 		for i, sum := range sums {
 			sums[i] = sum + a[i] + b[i] + c[i] + d[i]
 		}
 	}
 	for ; len(rows) > 0; rows = rows[n:] {
-		for i, v := range rows[:n] {
+		for i, v := range rows[done:n] {
 			sums[i] += v
 		}
 	}
@@ -124,7 +128,7 @@ func sumLanes[F tensor.Real](w window, sums []F, from, count int) error {
 
 func pairwiseSplit(floats int) int { return floats / 2 &^ 7 }
 
-// pairwise sums real numbers, or with two parts complex ones.
+// pairwise sums real numbers, or with two parts complex ones. It overwrites x.
 func pairwise[F tensor.Real](x []F, parts int) (re, im F) {
 	if len(x) > pairwiseLeaf {
 		half := pairwiseSplit(len(x))
@@ -133,15 +137,12 @@ func pairwise[F tensor.Real](x []F, parts int) (re, im F) {
 		return re + re2, im + im2
 	}
 	if len(x) >= 8 {
-		r0, r1, r2, r3, r4, r5, r6, r7 := x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7]
-		for x = x[8:]; len(x) >= 8; x = x[8:] {
-			r0, r1, r2, r3 = r0+x[0], r1+x[1], r2+x[2], r3+x[3]
-			r4, r5, r6, r7 = r4+x[4], r5+x[5], r6+x[6], r7+x[7]
-		}
-		if parts == 1 {
-			re = ((r0 + r1) + (r2 + r3)) + ((r4 + r5) + (r6 + r7))
+		r, whole := (*[8]F)(x), len(x)&^7
+		addRows(r[:], x[8:whole])
+		if x = x[whole:]; parts == 1 {
+			re = ((r[0] + r[1]) + (r[2] + r[3])) + ((r[4] + r[5]) + (r[6] + r[7]))
 		} else {
-			re, im = (r0+r2)+(r4+r6), (r1+r3)+(r5+r7)
+			re, im = (r[0]+r[2])+(r[4]+r[6]), (r[1]+r[3])+(r[5]+r[7])
 		}
 	}
 	for i := 0; i < len(x); i += parts {

@@ -34,7 +34,7 @@ func median[F tensor.Real](w window, results []byte) error {
 	}
 	sums, sumMemory := tensor.BorrowOf[float64](count * parts)
 	defer tensor.Return(sumMemory)
-	middle, single := 2-w.count%2, w.dtype.IsFloating() && w.dtype.Precision() < 53
+	middle, single := 2-w.count%2, w.dtype.IsShortFloat()
 	add := func(low, high F) float64 {
 		sum := 0 + float64(low) // as in NumPy, -0 becomes +0
 		if middle == 2 {

@@ -155,12 +155,13 @@ func turnFloats(values, edges []byte, d tensor.DType) {
 	defer tensor.Return(eMemory)
 	tensor.Widen(v, values, d)
 	tensor.Widen(e, edges, d)
+	precision, isComplex := d.Precision(), d.Kind == tensor.Complex
 	for i := range v {
 		twice := float64(2 * e[i])
-		if d.Kind == tensor.Complex { // a full product with 2+0i
+		if isComplex { // a full product with 2+0i
 			twice += float64(float64(2*(i&1)-1) * float64(0*e[i^1]))
 		}
-		v[i] = d.Round(twice) - v[i]
+		v[i] = precision.Round(twice) - v[i]
 	}
 	tensor.Narrow(values, v, d)
 }

@@ -15,8 +15,7 @@ type ramp struct {
 	lanes
 	which, width int
 	end          [2]float64
-	// narrow is set when NumPy works in the array's own precision, not in float64.
-	narrow bool
+	precision    tensor.Precision // in which NumPy works
 	// divideFirst is set when the step of any lane of the side is zero. NumPy then
 	// takes (k/width)*rise for all of them, and otherwise k*(rise/width).
 	divideFirst bool
@@ -25,8 +24,10 @@ type ramp struct {
 var errZeroStep = errors.New("found a zero step")
 
 func newRamp(l lanes, which int, plan sidePlan, data tensor.Source) (side, error) {
-	r := ramp{lanes: l, which: which, width: plan.width}
-	r.narrow = plan.longForm && l.dtype.IsFloating() && l.dtype.Precision() < 53
+	r := ramp{lanes: l, which: which, width: plan.width, precision: tensor.Double}
+	if plan.longForm && l.dtype.IsFloating() {
+		r.precision = l.dtype.Precision()
+	}
 	r.end = [2]float64{r.round(plan.end.Re), r.round(plan.end.Im)}
 	err := l.groups(l.box(0, 1), l.cells()).Each(l.budget.Workers, func(_ int, box tensor.Box) error {
 		steps, memory, err := r.slopes(data, box)
@@ -44,12 +45,7 @@ func newRamp(l lanes, which int, plan sidePlan, data tensor.Source) (side, error
 	return r, err
 }
 
-func (r *ramp) round(v float64) float64 {
-	if r.narrow {
-		return r.dtype.Round(v)
-	}
-	return float64(v)
-}
+func (r *ramp) round(v float64) float64 { return r.precision.Round(v) }
 
 // slopes returns, for each lane of the box, the number that is multiplied along the ramp.
 func (r *ramp) slopes(data tensor.Source, box tensor.Box) ([]float64, []byte, error) {
@@ -154,9 +150,9 @@ func (r *ramp) realValues(values, slopes, factors []float64, inner int) {
 // rounded to the dtype when it is stored.
 func (r *ramp) line(dst, xs []float64, scale float64) []float64 {
 	out, end := dst[:len(xs)], r.end[0]
-	if r.narrow {
+	if r.precision < tensor.Double {
 		for i, x := range xs {
-			out[i] = r.dtype.Round(x*scale) + end
+			out[i] = r.round(x*scale) + end
 		}
 	} else {
 		for i, x := range xs {

@@ -44,13 +44,12 @@ type window struct {
 
 // reduce stores one packed native result for each lane.
 func (w window) reduce(results []byte) error {
-	single := w.dtype.IsFloating() && w.dtype.Precision() < 53
 	switch {
 	case w.mode == Maximum || w.mode == Minimum:
 		return w.extreme(results)
 	case w.mode == Median && w.count > 0:
 		return w.median(results)
-	case single:
+	case w.dtype.IsShortFloat():
 		return mean[float32](w, results)
 	}
 	return mean[float64](w, results)

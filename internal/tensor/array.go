@@ -9,6 +9,8 @@ import (
 const (
 	// Reading over a gap this small costs less than another system call.
 	largestGap = 4 << 10
+	// Runs this long are worth reading straight to where they belong.
+	shortestRun = 1 << 10
 	// Cells pass through a buffer of this size, which stays in the cache.
 	stagingBytes = 256 << 10
 )
@@ -20,6 +22,11 @@ type Array struct {
 	// Sequential is set if File is a window on a stream, which one goroutine
 	// must read from front to back.
 	Sequential bool
+}
+
+// A Scatterer is a file that can read one range of its bytes into several places.
+type Scatterer interface {
+	ReadRunsAt(runs [][]byte, offset int64) error
 }
 
 // Read reads the tile's cells, in the order in which they lie in the file.
@@ -46,11 +53,18 @@ func (a Array) locate(t Tile) (View, Layout) {
 }
 
 func (a Array) gather(dst View, place Layout) error {
-	if size, ok := sameRun(dst.Layout, place); ok {
-		_, err := a.File.ReadAt(dst.Data[dst.Offset:][:size], int64(place.Offset))
-		return err
-	}
 	p := cutPieces(place, largestGap)
+	if p.landsAs(dst.Layout) {
+		return p.transfer(dst.Data[dst.Offset:], a.File.ReadAt)
+	}
+	if scatterer, ok := a.File.(Scatterer); ok {
+		if runs := p.runsOf(dst); runs != nil {
+			return p.eachPiece(func(i int, offset int64) error {
+				each := len(runs) / (p.total / p.size)
+				return scatterer.ReadRunsAt(runs[i*each:][:each], offset)
+			})
+		}
+	}
 	if p.total > stagingBytes && len(p.axes) > 0 {
 		axis := p.axes[len(p.axes)-1]
 		n := place.Shape[axis]
@@ -80,17 +94,6 @@ func (a Array) Write(w io.WriterAt, t Tile) error {
 	defer Return(staging)
 	Copy(View{p.staged, staging}, src)
 	return p.transfer(staging, w.WriteAt)
-}
-
-// sameRun reports whether two layouts are one and the same unbroken run of bytes.
-func sameRun(a, b Layout) (size int, ok bool) {
-	for axis, n := range a.Shape {
-		if n != b.Shape[axis] || n > 1 && a.Strides[axis] != b.Strides[axis] {
-			return 0, false
-		}
-	}
-	from, to := b.extent()
-	return to - from, to-from == b.Shape.Cells()*b.Item
 }
 
 // pieces is a place in a file, cut into equal ranges of one system call each.
@@ -125,16 +128,55 @@ func cutPieces(place Layout, gap int) pieces {
 	return p
 }
 
-func (p pieces) transfer(staging []byte, call func([]byte, int64) (int, error)) error {
-	for i := range p.total / p.size {
-		offset, rest := p.place.Offset, i
-		for _, axis := range p.axes[p.inside:] {
-			offset += rest % p.place.Shape[axis] * p.place.Strides[axis]
-			rest /= p.place.Shape[axis]
+// landsAs reports whether the pieces, end to end, are exactly the cells of a layout.
+func (p pieces) landsAs(l Layout) bool {
+	for axis, n := range l.Shape {
+		if n != p.staged.Shape[axis] || n > 1 && l.Strides[axis] != p.staged.Strides[axis] {
+			return false
 		}
-		if _, err := call(staging[i*p.size:][:p.size], int64(offset)); err != nil {
+	}
+	return p.total == l.Shape.Cells()*l.Item
+}
+
+// runsOf lists the memory that the pieces' bytes go to, in order. It returns nil if
+// the pieces have gaps, or the runs would be short.
+func (p pieces) runsOf(dst View) [][]byte {
+	run, outer := dst.Item, p.axes
+	for ; len(outer) > len(p.axes)-p.inside && dst.Strides[outer[0]] == run; outer = outer[1:] {
+		run *= p.place.Shape[outer[0]]
+	}
+	if run < shortestRun || p.total != dst.Shape.Cells()*dst.Item || !slices.Equal(dst.Shape, p.place.Shape) {
+		return nil
+	}
+	runs := make([][]byte, p.total/run)
+	for i := range runs {
+		runs[i] = dst.Data[dst.nth(i, outer):][:run]
+	}
+	return runs
+}
+
+// nth is the offset of cell i, counting along some axes, innermost first.
+func (l Layout) nth(i int, axes []int) int {
+	offset := l.Offset
+	for _, axis := range axes {
+		offset += i % l.Shape[axis] * l.Strides[axis]
+		i /= l.Shape[axis]
+	}
+	return offset
+}
+
+func (p pieces) eachPiece(do func(i int, offset int64) error) error {
+	for i := range p.total / p.size {
+		if err := do(i, int64(p.place.nth(i, p.axes[p.inside:]))); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (p pieces) transfer(staging []byte, call func([]byte, int64) (int, error)) error {
+	return p.eachPiece(func(i int, offset int64) error {
+		_, err := call(staging[i*p.size:][:p.size], offset)
+		return err
+	})
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"unsafe"
+
+	"example.com/tpad.git/internal/simd"
 )
 
 // A loop is one axis of a copy: its length and its stride on either side.
@@ -16,9 +18,11 @@ func Copy(dst, src View) {
 		return
 	}
 	// The kernels use raw pointers, so the bounds are checked here, once.
+	roomy := simd.Enabled()
 	for _, v := range [...]View{dst, src} {
 		from, to := v.extent()
 		_ = v.Data[from:to:len(v.Data)]
+		roomy = roomy && cap(v.Data)-to >= simd.Window
 	}
 	if dst.Item != src.Item {
 		panic("tensor: copy between items of different sizes")
@@ -42,7 +46,20 @@ func Copy(dst, src View) {
 		}
 	}
 	loops, run := fuse(loops, dst.Item)
-	nest(unsafe.Pointer(&dst.Data[d]), unsafe.Pointer(&src.Data[s]), arrange(loops, run), run)
+	to, from := unsafe.Pointer(&dst.Data[d]), unsafe.Pointer(&src.Data[s])
+	if roomy && run < simd.Window && len(loops) > 0 && !loops[0].repeats(run) && !loops[0].transposes(run) {
+		newShuffle(run).copy(to, from, loops)
+	} else {
+		nest(to, from, arrange(loops, run), run, nil)
+	}
+}
+
+// repeats reports whether the loop fills a long stretch with one run.
+func (l loop) repeats(run int) bool { return l.src == 0 && l.dst == run && l.n*run >= 256 }
+
+// transposes reports whether the loop writes in order what it gathers from afar.
+func (l loop) transposes(run int) bool {
+	return l.dst == run && max(l.src, -l.src) > simd.Window-run
 }
 
 // fuse sorts loops from the innermost and joins those that continue each other.
@@ -90,15 +107,16 @@ const (
 	skippingTurns = 128
 )
 
-func nest(dst, src unsafe.Pointer, loops []loop, run int) {
+// nest runs the loops round a run of bytes, or round a pattern if there is one.
+func nest(dst, src unsafe.Pointer, loops []loop, run int, pattern *simd.Pattern) {
 	if last := len(loops) - 1; last >= 2 {
 		for i, l := 0, loops[last]; i < l.n; i++ {
-			nest(unsafe.Add(dst, i*l.dst), unsafe.Add(src, i*l.src), loops[:last], run)
+			nest(unsafe.Add(dst, i*l.dst), unsafe.Add(src, i*l.src), loops[:last], run, pattern)
 		}
 		return
 	}
 	inner, outer := loops[0], loops[1]
-	if inner.src == 0 && inner.dst == run && inner.n >= 32 {
+	if inner.repeats(run) && pattern == nil {
 		repeatRuns(dst, src, inner.n*run, outer, run)
 		return
 	}
@@ -108,7 +126,7 @@ func nest(dst, src unsafe.Pointer, loops []loop, run int) {
 	}
 	for i := 0; i < inner.n; i += turns {
 		part := loop{min(turns, inner.n-i), inner.dst, inner.src}
-		moveRuns(unsafe.Add(dst, i*inner.dst), unsafe.Add(src, i*inner.src), part, outer, run)
+		moveRuns(unsafe.Add(dst, i*inner.dst), unsafe.Add(src, i*inner.src), part, outer, run, pattern)
 	}
 }
 
@@ -126,8 +144,12 @@ func repeatRuns(dst, src unsafe.Pointer, size int, outer loop, run int) {
 	}
 }
 
-func moveRuns(dst, src unsafe.Pointer, inner, outer loop, run int) {
+func moveRuns(dst, src unsafe.Pointer, inner, outer loop, run int, pattern *simd.Pattern) {
 	switch {
+	case pattern != nil:
+		for i := range outer.n {
+			simd.Shuffle(unsafe.Add(dst, i*outer.dst), unsafe.Add(src, i*outer.src), inner.n, inner.dst, inner.src, pattern)
+		}
 	case run == 1:
 		moveWords[uint8](dst, src, inner, outer)
 	case run == 2:
@@ -186,8 +208,7 @@ func moveRow[W any](dst, src unsafe.Pointer, n, dstStride, srcStride int) {
 //go:noinline
 func moveRowTwice[W any](dst, src unsafe.Pointer, n, dstStride, srcStride, tail int) {
 	for {
-		*(*W)(dst) = *(*W)(src)
-		*(*W)(unsafe.Add(dst, tail)) = *(*W)(unsafe.Add(src, tail))
+		*(*W)(dst), *(*W)(unsafe.Add(dst, tail)) = *(*W)(src), *(*W)(unsafe.Add(src, tail))
 		if n--; n == 0 {
 			return
 		}

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/x448/float16"
+
+	"example.com/tpad.git/internal/simd"
 )
 
 // Real is a type that numbers are widened to for arithmetic.
@@ -66,7 +68,11 @@ func Widen[F Real](dst []F, src []byte, d DType) {
 			dst[i] = F(h.Float32())
 		}
 	case d.Kind == Float && d.Size == 4:
-		widen[float32](dst, src)
+		done := 0
+		if wide, ok := any(dst).([]float64); ok {
+			done = simd.Widen(wide, Cast[float32](src))
+		}
+		widen[float32](dst[done:], src[4*done:])
 	case d.Kind == Float:
 		widen[float64](dst, src)
 	case d.Kind == Uint:
@@ -157,68 +163,4 @@ func (d DType) integerRange() (least, beyond float64) {
 		return 0, 2 * half
 	}
 	return -half, half
-}
-
-// Round rounds v to the precision of a floating dtype.
-func (d DType) Round(v float64) float64 {
-	switch d = d.Part(); {
-	case d.Kind == BFloat:
-		return float64(math.Float32frombits(uint32(toBFloat16(v)) << 16))
-	case d.Size == 2:
-		return float64(toFloat16(v).Float32())
-	case d.Size == 4:
-		return float64(float32(v))
-	}
-	return v
-}
-
-// Precision is the number of significant bits of a floating dtype.
-func (d DType) Precision() int {
-	if d.Kind == BFloat {
-		return 8
-	}
-	return bySize(d.Part(), 0, 11, 24, 53)
-}
-
-// Ordinal numbers the values of a floating dtype in order, both zeros being 0,
-// and returns the number of the one nearest to v.
-func (d DType) Ordinal(v float64) int {
-	var n int
-	switch size := math.Abs(v); d.Precision() {
-	case 8:
-		n = int(toBFloat16(size))
-	case 11:
-		n = int(toFloat16(size))
-	case 24:
-		n = int(math.Float32bits(float32(size)))
-	default:
-		n = int(math.Float64bits(size))
-	}
-	if v < 0 {
-		return -n
-	}
-	return n
-}
-
-// toFloat16 rounds once. The step through float32 rounds to odd, which keeps a
-// value that is just off a tie from becoming one.
-func toFloat16(v float64) float16.Float16 {
-	f := float32(v)
-	if b := math.Float32bits(f); float64(f) != v && b&1 == 0 && !math.IsNaN(v) {
-		if math.Abs(float64(f)) > math.Abs(v) {
-			f = math.Float32frombits(b - 1)
-		} else {
-			f = math.Float32frombits(b + 1)
-		}
-	}
-	return float16.Fromfloat32(f)
-}
-
-// toBFloat16 goes through float32, as ml_dtypes, MLX and PyTorch do.
-func toBFloat16(v float64) uint16 {
-	b := math.Float32bits(float32(v))
-	if math.IsNaN(v) {
-		return uint16(b>>16) | 0x40
-	}
-	return uint16((b + 0x7FFF + b>>16&1) >> 16)
 }

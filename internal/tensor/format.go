@@ -95,9 +95,9 @@ func (d DType) formatNumber(n Number) string {
 }
 
 func (d DType) formatFloat(v float64) string {
-	for digits := 0; digits < 9 && d.Precision() < 53; digits++ {
+	for digits := 0; digits < 9 && d.IsShortFloat(); digits++ {
 		short, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits, 64), 64)
-		if d.Round(short) == v {
+		if d.Precision().Round(short) == v {
 			return FormatFloat(short)
 		}
 	}

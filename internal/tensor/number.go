@@ -68,13 +68,13 @@ func (d DType) putNumber(item []byte, n Number) error {
 	if !d.IsFloating() {
 		return d.putInteger(item, n)
 	}
-	if b := math.Float64bits(n.Re); n.Low != 0 && b&1 == 0 && d.Precision() < 53 {
+	if b := math.Float64bits(n.Re); n.Low != 0 && b&1 == 0 && d.IsShortFloat() {
 		// Round to odd, so that the integer is rounded only once in all.
 		n.Re = math.Nextafter(n.Re, math.Copysign(math.Inf(1), n.Low))
 	}
 	part := d.Part()
 	for i, v := range []float64{n.Re, n.Im}[:d.Size/part.Size] {
-		if math.IsInf(d.Round(v), 0) && !math.IsInf(v, 0) {
+		if math.IsInf(d.Precision().Round(v), 0) && !math.IsInf(v, 0) {
 			return errors.New("it is too large")
 		}
 		word := item[i*part.Size:][:part.Size]

@@ -2,7 +2,10 @@ package tensor
 
 import (
 	"io"
+	"runtime"
 	"sync"
+	"sync/atomic"
+	"time"
 )
 
 // A Budget is what one job may use. The results never depend on it.
@@ -16,11 +19,14 @@ func (b Budget) Tiling(m Meta) Tiling {
 	return Runs(Whole(m.Shape), m.Order, b.Block/max(m.DType.Size, 1))
 }
 
+// largestNumber is the size of a complex128. Numbers are never split.
+const largestNumber = 16
+
 // Stream writes the cells of src, an array described by m, to w.
 //
-// Workers make blocks while the caller's goroutine writes them in order. File
-// systems take one write to a file at a time anyway, so order costs nothing,
-// and files, pipes and archives all go the same way.
+// Each worker makes a block and writes it in its turn, while it is still in that
+// core's cache. File systems take one write to a file at a time anyway, so order
+// costs nothing, and files, pipes and archives all go the same way.
 func Stream(w io.Writer, src Source, m Meta, budget Budget) error {
 	if m.Bytes() == 0 {
 		return nil
@@ -28,59 +34,50 @@ func Stream(w io.Writer, src Source, m Meta, budget Budget) error {
 	tiling, item := budget.Tiling(m), m.DType.Size
 	partSize := min(item, max(budget.Block, largestNumber))
 	parts := (item-1)/partSize + 1
-	read := func(i int) (Tile, error) {
+	var turns turnstile
+	turns.changed.L = &turns.mutex
+	return inParallel(tiling.Count()*parts, budget.Workers, func(_, i int) error {
 		skip := i % parts * partSize
 		t := NewTile(tiling.At(i/parts), m.Order, min(partSize, item-skip))
-		t.Skip = skip
-		return t, src.Read(t)
-	}
-	write := func(t Tile, err error) error {
 		defer t.Release()
-		if err == nil {
-			_, err = w.Write(t.Data)
-		}
-		return err
-	}
-	if count := tiling.Count() * parts; count > 1 {
-		return inOrder(count, budget.Workers, read, write)
-	}
-	return write(read(0))
+		t.Skip = skip
+		err := src.Read(t)
+		return turns.take(i, func() error {
+			if err == nil {
+				_, err = w.Write(t.Data)
+			}
+			return err
+		})
+	})
 }
 
-// largestNumber is the size of a complex128. Numbers are never split.
-const largestNumber = 16
+// A turnstile runs numbered actions one at a time, in order, until one fails.
+type turnstile struct {
+	turn    atomic.Int64
+	mutex   sync.Mutex
+	changed sync.Cond
+	err     error
+}
 
-// inOrder makes tiles on several goroutines, a few ahead, and uses them in order.
-func inOrder(count, workers int, read func(int) (Tile, error), use func(Tile, error) error) error {
-	type made struct {
-		tile Tile
-		err  error
+func (t *turnstile) take(i int, action func() error) error {
+	// Waking a sleeping thread takes about as long as a write, and nothing is written
+	// meanwhile. So the next in line stays awake, for as long as a fast write lasts.
+	const patience = 300 * time.Microsecond
+	for start := time.Now(); t.turn.Load() == int64(i-1) && time.Since(start) < patience; {
+		runtime.Gosched()
 	}
-	slots := make([]chan made, min(workers+2, count))
-	todo := make(chan int, len(slots))
-	for i := range slots {
-		slots[i] = make(chan made, 1)
-		todo <- i
+	t.mutex.Lock()
+	for t.turn.Load() != int64(i) {
+		t.changed.Wait()
 	}
-	var group sync.WaitGroup
-	for range min(workers, count) {
-		group.Go(func() {
-			for i := range todo {
-				tile, err := read(i)
-				slots[i%len(slots)] <- made{tile, err}
-			}
-		})
+	t.mutex.Unlock()
+	if t.err == nil {
+		t.err = action()
 	}
-	defer group.Wait()
-	defer close(todo)
-	for i := range count {
-		m := <-slots[i%len(slots)]
-		if err := use(m.tile, m.err); err != nil {
-			return err
-		}
-		if next := i + len(slots); next < count {
-			todo <- next
-		}
-	}
-	return nil
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	defer t.changed.Broadcast()
+	err := t.err
+	t.turn.Add(1)
+	return err
 }

@@ -69,19 +69,27 @@ func (t Tiling) All() iter.Seq[Box] {
 
 // Each shares the tiles among workers, numbered from 0, and stops at the first error.
 func (t Tiling) Each(workers int, do func(worker int, box Box) error) error {
-	var group errgroup.Group
+	return inParallel(t.Count(), workers, func(worker, i int) error { return do(worker, t.At(i)) })
+}
+
+// inParallel hands out the numbers below count in order. Each that is handed out is done.
+func inParallel(count, workers int, do func(worker, i int) error) error {
 	var next atomic.Int64
-	count := int64(t.Count())
-	for worker := range min(workers, int(count)) {
-		group.Go(func() error {
-			for i := next.Add(1) - 1; i < count; i = next.Add(1) - 1 {
-				if err := do(worker, t.At(int(i))); err != nil {
-					next.Store(count)
-					return err
-				}
+	work := func(worker int) error {
+		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+			if err := do(worker, i); err != nil {
+				next.Store(int64(count))
+				return err
 			}
-			return nil
-		})
+		}
+		return nil
+	}
+	if workers = min(workers, count); workers == 1 {
+		return work(0)
+	}
+	var group errgroup.Group
+	for worker := range workers {
+		group.Go(func() error { return work(worker) })
 	}
 	return group.Wait()
 }

@@ -1,0 +1,65 @@
+//go:build !purego
+
+package simd
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
+
+// Enabled reports whether this package does anything.
+func Enabled() bool { return cpu.X86.HasAVX2 }
+
+func kernelsFor[T any]() kernels {
+	if !Enabled() {
+		return kernels{}
+	}
+	switch any((*T)(nil)).(type) {
+	case *float32:
+		return kernels{addFloat32, maxFloat32, minFloat32}
+	case *float64:
+		return kernels{addFloat64, maxFloat64, minFloat64}
+	case *int8:
+		return kernels{nil, maxInt8, minInt8}
+	case *int16:
+		return kernels{nil, maxInt16, minInt16}
+	case *int32:
+		return kernels{nil, maxInt32, minInt32}
+	case *uint8:
+		return kernels{nil, maxUint8, minUint8}
+	case *uint16:
+		return kernels{nil, maxUint16, minUint16}
+	case *uint32:
+		return kernels{nil, maxUint32, minUint32}
+	}
+	return kernels{}
+}
+
+//go:noescape
+func shuffle(dst, src unsafe.Pointer, n, dstStep, srcStep int, pattern *Pattern)
+
+//go:noescape
+func widen(dst *float64, src *float32, n int)
+
+//go:noescape
+func countWithin(got, want *float64, n int, limits *Limits) int
+
+func addFloat32(acc, rows unsafe.Pointer, width, stride, count int)
+func addFloat64(acc, rows unsafe.Pointer, width, stride, count int)
+func maxFloat32(acc, rows unsafe.Pointer, width, stride, count int)
+func maxFloat64(acc, rows unsafe.Pointer, width, stride, count int)
+func minFloat32(acc, rows unsafe.Pointer, width, stride, count int)
+func minFloat64(acc, rows unsafe.Pointer, width, stride, count int)
+func maxInt8(acc, rows unsafe.Pointer, width, stride, count int)
+func maxInt16(acc, rows unsafe.Pointer, width, stride, count int)
+func maxInt32(acc, rows unsafe.Pointer, width, stride, count int)
+func maxUint8(acc, rows unsafe.Pointer, width, stride, count int)
+func maxUint16(acc, rows unsafe.Pointer, width, stride, count int)
+func maxUint32(acc, rows unsafe.Pointer, width, stride, count int)
+func minInt8(acc, rows unsafe.Pointer, width, stride, count int)
+func minInt16(acc, rows unsafe.Pointer, width, stride, count int)
+func minInt32(acc, rows unsafe.Pointer, width, stride, count int)
+func minUint8(acc, rows unsafe.Pointer, width, stride, count int)
+func minUint16(acc, rows unsafe.Pointer, width, stride, count int)
+func minUint32(acc, rows unsafe.Pointer, width, stride, count int)

@@ -1,0 +1,188 @@
+//go:build !purego
+
+#include "textflag.h"
+
+#define LT 0x11
+#define GT 0x1E
+#define NOT_LE 0x16
+#define UNORDERED 3
+
+// FOLD is the body of a kernel. STEP folds the row at (AX) into Y0.
+#define FOLD(STEP) \
+	MOVQ    acc+0(FP), DI     \
+	MOVQ    rows+8(FP), SI    \
+	MOVQ    width+16(FP), BX  \
+	MOVQ    stride+24(FP), DX \
+column:                       \
+	VMOVDQU (DI), Y0          \
+	MOVQ    SI, AX            \
+	MOVQ    count+32(FP), CX  \
+row:                          \
+	STEP                      \
+	ADDQ    DX, AX            \
+	DECQ    CX                \
+	JNE     row               \
+	VMOVDQU Y0, (DI)          \
+	ADDQ    $32, DI           \
+	ADDQ    $32, SI           \
+	SUBQ    $32, BX           \
+	JNE     column            \
+	VZEROUPPER                \
+	RET
+
+#define PLAIN(OP) OP (AX), Y0, Y0
+
+// For a tie or a NaN, OP gives the row's value. A NaN that is already there stays.
+#define KEEP_NAN(OP, CMP, BLEND) \
+	OP    (AX), Y0, Y1           \
+	CMP   $UNORDERED, Y0, Y0, Y2 \
+	BLEND Y2, Y0, Y1, Y0
+
+TEXT ·addFloat32(SB), NOSPLIT, $0-40
+	FOLD(PLAIN(VADDPS))
+
+TEXT ·addFloat64(SB), NOSPLIT, $0-40
+	FOLD(PLAIN(VADDPD))
+
+TEXT ·maxFloat32(SB), NOSPLIT, $0-40
+	FOLD(KEEP_NAN(VMAXPS, VCMPPS, VBLENDVPS))
+
+TEXT ·maxFloat64(SB), NOSPLIT, $0-40
+	FOLD(KEEP_NAN(VMAXPD, VCMPPD, VBLENDVPD))
+
+TEXT ·maxInt8(SB), NOSPLIT, $0-40
+	FOLD(PLAIN(VPMAXSB))
+
+TEXT ·maxUint8(SB), NOSPLIT, $0-40
+	FOLD(PLAIN(VPMAXUB))
+
+TEXT ·maxInt16(SB), NOSPLIT, $0-40
+	FOLD(PLAIN(VPMAXSW))
+
+TEXT ·maxUint16(SB), NOSPLIT, $0-40
+	FOLD(PLAIN(VPMAXUW))
+
+TEXT ·maxInt32(SB), NOSPLIT, $0-40
+	FOLD(PLAIN(VPMAXSD))
+
+TEXT ·maxUint32(SB), NOSPLIT, $0-40
+	FOLD(PLAIN(VPMAXUD))
+
+TEXT ·minFloat32(SB), NOSPLIT, $0-40
+	FOLD(KEEP_NAN(VMINPS, VCMPPS, VBLENDVPS))
+
+TEXT ·minFloat64(SB), NOSPLIT, $0-40
+	FOLD(KEEP_NAN(VMINPD, VCMPPD, VBLENDVPD))
+
+TEXT ·minInt8(SB), NOSPLIT, $0-40
+	FOLD(PLAIN(VPMINSB))
+
+TEXT ·minUint8(SB), NOSPLIT, $0-40
+	FOLD(PLAIN(VPMINUB))
+
+TEXT ·minInt16(SB), NOSPLIT, $0-40
+	FOLD(PLAIN(VPMINSW))
+
+TEXT ·minUint16(SB), NOSPLIT, $0-40
+	FOLD(PLAIN(VPMINUW))
+
+TEXT ·minInt32(SB), NOSPLIT, $0-40
+	FOLD(PLAIN(VPMINSD))
+
+TEXT ·minUint32(SB), NOSPLIT, $0-40
+	FOLD(PLAIN(VPMINUD))
+
+// Each window is loaded before the one before it is stored. They may overlap, and
+// a load would otherwise wait for that store to reach the cache.
+TEXT ·shuffle(SB), NOSPLIT, $0-48
+	MOVQ    dst+0(FP), DI
+	MOVQ    src+8(FP), SI
+	MOVQ    n+16(FP), CX
+	MOVQ    dstStep+24(FP), R8
+	MOVQ    srcStep+32(FP), R9
+	MOVQ    pattern+40(FP), AX
+	VMOVDQU (AX), X7
+	VMOVDQU (SI), X0
+	VMOVDQU (DI), X1
+
+next:
+	VPSHUFB   X7, X0, X2
+	VPBLENDVB X7, X1, X2, X2
+	DECQ      CX
+	JLE       last
+	ADDQ      R9, SI
+	VMOVDQU   (SI), X0
+	VMOVDQU   (DI)(R8*1), X1
+	VMOVDQU   X2, (DI)
+	ADDQ      R8, DI
+	JMP       next
+
+last:
+	VMOVDQU X2, (DI)
+	RET
+
+TEXT ·widen(SB), NOSPLIT, $0-24
+	MOVQ dst+0(FP), DI
+	MOVQ src+8(FP), SI
+	MOVQ n+16(FP), CX
+	XORQ AX, AX
+
+next:
+	VCVTPS2PD (SI)(AX*4), Y0
+	VMOVUPD   Y0, (DI)(AX*8)
+	ADDQ      $4, AX
+	CMPQ      AX, CX
+	JLT       next
+	VZEROUPPER
+	RET
+
+TEXT ·countWithin(SB), NOSPLIT, $0-40
+	MOVQ         got+0(FP), DI
+	MOVQ         want+8(FP), SI
+	MOVQ         n+16(FP), CX
+	MOVQ         limits+24(FP), DX
+	VBROADCASTSD 0(DX), Y8        // Abs
+	VBROADCASTSD 8(DX), Y9        // Rel
+	VBROADCASTSD 16(DX), Y10      // Atol
+	VBROADCASTSD 24(DX), Y11      // Rtol
+	VBROADCASTSD 32(DX), Y12      // Steps
+	VBROADCASTSD 40(DX), Y13      // PassingSteps
+	VPCMPEQQ     Y14, Y14, Y14
+	VPSRLQ       $1, Y14, Y14     // MaxInt64, which also masks the sign off
+	XORQ         AX, AX
+
+next:
+	VMOVUPD (DI)(AX*8), Y0
+	VMOVUPD (SI)(AX*8), Y1
+	VSUBPD  Y1, Y0, Y2
+	VANDPD  Y14, Y2, Y2    // d
+	VANDPD  Y14, Y1, Y3    // |want|
+
+	VPSUBQ    Y1, Y0, Y4
+	VPSUBQ    Y0, Y1, Y5
+	VBLENDVPD Y4, Y5, Y4, Y4
+	VPXOR     Y0, Y1, Y5
+	VBLENDVPD Y5, Y14, Y4, Y4 // steps
+
+	VCMPPD   $NOT_LE, Y8, Y2, Y0 // gathers the pairs that are outside
+	VMULPD   Y9, Y3, Y5
+	VCMPPD   $GT, Y5, Y2, Y5
+	VORPD    Y5, Y0, Y0
+	VPCMPGTQ Y12, Y4, Y5
+	VORPD    Y5, Y0, Y0
+	VMULPD   Y11, Y3, Y5
+	VADDPD   Y10, Y5, Y5
+	VCMPPD   $LT, Y5, Y2, Y5
+	VPCMPGTQ Y13, Y4, Y6
+	VANDNPD  Y6, Y5, Y5
+	VORPD    Y5, Y0, Y0
+	VTESTPD  Y0, Y0
+	JNE      done
+	ADDQ     $4, AX
+	CMPQ     AX, CX
+	JLT      next
+
+done:
+	MOVQ AX, ret+32(FP)
+	VZEROUPPER
+	RET

@@ -1,0 +1,18 @@
+//go:build !amd64 || purego
+
+package simd
+
+import "unsafe"
+
+// Enabled reports whether this package does anything.
+func Enabled() bool { return false }
+
+func kernelsFor[T any]() kernels { return kernels{} }
+
+const unreachable = "simd: not enabled"
+
+func shuffle(_, _ unsafe.Pointer, _, _, _ int, _ *Pattern) { panic(unreachable) }
+
+func widen(*float64, *float32, int) { panic(unreachable) }
+
+func countWithin(_, _ *float64, _ int, _ *Limits) int { panic(unreachable) }
