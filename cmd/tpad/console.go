@@ -16,6 +16,7 @@ import (
 type console struct {
 	quiet    bool
 	out, err render.Style
+	guard    func() // as in output.Keeper
 
 	mutex    sync.Mutex // for the rest, and for standard error
 	progress progress
@@ -33,6 +34,7 @@ func styleFor(f *os.File, when string) render.Style {
 
 // print writes part of a report.
 func (c *console) print(text string) {
+	c.guard()
 	c.mutex.Lock()
 	if c.out.Width > 0 {
 		c.progress.clear()

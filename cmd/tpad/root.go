@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -25,11 +26,12 @@ func buildVersion() string {
 type app struct {
 	console *console
 	env     job.Env
+	exiting sync.Mutex // taken for good by whichever ends the process: its work or a signal
 }
 
 func newApp() *app {
 	c := &console{warned: map[string]bool{}, err: styleFor(os.Stderr, "auto")}
-	return &app{c, job.NewEnv(new(output.Keeper), c.warn, c.fail)}
+	return &app{console: c, env: job.NewEnv(new(output.Keeper), c.warn, c.fail)}
 }
 
 func newRootCommand(a *app) *cobra.Command {

@@ -5,7 +5,9 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"sync"
 	"syscall"
+	"time"
 )
 
 const (
@@ -26,26 +28,32 @@ func run(args []string) int {
 	root := newRootCommand(a)
 	root.SetArgs(args)
 
+	// Catching signals takes a fifth of a small file's whole run, so it waits until
+	// something needs it. Until then a signal ends the process with nothing to clean up.
+	catch := sync.OnceFunc(a.catchSignals)
+	a.env.Keeper.Guard, a.console.guard = catch, catch
+	time.AfterFunc(5*time.Millisecond, catch)
+	return a.exitStatus(root.Execute())
+}
+
+func (a *app) catchSignals() {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT)
 	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
 		signal.Notify(signals, syscall.SIGHUP)
 	}
 	signal.Ignore(syscall.SIGPIPE) // a failed write lets other outputs be cleaned up
-
-	done := make(chan error, 1)
-	go func() { done <- root.Execute() }()
-	select {
-	case err := <-done:
-		return a.exitStatus(err)
-	case s := <-signals:
+	go func() {
+		s := <-signals
+		a.exiting.Lock()
 		a.env.Keeper.Abandon()
 		a.console.hideProgress()
-		return exitSignal + int(s.(syscall.Signal))
-	}
+		os.Exit(exitSignal + int(s.(syscall.Signal)))
+	}()
 }
 
 func (a *app) exitStatus(err error) int {
+	a.exiting.Lock() // after a signal, err may be only its echo
 	a.console.hideProgress()
 	different := errors.Is(err, errDifferent)
 	if err == nil || different {

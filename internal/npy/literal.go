@@ -33,7 +33,11 @@ func parseLiteral(text string) (any, error) {
 	return value, err
 }
 
-func (p *literalParser) skipSpace() { p.rest = strings.TrimLeft(p.rest, " \t\r\n") }
+func (p *literalParser) skipSpace() {
+	for p.rest != "" && (p.rest[0] == ' ' || p.rest[0] == '\n' || p.rest[0] == '\t' || p.rest[0] == '\r') {
+		p.rest = p.rest[1:]
+	}
+}
 
 func (p *literalParser) take(token string) (found bool) {
 	p.skipSpace()

@@ -1,5 +1,6 @@
-// Package output writes files that appear whole or not at all: each is written
-// under a temporary name in its own folder, then renamed.
+// Package output writes files that appear whole or not at all. Each is written in
+// its own folder with no name, or where that cannot be done with a temporary one,
+// and is given its real name when it is complete.
 package output
 
 import (
@@ -21,8 +22,17 @@ const Stdout = "-"
 // A Keeper knows every unfinished file of the process, so that a signal can
 // remove them. The zero value is ready to use.
 type Keeper struct {
+	// Guard, if set, is called before doing anything that an uncaught signal could spoil.
+	Guard func()
+
 	gate       sync.RWMutex // held to create or rename; Abandon takes it for good
 	unfinished sync.Map     // of *File
+}
+
+func (k *Keeper) guard() {
+	if k.Guard != nil {
+		k.Guard()
+	}
 }
 
 // Abandon removes every unfinished file and blocks all further work. The process
@@ -41,11 +51,12 @@ type File struct {
 	// Replaces describes the file that is at the path now, if there is one.
 	Replaces fs.FileInfo
 
-	name   string // as the user gave it
-	keeper *Keeper
-	file   *os.File
-	target string // where the temporary file goes; empty when writing directly
-	blocks blockWriter
+	name      string // as the user gave it
+	keeper    *Keeper
+	file      *os.File
+	target    string // where the temporary file goes; empty when writing directly
+	temporary string // its name meanwhile; empty while it has none
+	blocks    blockWriter
 }
 
 // Create opens an output. What is not a regular file is written directly.
@@ -58,6 +69,9 @@ func (k *Keeper) Create(path string) (*File, error) {
 	if err != nil {
 		f.Discard()
 		return nil, f.explain(err)
+	}
+	if f.target == "" {
+		k.guard()
 	}
 	f.blocks = blockWriter{w: f.file, aligned: f.target != ""}
 	return f, nil
@@ -93,18 +107,27 @@ func (f *File) openTemporary(target string, old fs.FileInfo) (err error) {
 	if old != nil {
 		mode = 0o600 // private until it has the old file's permissions
 	}
-	dir, _ := filepath.Split(target)
-	temporary := dir + ".tpad-" + strconv.FormatUint(rand.Uint64(), 36) + ".tmp"
-	if f.file, err = os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
-		return err
-	}
 	f.target, f.Replaces = target, old
-	f.keeper.unfinished.Store(f, nil)
+	dir, _ := filepath.Split(target)
+	if f.file = openNameless(dir+".", mode); f.file == nil {
+		f.track()
+		if f.file, err = os.OpenFile(f.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
+			return err
+		}
+	}
 	if old == nil {
 		return nil
 	}
 	keepOwner(f.file, old)
 	return f.file.Chmod(old.Mode())
+}
+
+// track chooses a temporary name, and sees to it that a signal removes it.
+func (f *File) track() {
+	f.keeper.guard()
+	dir, _ := filepath.Split(f.target)
+	f.temporary = dir + ".tpad-" + strconv.FormatUint(rand.Uint64(), 36) + ".tmp"
+	f.keeper.unfinished.Store(f, nil)
 }
 
 // explain names the output as the user did, not by its temporary name.
@@ -135,6 +158,9 @@ func Commit(files ...*File) error {
 			return f.explain(err)
 		}
 	}
+	if len(files) > 1 {
+		files[0].keeper.guard()
+	}
 	gate := &files[0].keeper.gate
 	gate.RLock()
 	defer gate.RUnlock()
@@ -155,7 +181,7 @@ func (f *File) finish() error {
 			return err
 		}
 	}
-	if f.file == os.Stdout {
+	if f.file == os.Stdout || f.target != "" && f.temporary == "" { // closing would lose a nameless file
 		return nil
 	}
 	return f.file.Close()
@@ -173,14 +199,29 @@ func (f *File) place() error {
 	if f.target == "" {
 		return nil
 	}
-	if err := os.Rename(f.file.Name(), f.target); err != nil {
-		return err
-	}
-	f.keeper.unfinished.Delete(f)
-	if f.Sync {
+	err := f.takeName()
+	if err == nil && f.Sync {
 		syncDir(Dir(f.target))
 	}
-	return nil
+	return err
+}
+
+func (f *File) takeName() error {
+	if f.temporary == "" {
+		if f.Replaces == nil && link(f.file, f.target) == nil {
+			return nil
+		}
+		// A link cannot replace a file, but a rename can.
+		f.track()
+		if err := link(f.file, f.temporary); err != nil {
+			return err
+		}
+	}
+	err := os.Rename(f.temporary, f.target)
+	if err == nil {
+		f.keeper.unfinished.Delete(f)
+	}
+	return err
 }
 
 // syncDir makes a rename last, where the system can flush a folder at all.
@@ -191,14 +232,13 @@ func syncDir(path string) {
 	}
 }
 
-// Discard removes the file unless it was committed.
+// Discard closes the file, and removes it unless it was committed.
 func (f *File) Discard() {
-	if f.file == nil || f.file == os.Stdout {
-		return
+	if f.file != nil && f.file != os.Stdout {
+		_ = f.file.Close()
 	}
-	_ = f.file.Close()
 	if _, unfinished := f.keeper.unfinished.Load(f); unfinished {
-		_ = os.Remove(f.file.Name())
+		_ = os.Remove(f.temporary)
 		f.keeper.unfinished.Delete(f)
 	}
 }

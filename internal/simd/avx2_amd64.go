@@ -43,6 +43,9 @@ func shuffle(dst, src unsafe.Pointer, n, dstStep, srcStep int, pattern *Pattern)
 func widen(dst *float64, src *float32, n int)
 
 //go:noescape
+func narrow(dst *float32, src *float64, n int)
+
+//go:noescape
 func countWithin(got, want *float64, n int, limits *Limits) int
 
 func addFloat32(acc, rows unsafe.Pointer, width, stride, count int)

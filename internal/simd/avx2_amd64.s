@@ -136,6 +136,26 @@ next:
 	VZEROUPPER
 	RET
 
+TEXT ·narrow(SB), NOSPLIT, $0-24
+	MOVQ         dst+0(FP), DI
+	MOVQ         src+8(FP), SI
+	MOVQ         n+16(FP), CX
+	MOVL         $0x7FC00000, AX
+	VMOVD        AX, X7
+	VPBROADCASTD X7, X7
+	XORQ         AX, AX
+
+next:
+	VCVTPD2PSY (SI)(AX*8), X0
+	VCMPPS     $UNORDERED, X0, X0, X1
+	VBLENDVPS  X1, X7, X0, X0
+	VMOVUPS    X0, (DI)(AX*4)
+	ADDQ       $4, AX
+	CMPQ       AX, CX
+	JLT        next
+	VZEROUPPER
+	RET
+
 TEXT ·countWithin(SB), NOSPLIT, $0-40
 	MOVQ         got+0(FP), DI
 	MOVQ         want+8(FP), SI

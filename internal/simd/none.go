@@ -15,4 +15,6 @@ func shuffle(_, _ unsafe.Pointer, _, _, _ int, _ *Pattern) { panic(unreachable) 
 
 func widen(*float64, *float32, int) { panic(unreachable) }
 
+func narrow(*float32, *float64, int) { panic(unreachable) }
+
 func countWithin(_, _ *float64, _ int, _ *Limits) int { panic(unreachable) }

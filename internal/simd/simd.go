@@ -68,6 +68,16 @@ func Widen(dst []float64, src []float32) int {
 	return n
 }
 
+// Narrow converts leading values of src, every NaN to NumPy's, and returns how many.
+func Narrow(dst []float32, src []float64) int {
+	n := len(src) &^ 3
+	if !Enabled() || n == 0 {
+		return 0
+	}
+	narrow(&dst[:n][0], &src[0], n)
+	return n
+}
+
 // Limits bound a pair of floats. With d = |got - want|, they hold if
 //
 //	d <= Abs && !(d > Rel*|want|) && steps <= Steps && (d < Atol + Rtol*|want| || steps <= PassingSteps)

@@ -114,7 +114,8 @@ func Narrow(dst []byte, src []float64, d DType) {
 			Cast[float16.Float16](dst)[i] = toFloat16(canonical(v))
 		}
 	case d.Kind == Float && d.Size == 4:
-		narrow(Cast[float32](dst), src)
+		done := simd.Narrow(Cast[float32](dst), src)
+		narrow(Cast[float32](dst)[done:], src[done:])
 	case d.Kind == Float:
 		narrow(Cast[float64](dst), src)
 	case d.Kind == Uint:
