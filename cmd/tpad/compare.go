@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"image/png"
 	"io"
@@ -47,11 +46,12 @@ passes if |got - want| <= atol + rtol * |want|, or if it is within --ulp steps.`
 	flags.BoolVar(&o.Rule.NaNDiffers, "nan-differs", false, "NaN and NaT match nothing")
 	flags.BoolVar(&o.Rule.IgnoreDType, "ignore-dtype", false, "compare numbers by exact value across dtypes")
 	flags.BoolVar(&o.Rule.Bitwise, "bitwise", false, "ask for the same bits, byte order aside")
-	flags.IntVar(&o.MaxReport, "max-report", 10, "list the first `N` mismatches")
+	flags.IntVar(&o.MaxReport, "max-report", 10, fmt.Sprintf("list the first `N` mismatches, at most %d", compare.MaxListed))
 	flags.String("border", "", "count mismatches in a border of these widths (a `TABLE`) apart")
 	flags.BoolVar(&o.json, "json", false, "print one JSON object")
 	addPathFlag(flags, &o.png, "png", "", "draw where the mismatches lie in `FILE`")
 	addPathFlag(flags, &o.fixtures, "fixtures", "", "pad and check every case of the manifest.json in `DIR`")
+	_ = cmd.MarkFlagDirname("fixtures") // fails only for an unknown flag
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if err := o.parse(flags); err != nil {
 			return err
@@ -81,12 +81,10 @@ func (o *compareOptions) parse(flags *pflag.FlagSet) (err error) {
 			return fmt.Errorf("--%s %q: %w", name, flags.Lookup(name).Value, err)
 		}
 	}
-	switch {
-	case o.MaxReport < 0:
+	if o.MaxReport < 0 {
 		return fmt.Errorf("--max-report %d: it cannot be negative", o.MaxReport)
-	case o.png == "-":
-		return errors.New("--png needs a file, since the report goes to standard output")
 	}
+	o.MaxReport = min(o.MaxReport, compare.MaxListed)
 	o.Border, err = tableFlag(flags, "border", table.Entry.Length)
 	return err
 }
@@ -114,7 +112,7 @@ func (o *compareOptions) run(a *app, args []string) error {
 		a.console.fail(err)
 	}
 	if o.png != "" && a.console.failureCount() == 0 {
-		if err := o.draw(a, r.drawn); err != nil {
+		if err := o.draw(a, r.drawn, r.differing); err != nil {
 			a.console.fail(err)
 		}
 	}
@@ -144,10 +142,13 @@ func (o *compareOptions) checkPNG(inputs []string) error {
 			}
 		}
 	}
-	return job.CheckTargets(inputs, job.Target{Flag: "--png", Path: o.png})
+	return job.CheckTargets(inputs, job.Target{Path: "-"}, job.Target{Flag: "--png", Path: o.png})
 }
 
-func (o *compareOptions) draw(a *app, pair compare.Pair) error {
+func (o *compareOptions) draw(a *app, pair compare.Pair, differing int) error {
+	if pair.Heat != nil && differing > 1 {
+		a.console.warn("--png shows only " + pair.Name + ", the first whose values differ")
+	}
 	heat := pair.Heat
 	if pair.Reason == "" {
 		heat = compare.NewHeat(pair.Got.Shape)

@@ -33,7 +33,8 @@ func parseFixture(c job.Case) (*fixture, error) {
 		err = fmt.Errorf("%q is not a flag", set.Arg(0))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w; args hold only pad's size and fill flags, --axis and --view", err)
+		// Not wrapped: Cobra would take pflag.ErrHelp for a request, and exit 0.
+		return nil, fmt.Errorf("%v; args hold only pad's size and fill flags, --axis and --view", err)
 	}
 	f.spec, err = f.flags.parse(true)
 	return f, err

@@ -88,6 +88,18 @@ func addPathFlag(flags *pflag.FlagSet, path *string, name, short, usage string) 
 	flags.VarP((*pathFlag)(path), name, short, usage)
 }
 
+// A growingList is a list flag that may be repeated, to add entries.
+type growingList []string
+
+func (l *growingList) String() string { return strings.Join(*l, ",") }
+
+func (l *growingList) Type() string { return "list" }
+
+func (l *growingList) Set(text string) error {
+	*l = append(*l, text)
+	return nil
+}
+
 // tableFlag parses a flag's table, if the flag was given.
 func tableFlag[T any](flags *pflag.FlagSet, name string, convert func(table.Entry) (T, error)) (table.Table[T], error) {
 	if !flags.Changed(name) {

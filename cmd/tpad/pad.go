@@ -83,7 +83,7 @@ func (o *padOptions) attach(cmd *cobra.Command, a *app) *cobra.Command {
 	addPathFlag(flags, &o.Dir, "out-dir", "", "treat every path as an input file or folder, and write into `DIR`")
 	flags.IntVarP(&o.Jobs, "jobs", "j", 0, fmt.Sprintf("with --out-dir, work on `N` files at a time (default one per core, at most %d)", job.MaxJobs))
 	flags.StringVar(&o.shard, "shard", "", "with --out-dir, take only share `K/N` of the inputs, K from 0")
-	flags.String("key", "", "of a .npz, change only the members in this `LIST` and copy the rest")
+	flags.Var(new(growingList), "key", "of a .npz, change only the members in this `LIST` and copy the rest")
 	flags.BoolVar(&o.Compress, "compress", false, "deflate a .npz output")
 	o.spec.addCompletion(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {

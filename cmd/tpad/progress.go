@@ -54,7 +54,7 @@ func (p *progress) update(meter *job.Meter, start time.Time) {
 		return
 	}
 	if p.bar == nil {
-		p.container = mpb.New(mpb.WithOutput(os.Stderr), mpb.WithRefreshRate(100*time.Millisecond))
+		p.container = mpb.New(mpb.WithOutput(os.Stderr), mpb.WithWidth(20), mpb.WithRefreshRate(100*time.Millisecond))
 		p.bar = p.container.AddBar(0, mpb.PrependDecorators(decor.Percentage(decor.WC{W: 5})),
 			mpb.AppendDecorators(decor.Any(func(s decor.Statistics) string { return describeProgress(meter, s, time.Since(start)) })))
 	}

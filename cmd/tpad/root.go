@@ -36,6 +36,7 @@ func newApp() *app {
 
 func newRootCommand(a *app) *cobra.Command {
 	color, view := "auto", ""
+	applyColor := func() { a.console.out, a.console.err = styleFor(os.Stdout, color), styleFor(os.Stderr, color) }
 	root := &cobra.Command{
 		Use:   "tpad",
 		Short: "Pad, crop, stack and compare NumPy arrays",
@@ -53,7 +54,7 @@ The exit status is 0 on success, 1 if compare finds a difference, and 2 on error
 		Args:          cobra.ArbitraryArgs,
 		RunE:          runRoot,
 		PersistentPreRun: func(*cobra.Command, []string) {
-			a.console.out, a.console.err = styleFor(os.Stdout, color), styleFor(os.Stderr, color)
+			applyColor()
 			a.env.BFloat16 = view != ""
 			a.console.showProgress(a.env.Meter)
 		},
@@ -64,11 +65,33 @@ The exit status is 0 on success, 1 if compare finds a difference, and 2 on error
 	flags.Var(&choice{&color, []string{"auto", "always", "never"}}, "color", "colour the output; auto honours NO_COLOR")
 	addViewFlag(flags, &view)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		applyColor()
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(newPadCommand(a), newCropCommand(a), newStackCommand(a), newCompareCommand(a), newInfoCommand(a), newShowCommand(a))
 	completeChoices(root, flags)
+	refuseUnknownTopics(root)
 	return root
+}
+
+// refuseUnknownTopics makes an error of a wrong word after help or completion, for
+// which Cobra would print help and exit 0.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "completion":
+			cmd.Args, cmd.RunE = cobra.ArbitraryArgs, runRoot
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				if topic, _, _ := root.Find(args); topic == root && len(args) > 0 {
+					return runRoot(root, args)
+				}
+				return nil
+			}
+		}
+	}
 }
 
 func runRoot(cmd *cobra.Command, args []string) error {
@@ -78,5 +101,5 @@ func runRoot(cmd *cobra.Command, args []string) error {
 	if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
 		return fmt.Errorf("unknown command %q; did you mean %s?", args[0], similar[0])
 	}
-	return fmt.Errorf("unknown command %q; see tpad --help", args[0])
+	return fmt.Errorf("unknown command %q; see %s --help", args[0], cmd.CommandPath())
 }

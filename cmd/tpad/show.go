@@ -58,9 +58,12 @@ func (a *app) show(flags *pflag.FlagSet, path, picture string) error {
 		a.console.print(grid)
 		return err
 	}
-	image, err := selection.Image()
+	image, sampled, err := selection.Image()
 	if err != nil {
 		return fmt.Errorf("%s: %w", array.Name, err)
+	}
+	if sampled {
+		a.console.warn(array.Name + ": the picture is an even sample of so large an array; --slice draws a part in full")
 	}
 	return a.env.WriteFile(picture, func(w io.Writer) error { return png.Encode(w, image) })
 }

@@ -46,7 +46,7 @@ func (f *specFlags) addTargets() {
 		f.sizes = append(f.sizes, "multiple")
 	}
 	f.set.String("align", "", "where the data lies in a target: start (default), center or end, or a `LIST`")
-	f.set.String("axis", "", "the axes that tables and lists speak of, a `LIST` such as 0,-1")
+	f.set.Var(new(growingList), "axis", "the axes that tables and lists speak of, a `LIST` such as 0,-1")
 }
 
 func (f *specFlags) addFill() {

@@ -15,10 +15,13 @@ type Operand struct {
 	tensor.Source
 }
 
+// MaxListed is the most mismatches that are kept to be listed.
+const MaxListed = 10_000
+
 // Options are the rule and what to gather about mismatches.
 type Options struct {
 	Rule
-	MaxReport int
+	MaxReport int      // from 1 to MaxListed
 	Border    [][2]int // for each axis; may be nil
 	Budget    tensor.Budget
 	Progress  func(bytes int)
@@ -40,7 +43,7 @@ func Arrays(got, want Operand, opt Options) (Result, error) {
 	}
 	tiling := tensor.Runs(tensor.Whole(got.Shape), got.Order, opt.Budget.Block/4/item)
 	if got.Order != want.Order {
-		tiling.Tile = squareTile(got.Shape, 8*opt.Budget.Block/opt.Budget.Workers/item)
+		tiling = opt.Budget.Squares(got.Shape, got.Order, item)
 	}
 	fields := pairFields(got.DType, want.DType)
 	workers := make([]worker, opt.Budget.Workers)
@@ -53,30 +56,13 @@ func Arrays(got, want Operand, opt Options) (Result, error) {
 	}
 	for i := range workers {
 		workers[i].found.Errors = workers[i].judge.Errors
-		total.merge(&workers[i].found, opt.MaxReport)
+		total.merge(&workers[i].found)
 	}
+	total.keepFirst(opt.MaxReport)
 	if total.Compared = got.Shape.Cells(); total.Mismatched > 0 {
 		total.Reason = Values
 	}
 	return total, nil
-}
-
-// squareTile returns a tile of at most the given cells that is made of long runs
-// in both memory orders.
-func squareTile(shape tensor.Shape, cells int) tensor.Shape {
-	tile := tensor.Shape(slices.Repeat([]int{1}, len(shape)))
-	for tile.Cells() <= cells/2 && !slices.Equal(tile, shape) {
-		shortest, grow := math.MaxInt, 0
-		for _, order := range []tensor.Order{tensor.C, tensor.Fortran} {
-			axes := order.Axes(len(shape))
-			axis := axes[slices.IndexFunc(axes, func(axis int) bool { return tile[axis] < shape[axis] })]
-			if run := order.Inside(shape, axis) * tile[axis]; run < shortest {
-				shortest, grow = run, axis
-			}
-		}
-		tile[grow] = min(2*tile[grow], shape[grow])
-	}
-	return tile
 }
 
 // A worker compares tiles and keeps its own findings.
@@ -88,14 +74,14 @@ type worker struct {
 	judge       judge
 	found       Result
 
-	errs []float64 // for each cell of a chunk: its error, or passed
+	errs   []Distance // for each cell of a chunk: its error, or passed
+	cutoff []int      // no mismatch after this index is among the first
 }
 
-const (
-	passed = -1
-	// chunkBytes are judged together, so that their widened values stay in the cache.
-	chunkBytes = 8 << 10
-)
+var passed = Distance{High: -1}
+
+// chunkBytes are judged together, so that their widened values stay in the cache.
+const chunkBytes = 8 << 10
 
 func (w *worker) tile(box tensor.Box) error {
 	a, b := w.got.DType.Size, w.want.DType.Size
@@ -128,14 +114,14 @@ func (w *worker) chunk(got, want []byte, count int) bool {
 	for i := range w.fields {
 		f := &w.fields[i]
 		perCell := f.got.Shape.Cells()
-		fail := func(i int, err float64) {
+		fail := func(i int, err Distance) {
 			for len(w.errs) < count {
 				w.errs = append(w.errs, passed)
 			}
 			if perCell > 1 {
 				i /= perCell
 			}
-			if worst := &w.errs[i]; err > *worst || math.IsNaN(err) {
+			if worst := &w.errs[i]; err.exceeds(*worst) {
 				*worst = err
 			}
 		}
@@ -147,7 +133,7 @@ func (w *worker) chunk(got, want []byte, count int) bool {
 		for from := 0; from < count*perCell; from += chunkBytes { // a subarray may be huge
 			n := min(chunkBytes, count*perCell-from)
 			w.judge.values(f, g.Data[from*f.got.Item:][:n*f.got.Item], x.Data[from*f.want.Item:][:n*f.want.Item], n,
-				func(i int, err float64) { fail(from+i, err) })
+				func(i int, err Distance) { fail(from+i, err) })
 		}
 		g.Release()
 		x.Release()
@@ -164,7 +150,9 @@ func (w *worker) record(box tensor.Box, position int, got, want []byte) {
 		position /= box.Shape[axis]
 	}
 	describe := func(i int, index []int) Mismatch {
-		return Mismatch{slices.Clone(index), spell(w.got.DType, got, i), spell(w.want.DType, want, i), w.errs[i]}
+		a, b := w.got.DType.Size, w.want.DType.Size
+		gotText, wantText := w.spell(got[i*a:][:a], want[i*b:][:b])
+		return Mismatch{slices.Clone(index), gotText, wantText, w.errs[i]}
 	}
 	worst := -1
 	for i, err := range w.errs {
@@ -173,14 +161,15 @@ func (w *worker) record(box tensor.Box, position int, got, want []byte) {
 				r.Least, r.Most, r.Heat = slices.Clone(index), slices.Clone(index), NewHeat(w.got.Shape)
 				r.Worst.Error = passed
 			}
-			w.locate(index, err)
+			w.locate(index, err.High)
 			if r.Worst.beatenBy(err, index) { // spelled once, at the end of the chunk
 				worst, r.Worst.Error, r.Worst.Index = i, err, append(r.Worst.Index[:0], index...)
 			}
-			if n := len(r.First); n < w.opt.MaxReport || n > 0 && slices.Compare(index, r.First[n-1].Index) < 0 {
-				m := describe(i, index)
-				at, _ := slices.BinarySearchFunc(r.First, m, byIndex)
-				r.First = slices.Insert(r.First, at, m)[:min(n+1, w.opt.MaxReport)]
+			if w.cutoff == nil || slices.Compare(index, w.cutoff) < 0 {
+				if r.First = append(r.First, describe(i, index)); len(r.First) > w.opt.MaxReport*5/4 {
+					r.keepFirst(w.opt.MaxReport)
+					w.cutoff = r.First[len(r.First)-1].Index
+				}
 			}
 		}
 		for _, axis := range axes {
@@ -211,14 +200,4 @@ func (w *worker) locate(index []int, err float64) {
 	if w.opt.Border != nil && w.got.Shape.InBorder(index, w.opt.Border) {
 		r.InBorder++
 	}
-}
-
-// spell formats item i, cutting a very long one short.
-func spell(d tensor.DType, items []byte, i int) string {
-	const longest = 1000
-	text := d.Format(items[i*d.Size:][:d.Size])
-	if len(text) > longest {
-		return fmt.Sprintf("%.*s...", longest, text)
-	}
-	return text
 }

@@ -40,11 +40,14 @@ type judge struct {
 	Rule
 	Errors
 	quiet quietZone
+
+	lastClose  [2]tensor.Number
+	lastWithin bool
 }
 
 // values judges a run of one field's packed native values, and calls fail with
 // the position and absolute error of each mismatch.
-func (j *judge) values(f *field, got, want []byte, count int, fail func(i int, err float64)) {
+func (j *judge) values(f *field, got, want []byte, count int, fail func(i int, err Distance)) {
 	a, b := f.got.Type, f.want.Type
 	if a.IsNumber() && a.Kind != tensor.Complex && b.Kind != tensor.Complex && !j.Bitwise && j.reals(f, got, want, count, fail) {
 		return
@@ -55,7 +58,7 @@ func (j *judge) values(f *field, got, want []byte, count int, fail func(i int, e
 		if sameBits && !j.NaNDiffers {
 			continue
 		}
-		pass, err := false, math.NaN()
+		pass, err := false, noSize
 		switch {
 		case a.IsNumber():
 			pass, err = j.numbers(f, a.Number(g), b.Number(w))
@@ -68,7 +71,7 @@ func (j *judge) values(f *field, got, want []byte, count int, fail func(i int, e
 			}
 		}
 		if j.Bitwise {
-			pass, j.PassingAtol = false, math.Inf(1)
+			pass, j.PassingAtol = false, infinite
 		}
 		if !pass {
 			fail(i, err)
@@ -78,7 +81,7 @@ func (j *judge) values(f *field, got, want []byte, count int, fail func(i int, e
 
 // reals is the fast path, for values that float64 holds exactly. It returns false,
 // having done nothing, if it does not.
-func (j *judge) reals(f *field, got, want []byte, count int, fail func(i int, err float64)) bool {
+func (j *judge) reals(f *field, got, want []byte, count int, fail func(i int, err Distance)) bool {
 	both, memory := tensor.BorrowOf[float64](2 * count)
 	defer tensor.Return(memory)
 	g, w := both[:count], both[count:]
@@ -91,7 +94,7 @@ func (j *judge) reals(f *field, got, want []byte, count int, fail func(i int, er
 		if pass, err := j.numbers(f, tensor.Number{Re: g[i]}, tensor.Number{Re: w[i]}); !pass {
 			fail(i, err)
 		}
-		if j.MaxAbs.Re > seen.MaxAbs.Re || j.MaxRel > seen.MaxRel || j.MaxULP > seen.MaxULP {
+		if j.MaxAbs.High > seen.MaxAbs.High || j.MaxRel > seen.MaxRel || j.MaxULP > seen.MaxULP {
 			quiet = j.quietZone(f)
 		}
 	}
@@ -104,24 +107,21 @@ func widenExactly(dst []float64, src []byte, d tensor.DType) bool {
 }
 
 // numbers is the definition of a match for numbers.
-func (j *judge) numbers(f *field, got, want tensor.Number) (pass bool, err float64) {
+func (j *judge) numbers(f *field, got, want tensor.Number) (pass bool, err Distance) {
 	switch {
 	case got == want:
-		return true, 0
+		return true, Distance{}
+	case math.Abs(got.Re+got.Im+want.Re+want.Im) <= math.MaxFloat64: // all finite, as is usual
 	case got.IsNaN() && want.IsNaN() && !j.NaNDiffers:
-		return true, 0
+		return true, Distance{}
 	case got.IsNaN() || want.IsNaN():
-		return false, j.unmeasurable(math.NaN())
+		return false, j.unmeasurable(noSize)
 	case got.IsInf() || want.IsInf():
-		return false, j.unmeasurable(math.Inf(1))
+		return false, j.unmeasurable(infinite)
 	}
-	d := distanceBetween(got, want)
-	if f.integers {
-		j.noteAbs(d.Number)
-	} else {
-		j.noteAbs(tensor.Number{Re: d.Re})
-	}
-	if rel := d.Re / magnitude(want); rel > j.MaxRel {
+	d := distanceBetween(got, want, f.integers)
+	j.noteAbs(d)
+	if rel := d.High / magnitude(want); rel > j.MaxRel {
 		j.MaxRel = rel
 	}
 	if f.steps != 0 {
@@ -134,13 +134,11 @@ func (j *judge) numbers(f *field, got, want tensor.Number) (pass bool, err float
 			pass = j.ULP > 0 && steps <= j.ULP
 		}
 	}
-	if pass || j.within(got, want, d) {
-		return true, d.Re
+	if pass || j.within(got, want, d.High) {
+		return true, d
 	}
-	if d.Re*(1+slack) >= j.PassingAtol {
-		j.PassingAtol = max(j.PassingAtol, j.atolToPass(want, d))
-	}
-	return false, d.Re
+	j.notePassingAtol(got, want, d, f.integers)
+	return false, d
 }
 
 // beyondRange stands for the steps to a value that the format cannot reach.
@@ -156,15 +154,15 @@ func stepsBetween(format tensor.Precision, a, b float64) uint64 {
 }
 
 // times are not numbers, so no tolerance applies. Their error is in ticks.
-func (j *judge) times(got, want int64) (pass bool, err float64) {
+func (j *judge) times(got, want int64) (pass bool, err Distance) {
 	switch {
 	case got == want && (got != tensor.NaT || !j.NaNDiffers):
-		return true, 0
+		return true, Distance{}
 	case got == tensor.NaT || want == tensor.NaT:
-		return false, j.unmeasurable(math.NaN())
+		return false, j.unmeasurable(noSize)
 	}
-	d := distanceBetween(tensor.IntNumber(got), tensor.IntNumber(want))
-	j.noteAbs(d.Number)
-	j.PassingAtol = math.Inf(1)
-	return false, d.Re
+	d := distanceBetween(tensor.IntNumber(got), tensor.IntNumber(want), true)
+	j.noteAbs(d)
+	j.PassingAtol = infinite
+	return false, d
 }

@@ -14,15 +14,15 @@ type quietZone struct{ simd.Limits }
 func (j *judge) quietZone(f *field) *quietZone {
 	q := &j.quiet
 	q.Limits = simd.Limits{
-		Abs: j.MaxAbs.Re, Rel: j.MaxRel * (1 - slack),
-		Atol: j.Atol.value * (1 - slack), Rtol: j.Rtol.value * (1 - slack),
+		Abs: j.MaxAbs.High, Rel: j.MaxRel * (1 - slack),
+		Atol: j.Atol.High * (1 - slack), Rtol: j.Rtol.High * (1 - slack),
 		Steps: math.MaxInt64,
 	}
 	if !(q.Abs < math.MaxFloat64) {
 		q.Abs = math.MaxFloat64
 	}
 	if f.integers && q.Rtol == 0 && q.Atol < 1<<40 {
-		q.Atol = math.Floor(j.Atol.value) + 0.5
+		q.Atol = math.Floor(j.Atol.High) + 0.5
 	}
 	if f.steps != 0 {
 		shift := 53 - int(f.steps)

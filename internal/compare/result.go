@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -40,55 +39,62 @@ type Result struct {
 
 // Errors are the greatest errors over all cells, passing ones too.
 type Errors struct {
-	MaxAbs tensor.Number // NaN if some mismatch has no size, as for NaN or text
-	MaxRel float64       // these two cover finite numbers only
+	MaxAbs Distance // NaN if some mismatch has no size, as for NaN or text
+	MaxRel float64  // these two cover finite numbers only
 	MaxULP uint64
 	// PassingAtol is the least atol that would pass, or +Inf if none would.
-	PassingAtol float64
+	PassingAtol Distance
 }
 
 // A Mismatch is one cell that differs.
 type Mismatch struct {
 	Index     []int
 	Got, Want string
-	Error     float64
+	Error     Distance
 }
 
-func (e *Errors) noteAbs(d tensor.Number) {
-	if most := e.MaxAbs; d.Re > most.Re || d.Re == most.Re && d.Low > most.Low || math.IsNaN(d.Re) {
+var (
+	infinite = Distance{High: math.Inf(1)}
+	noSize   = Distance{High: math.NaN()}
+)
+
+// CanPass reports whether some atol would pass every cell.
+func (e Errors) CanPass() bool { return e.PassingAtol != infinite }
+
+func (e *Errors) noteAbs(d Distance) {
+	if d.exceeds(e.MaxAbs) {
 		e.MaxAbs = d
 	}
 }
 
 // unmeasurable notes a mismatch that no tolerance can pass, and returns its error.
-func (e *Errors) unmeasurable(err float64) float64 {
-	e.noteAbs(tensor.Number{Re: err})
-	e.PassingAtol = math.Inf(1)
+func (e *Errors) unmeasurable(err Distance) Distance {
+	e.noteAbs(err)
+	e.PassingAtol = infinite
 	return err
 }
 
 func (e *Errors) merge(other Errors) {
 	e.noteAbs(other.MaxAbs)
 	e.MaxRel, e.MaxULP = max(e.MaxRel, other.MaxRel), max(e.MaxULP, other.MaxULP)
-	e.PassingAtol = max(e.PassingAtol, other.PassingAtol)
+	if other.PassingAtol.exceeds(e.PassingAtol) {
+		e.PassingAtol = other.PassingAtol
+	}
 }
-
-// compareErrors orders errors by size, with NaN above all.
-func compareErrors(a, b float64) int { return cmp.Compare(-b, -a) }
 
 // beatenBy reports whether a mismatch is worse than m, or as bad and earlier.
-func (m *Mismatch) beatenBy(err float64, index []int) bool {
-	if err < m.Error {
-		return false
-	}
-	order := compareErrors(err, m.Error)
-	return order > 0 || order == 0 && slices.Compare(index, m.Index) < 0
+func (m *Mismatch) beatenBy(err Distance, index []int) bool {
+	return !m.Error.exceeds(err) && (err.exceeds(m.Error) || slices.Compare(index, m.Index) < 0)
 }
 
-func byIndex(a, b Mismatch) int { return slices.Compare(a.Index, b.Index) }
+// keepFirst sorts the listed mismatches and drops all but the first n.
+func (r *Result) keepFirst(n int) {
+	slices.SortFunc(r.First, func(a, b Mismatch) int { return slices.Compare(a.Index, b.Index) })
+	r.First = r.First[:min(n, len(r.First))]
+}
 
 // merge adds another worker's findings.
-func (r *Result) merge(other *Result, keep int) {
+func (r *Result) merge(other *Result) {
 	if r.Mismatched == 0 {
 		errors := r.Errors
 		*r = *other
@@ -101,8 +107,7 @@ func (r *Result) merge(other *Result, keep int) {
 	r.Mismatched += other.Mismatched
 	r.InBorder += other.InBorder
 	r.deepest = max(r.deepest, other.deepest)
-	r.First = slices.SortedFunc(slices.Values(slices.Concat(r.First, other.First)), byIndex)
-	r.First = r.First[:min(keep, len(r.First))]
+	r.First = append(r.First, other.First...)
 	if r.Worst.beatenBy(other.Worst.Error, other.Worst.Index) {
 		r.Worst = other.Worst
 	}

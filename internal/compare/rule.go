@@ -14,40 +14,39 @@ import (
 
 // A Rule says when two cells match. The zero Rule asks for equal values.
 type Rule struct {
-	Atol, Rtol  Tolerance
+	Atol, Rtol  Distance
 	ULP         uint64
 	Bitwise     bool
 	NaNDiffers  bool
 	IgnoreDType bool
 }
 
-// A Tolerance is a finite number that is not negative.
-type Tolerance struct {
-	value float64  // never more than exact
-	exact *big.Rat // nil for zero
-}
-
 // ParseTolerance reads digits exactly. Anything else is the decimal as typed or
 // its float64, whichever is greater, so that 0.1 passes both a difference of a
 // tenth and one of float64(0.1).
-func ParseTolerance(text string) (Tolerance, error) {
+func ParseTolerance(text string) (Distance, error) {
 	text = strings.TrimSpace(text)
 	value, err := strconv.ParseFloat(text, 64)
 	switch {
-	case value < 0:
-		return Tolerance{}, errors.New("a tolerance cannot be negative")
+	case value < 0 || math.Signbit(value) && strings.ContainsAny(text, "123456789"):
+		return Distance{}, errors.New("a tolerance cannot be negative")
 	case err != nil || math.IsNaN(value) || math.IsInf(value, 0):
-		return Tolerance{}, errors.New("it is not a finite number")
+		return Distance{}, errors.New("it is not a finite number")
 	case value == 0:
-		return Tolerance{}, nil
+		return Distance{}, nil
 	}
-	exact := new(big.Rat).SetFloat64(value)
-	if typed, ok := new(big.Rat).SetString(text); ok && typed.Cmp(exact) > 0 {
-		exact = typed
-	} else if ok && typed.Cmp(exact) < 0 && strings.Trim(text, "0123456789") == "" {
-		exact, value = typed, math.Nextafter(value, 0)
+	rest, ok := new(big.Rat).SetString(text)
+	if !ok {
+		return Distance{High: value}, nil
 	}
-	return Tolerance{value, exact}, nil
+	low, exact := rest.Sub(rest, exactly(value)).Float64()
+	switch {
+	case low <= 0 && strings.Trim(text, "0123456789") != "":
+		low = 0
+	case !exact:
+		low = math.Nextafter(low, math.Inf(1))
+	}
+	return Distance{value, low}, nil
 }
 
 // ParseSteps reads a count of ulps.
@@ -93,96 +92,41 @@ func alike(got, want tensor.Leaf) bool {
 const slack = 1e-14
 
 // within reports whether |got - want| <= atol + rtol * |want|, exactly, for finite
-// numbers. Floats decide all but the closest calls.
-func (r *Rule) within(got, want tensor.Number, d distance) bool {
-	if r.Atol.exact == nil && r.Rtol.exact == nil {
+// numbers that are about d apart. Rounded floats decide all but the closest calls.
+func (j *judge) within(got, want tensor.Number, d float64) bool {
+	if j.Atol.High == 0 && j.Rtol.High == 0 {
 		return false
 	}
-	if r.Rtol.exact == nil && d.exact && d.Re == r.Atol.value && d.Low <= 0 {
-		return true
-	}
 	const underflow = 1e-320
-	bound := r.Atol.value + r.Rtol.value*magnitude(want)
-	if gap := math.Abs(d.Re - bound); gap > slack*max(d.Re, bound)+underflow && !math.IsInf(gap, 0) {
-		return d.Re < bound
+	bound := j.Atol.High + j.Rtol.High*magnitude(want)
+	if gap := math.Abs(d - bound); gap > slack*(d+bound)+underflow && !math.IsInf(gap, 0) {
+		return d < bound
 	}
-	return r.withinExactly(got, want)
+	if e, ok := excess(got, want, j.Rtol); ok && j.Atol.High < 1e300 {
+		e.add(-j.Atol.High, -j.Atol.Low)
+		return !e.positive()
+	}
+	if pair := [2]tensor.Number{got, want}; pair != j.lastClose { // a wrong constant comes again and again
+		j.lastClose, j.lastWithin = pair, withinByFractions(got, want, j.Atol, j.Rtol)
+	}
+	return j.lastWithin
 }
 
-// withinExactly squares twice to be rid of the roots in complex magnitudes:
-// D <= a + rW if D² - a² - r²W² is negative, or its square is at most 4a²r²W².
-func (r *Rule) withinExactly(got, want tensor.Number) bool {
-	sum := func(terms ...float64) *big.Rat {
-		total := new(big.Rat)
-		for _, term := range terms {
-			total.Add(total, new(big.Rat).SetFloat64(term))
+// notePassingAtol raises the atol that would pass everything to cover a finite pair.
+func (j *judge) notePassingAtol(got, want tensor.Number, d Distance, integers bool) {
+	need := d
+	if j.Rtol.High != 0 || !integers {
+		rough := d.High - float64(j.Rtol.High*min(magnitude(want), math.MaxFloat64))
+		if need = (Distance{High: rough + float64(d.High*1e-15)}); need.High < j.PassingAtol.High {
+			return
 		}
-		return total
-	}
-	squares := func(terms ...*big.Rat) *big.Rat {
-		total := new(big.Rat)
-		for _, term := range terms {
-			if term != nil {
-				total.Add(total, new(big.Rat).Mul(term, term))
-			}
+		if e, ok := excess(got, want, j.Rtol); ok {
+			need.High = e.roundedUp()
+		} else {
+			need.High = math.Nextafter(max(need.High, 0), math.Inf(1))
 		}
-		return total
 	}
-	excess := squares(sum(got.Re, got.Low, -want.Re, -want.Low), sum(got.Im, -want.Im))
-	absolute, relative := squares(r.Atol.exact), squares(sum(want.Re, want.Low), sum(want.Im))
-	relative.Mul(relative, squares(r.Rtol.exact))
-	excess.Sub(excess.Sub(excess, absolute), relative)
-	cross := absolute.Mul(absolute, relative.Mul(relative, big.NewRat(4, 1)))
-	return excess.Sign() <= 0 || squares(excess).Cmp(cross) <= 0
-}
-
-// A distance is |got - want|, as Re + Low. For two integers or two reals it is exact.
-type distance struct {
-	tensor.Number
-	exact bool
-}
-
-func distanceBetween(got, want tensor.Number) distance {
-	high, low := exactSum(got.Re, -want.Re)
-	d := distance{tensor.Number{Re: high, Low: low}, true}
-	if rest := got.Low - want.Low; rest != 0 {
-		low, lost := exactSum(low, rest)
-		d.Re, d.Low = exactSum(high, low)
-		d.exact = lost == 0
+	if need.exceeds(j.PassingAtol) {
+		j.PassingAtol = need
 	}
-	switch {
-	case got.Im != want.Im:
-		return distance{Number: tensor.Number{Re: math.Hypot(d.Re, got.Im-want.Im)}}
-	case math.IsInf(high, 0):
-		return distance{Number: tensor.Number{Re: math.Inf(1)}}
-	}
-	sign := math.Copysign(1, d.Re)
-	d.Re, d.Low = sign*d.Re, sign*d.Low
-	return d
-}
-
-// exactSum returns a+b rounded, and what the rounding lost.
-func exactSum(a, b float64) (sum, lost float64) {
-	sum = a + b
-	fromB := sum - a
-	return sum, (a - (sum - fromB)) + (b - fromB)
-}
-
-func magnitude(n tensor.Number) float64 {
-	if n.Im == 0 {
-		return math.Abs(n.Re)
-	}
-	return math.Hypot(n.Re, n.Im)
-}
-
-// atolToPass is the least atol that passes a finite pair, rounded up.
-func (r *Rule) atolToPass(want tensor.Number, d distance) float64 {
-	switch {
-	case r.Rtol.exact != nil || !d.exact:
-		need := d.Re - float64(r.Rtol.value*min(magnitude(want), math.MaxFloat64))
-		return math.Nextafter(max(need, 0)+float64(d.Re*1e-15), math.Inf(1))
-	case d.Low > 0:
-		return math.Nextafter(d.Re, math.Inf(1))
-	}
-	return d.Re
 }

@@ -22,7 +22,6 @@ const Stdin = "-"
 
 // An Input is an open .npy or .npz file, or one member of a .npz.
 type Input struct {
-	Path    string // of the file
 	Name    string // for messages
 	Info    fs.FileInfo
 	Archive *npy.Archive // set for a whole .npz
@@ -30,7 +29,8 @@ type Input struct {
 	// Glance says that only headers or a few cells are wanted: see npy.Member.Glance.
 	Glance bool
 
-	file   *os.File
+	path   string
+	file   *os.File    // nil for a member that only borrows it
 	reader *npy.Reader // set for a .npy
 }
 
@@ -64,7 +64,7 @@ func Stat(path string) fs.FileInfo {
 // Open opens an input. A .npz that comes through a pipe is kept in space.
 func Open(path string, space *scratch.Space) (*Input, error) {
 	name, key, isMember := Split(path)
-	in := &Input{Path: name, Name: name, file: os.Stdin}
+	in := &Input{path: name, Name: name, file: os.Stdin}
 	var err error
 	if name == Stdin {
 		in.Name = "standard input"
@@ -79,6 +79,7 @@ func Open(path string, space *scratch.Space) (*Input, error) {
 		in.Close()
 		return nil, err
 	}
+	chosen.file = in.file
 	return chosen, nil
 }
 
@@ -121,7 +122,7 @@ func (in *Input) identify(space *scratch.Space) (err error) {
 	return err
 }
 
-// Choose returns the input that is one member of this archive. It shares the open file.
+// Choose returns the input that is one member of this archive. It lasts until the archive is closed.
 func (in *Input) Choose(key string) (*Input, error) {
 	if in.Archive == nil {
 		return nil, fmt.Errorf("%s: not a .npz file, so it has no member %q", in.Name, key)
@@ -130,12 +131,12 @@ func (in *Input) Choose(key string) (*Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Input{Path: in.Path, Name: m.Name(), Info: in.Info, Member: m, Glance: in.Glance, file: in.file}, nil
+	return &Input{Name: m.Name(), Info: in.Info, Member: m, Glance: in.Glance}, nil
 }
 
 // Close closes the file. It may be called again.
 func (in *Input) Close() {
-	if in.file != os.Stdin {
+	if in.file != nil && in.file != os.Stdin {
 		_ = in.file.Close()
 	}
 }

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -32,15 +33,19 @@ func Walk(root string, skip fs.FileInfo) (names []string, errs []error) {
 		}
 		for _, entry := range entries {
 			name := filepath.Join(dir, entry.Name())
+			var special fs.FileInfo // stays nil for a broken link, which is reported when it is opened
 			if !entry.Type().IsRegular() {
-				if info, err := os.Stat(Join(root, name)); err == nil && info.IsDir() {
-					if !slices.ContainsFunc(above, func(seen fs.FileInfo) bool { return os.SameFile(seen, info) }) {
-						visit(name, append(above, info))
-					}
-					continue
-				}
+				special, _ = os.Stat(Join(root, name))
 			}
-			if ext := strings.ToLower(filepath.Ext(name)); ext == ".npy" || ext == ".npz" {
+			switch ext := strings.ToLower(filepath.Ext(name)); {
+			case special != nil && special.IsDir():
+				if !slices.ContainsFunc(above, func(seen fs.FileInfo) bool { return os.SameFile(seen, special) }) {
+					visit(name, append(above, special))
+				}
+			case ext != ".npy" && ext != ".npz":
+			case special != nil && !special.Mode().IsRegular(): // opening a FIFO might wait for ever
+				errs = append(errs, fmt.Errorf("%s: not a regular file; name it by itself to read it", Join(root, name)))
+			default:
 				names = append(names, name)
 			}
 		}

@@ -28,7 +28,10 @@ func (j *padder) archive(in *input.Input) error {
 		return err
 	}
 	out, err := j.outputs.create(j.outPath)
-	if err == nil && !j.Compress {
+	if j.Compress {
+		size /= 1032 // deflate's best
+	}
+	if err == nil {
 		err = out.Reserve(size)
 	}
 	if err != nil {
@@ -68,17 +71,17 @@ func (j *padder) chooseMembers(in *input.Input) (map[*npy.Member]*input.Input, e
 // any work, and returns a size that the uncompressed output will reach.
 func (j *padder) archiveSize(archive *npy.Archive, chosen map[*npy.Member]*input.Input) (size int, err error) {
 	for _, m := range archive.Members {
-		bytes := m.Size()
+		bytes := m.StoredSize()
 		if chosen[m] != nil {
 			r, err := m.Open()
 			if err != nil {
 				return 0, err
 			}
+			var plan *pad.Plan
 			a, err := j.next(r)
-			if err != nil {
-				return 0, err
+			if err == nil {
+				plan, err = j.plan(j.Spec, a.Name, a.Meta)
 			}
-			plan, err := j.plan(j.Spec, a.Name, a.Meta)
 			if err != nil {
 				return 0, fmt.Errorf("%w (--key chooses the members to pad)", err)
 			}

@@ -40,8 +40,13 @@ func (e Env) PadAll(p Padding, b Batch) error {
 		return err
 	}
 	// All shards check the whole list, since a clash may lie across two of them.
-	if err := checkTasks(tasks, b.Dir); err != nil {
+	if err := checkTasks(tasks, b.Dir, p.Others); err != nil {
 		return err
+	}
+	if p.DryRun == nil && len(tasks) > 0 {
+		if err := os.MkdirAll(b.Dir, 0o777); err != nil {
+			return fmt.Errorf("--out-dir %s: %w", b.Dir, err)
+		}
 	}
 	count := (len(tasks) - b.Shard + b.Shards - 1) / b.Shards
 	e.Meter.TotalFiles.Store(int64(count))
@@ -56,6 +61,9 @@ func (e Env) PadAll(p Padding, b Batch) error {
 	var group sync.WaitGroup
 	for range jobs {
 		group.Go(func() {
+			e := e
+			e.opener = new(input.Opener)
+			defer e.opener.Close()
 			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
 				t := tasks[b.Shard+i*b.Shards]
 				out := input.Join(b.Dir, t.name)
@@ -107,8 +115,9 @@ func (e Env) listTasks(b Batch) ([]task, error) {
 	return tasks, nil
 }
 
-// checkTasks refuses two inputs for one output, and an output that is another task's input.
-func checkTasks(tasks []task, dir string) error {
+// checkTasks refuses two inputs for one output, and an output that is another task's input,
+// or one of the other files that all of them read.
+func checkTasks(tasks []task, dir string, others []string) error {
 	exists := output.Stat(dir) != nil
 	var id output.Identifier
 	writers := make(map[string]int32, len(tasks))
@@ -121,6 +130,12 @@ func checkTasks(tasks []task, dir string) error {
 			return fmt.Errorf("%s and %s would both be written to %s", tasks[other].in, t.in, input.Join(dir, t.name))
 		}
 		writers[key] = int32(i)
+	}
+	for _, path := range others {
+		file, _, _ := input.Split(path)
+		if writer, taken := writers[id.Key(file)]; taken {
+			return fmt.Errorf("the output for %s would be written over %s, which a flag names", tasks[writer].in, file)
+		}
 	}
 	for i := 0; exists && i < len(tasks); i++ {
 		file, _, isMember := input.Split(tasks[i].in)

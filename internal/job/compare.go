@@ -187,11 +187,11 @@ func (j comparer) arrays(got, want *npy.Array) (pair compare.Pair, err error) {
 	opt.Progress = func(bytes int) { j.Meter.Bytes.Add(int64(bytes)) }
 	j.Meter.TotalBytes.Add(int64(pair.Got.Bytes()))
 	inStep := pair.Got.Order == pair.Want.Order
-	gotArray, err := openOperand(got, inStep && plan == nil, space, &opt.Budget)
+	gotArray, err := openOperand(got, inStep && plan == nil, space)
 	if err != nil {
 		return pair, err
 	}
-	wantArray, err := openOperand(want, inStep, space, &opt.Budget)
+	wantArray, err := openOperand(want, inStep, space)
 	gotSource := tensor.Source(gotArray)
 	if err == nil && plan != nil {
 		gotSource, err = plan.Apply(gotArray, plan.Out.Order, j.Budget, space)
@@ -199,21 +199,18 @@ func (j comparer) arrays(got, want *npy.Array) (pair compare.Pair, err error) {
 	if err != nil {
 		return pair, err
 	}
+	opt.Budget = j.Budget.For(gotArray).For(wantArray)
 	pair.Result, err = compare.Arrays(compare.Operand{Meta: pair.Got, Source: gotSource}, compare.Operand{Meta: pair.Want, Source: wantArray}, opt)
 	return pair, err
 }
 
 // openOperand opens an array that will be read from front to back, or else in any order.
-func openOperand(a *npy.Array, inOrder bool, space *scratch.Space, budget *tensor.Budget) (tensor.Array, error) {
+func openOperand(a *npy.Array, inOrder bool, space *scratch.Space) (tensor.Array, error) {
 	lookback := a.Bytes()
 	if inOrder {
 		lookback = 0
 	}
-	array, err := a.Open(lookback, space)
-	if array.Sequential {
-		budget.Workers = 1
-	}
-	return array, err
+	return a.Open(lookback, space)
 }
 
 // border is what --border says, or else the padding of a fixture's case.

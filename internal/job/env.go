@@ -34,6 +34,7 @@ type Env struct {
 
 	Budget tensor.Budget
 	Memory int // for each scratch space
+	opener *input.Opener
 }
 
 // NewEnv returns an Env with the resources of the whole process.

@@ -79,7 +79,11 @@ func (e Env) List(path string, report func(name string, h npy.Header)) {
 			if in.Archive == nil {
 				return e.listArrays(in, report)
 			}
-			for _, m := range in.Archive.Arrays() {
+			members := in.Archive.Arrays()
+			if len(members) == 0 {
+				e.Warn(in.Name + ": it holds no arrays")
+			}
+			for _, m := range members {
 				member, err := in.Choose(m.Key)
 				if err == nil {
 					err = e.listArrays(member, report)

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -29,6 +30,9 @@ func ManifestPath(dir string) string { return input.Join(dir, "manifest.json") }
 
 // ReadManifest returns the cases of the fixture set in a folder.
 func ReadManifest(dir string) ([]Case, error) {
+	if input.Stat(dir) != nil && !input.IsFolder(dir) {
+		return nil, fmt.Errorf("--fixtures %s: name the folder that holds manifest.json", dir)
+	}
 	path := ManifestPath(dir)
 	saved, err := os.ReadFile(path)
 	if err != nil {
@@ -53,7 +57,10 @@ func parseManifest(saved []byte) ([]Case, error) {
 	// A newer version may well fail to decode, and then its number is the better message.
 	err = json.Unmarshal(text, &manifest)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("%q cannot be a JSON %s", wrong.Field, wrong.Value)
+		err = fmt.Errorf("%s cannot be a JSON %s, at byte %d", cmp.Or(wrong.Field, "a manifest"), wrong.Value, wrong.Offset)
+		if wrong.Field == "cases.args" {
+			err = fmt.Errorf("%w; it is a list of strings, so numbers go in quotes", err)
+		}
 	} else if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		err = fmt.Errorf("not JSON: %w, at byte %d", err, syntax.Offset)
 	}

@@ -1,10 +1,7 @@
 package job
 
 import (
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"slices"
 
 	"example.com/tpad.git/internal/input"
@@ -19,43 +16,6 @@ type Writing struct {
 	SkipExisting bool
 	// Others are the paths that the job reads besides its main inputs.
 	Others []string
-}
-
-// A Target is an output path and the flag that named it. An empty path is not wanted.
-type Target struct{ Flag, Path string }
-
-// CheckTargets refuses outputs that name one file, and extra outputs, those with
-// a flag, that name an input.
-func CheckTargets(inputs []string, targets ...Target) error {
-	targets = slices.DeleteFunc(targets, func(t Target) bool { return t.Path == "" })
-	var id output.Identifier
-	for i, t := range targets {
-		if file, _, isMember := input.Split(t.Path); isMember {
-			return fmt.Errorf("%s: a member cannot be written into %s; to change some members, pad the archive with --key", t.Path, file)
-		}
-		old := output.Stat(t.Path)
-		for _, earlier := range targets[:i] {
-			if id.Key(earlier.Path) == id.Key(t.Path) || sameFile(old, output.Stat(earlier.Path)) {
-				return fmt.Errorf("%s %s: that is also the output %s; give each its own file", t.Flag, t.Path, earlier.Path)
-			}
-		}
-		for _, path := range inputs {
-			if old == nil || !sameFile(old, input.Stat(path)) {
-				continue
-			}
-			if t.Flag != "" {
-				return fmt.Errorf("%s %s: that is the input %s, which would be lost", t.Flag, t.Path, path)
-			}
-			if _, _, isMember := input.Split(path); isMember {
-				return fmt.Errorf("%s: writing one array over the archive of %s would lose its other members; pad the archive with --key", t.Path, path)
-			}
-		}
-	}
-	return nil
-}
-
-func sameFile(a, b fs.FileInfo) bool {
-	return a != nil && b != nil && a.Mode().IsRegular() && os.SameFile(a, b)
 }
 
 // wanted returns the path, or nothing if an existing file there is to be left alone.

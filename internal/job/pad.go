@@ -3,12 +3,12 @@ package job
 import (
 	"fmt"
 	"io"
+	"path/filepath"
 
 	"example.com/tpad.git/internal/input"
 	"example.com/tpad.git/internal/npy"
 	"example.com/tpad.git/internal/output"
 	"example.com/tpad.git/internal/pad"
-	"example.com/tpad.git/internal/scratch"
 	"example.com/tpad.git/internal/tensor"
 )
 
@@ -25,6 +25,9 @@ type Padding struct {
 
 // Pad pads every array of one input into one output.
 func (e Env) Pad(p Padding, inPath, outPath string) error {
+	if input.IsFolder(inPath) || input.IsFolder(outPath) {
+		return fmt.Errorf("%s to %s: one is a folder; for folders, use --out-dir DIR", inPath, outPath)
+	}
 	inputs := append([]string{inPath}, p.Others...)
 	if err := CheckTargets(inputs, Target{Path: outPath}, Target{"--mask", p.Mask}); err != nil {
 		return err
@@ -47,7 +50,7 @@ func (e Env) padFile(p Padding, inPath, outPath string) error {
 	}
 	space := e.Space(outPath)
 	defer space.Close()
-	in, err := input.Open(inPath, space)
+	in, err := e.opener.Open(inPath, space)
 	if err != nil {
 		return err
 	}
@@ -57,9 +60,7 @@ func (e Env) padFile(p Padding, inPath, outPath string) error {
 	job := &padder{e, p, outputs{env: e, Writing: p.Writing, inputs: []string{inPath}}, outPath}
 	defer job.outputs.discard()
 
-	if in.Archive == nil && (p.Keys != nil || p.Compress) {
-		e.Warn("--key and --compress apply only to whole .npz files")
-	}
+	job.warnOfMixUps(in)
 	switch {
 	case in.Archive != nil && masked:
 		err = fmt.Errorf("%s: --mask needs one array; name one as %[1]s:NAME", in.Name)
@@ -74,6 +75,19 @@ func (e Env) padFile(p Padding, inPath, outPath string) error {
 		return err
 	}
 	return job.outputs.commit()
+}
+
+// warnOfMixUps speaks up where the user seems to take a .npy for a .npz, or the reverse.
+func (j *padder) warnOfMixUps(in *input.Input) {
+	switch ext := filepath.Ext(j.outPath); {
+	case in.Archive == nil && (j.Keys != nil || j.Compress):
+		j.Warn("--key and --compress apply only to whole .npz files")
+	case ext == filepath.Ext(in.Name):
+	case in.Archive == nil && ext == ".npz":
+		j.Warn(j.outPath + " will be a .npy file despite its name, as its input is")
+	case in.Archive != nil && ext == ".npy":
+		j.Warn(fmt.Sprintf("%s will be a .npz archive, as %s is; for one array, read %[2]s:NAME", j.outPath, in.Name))
+	}
 }
 
 func (e Env) plan(spec pad.Spec, name string, m tensor.Meta) (*pad.Plan, error) {
@@ -129,7 +143,10 @@ func (j *padder) sequence(in *input.Input) error {
 		if err := j.announce(out, plan.Out); err != nil {
 			return err
 		}
-		return j.write(out, a, plan)
+		if err := j.write(out, a, plan); err != nil {
+			return err
+		}
+		return out.Flush()
 	})
 }
 
@@ -162,7 +179,12 @@ func (j *padder) withMask(a *npy.Array) error {
 func (j *padder) write(w io.Writer, a *npy.Array, plan *pad.Plan) error {
 	space := j.Space(j.outPath)
 	defer space.Close()
-	src, budget, err := j.apply(plan, a, plan.Out.Order, space)
+	array, err := a.Open(plan.Lookback(plan.Out.Order), space)
+	if err != nil {
+		return err
+	}
+	budget := j.Budget.For(array)
+	src, err := plan.Apply(array, plan.Out.Order, budget, space)
 	if err != nil {
 		return err
 	}
@@ -170,18 +192,4 @@ func (j *padder) write(w io.Writer, a *npy.Array, plan *pad.Plan) error {
 		return err
 	}
 	return j.writeCells(w, src, plan.Out, budget)
-}
-
-// apply returns the padded array, to be read in the given order with the returned budget.
-func (e Env) apply(plan *pad.Plan, a *npy.Array, order tensor.Order, space *scratch.Space) (tensor.Source, tensor.Budget, error) {
-	budget := e.Budget
-	array, err := a.Open(plan.Lookback(order), space)
-	if err != nil {
-		return nil, budget, err
-	}
-	if array.Sequential {
-		budget.Workers = 1
-	}
-	src, err := plan.Apply(array, order, budget, space)
-	return src, budget, err
 }

@@ -30,10 +30,9 @@ type Stack struct {
 type stacker struct {
 	Env
 	Stack
-	space   *scratch.Space
-	items   []stackItem
-	dtype   tensor.DType
-	archive *input.Input // the last one opened, which the next item is likely to be in
+	space *scratch.Space
+	items []stackItem
+	dtype tensor.DType
 }
 
 type stackItem struct {
@@ -47,7 +46,9 @@ type stackItem struct {
 func (e Env) Stack(s Stack) (tensor.Meta, error) {
 	j := &stacker{Env: e, Stack: s, space: e.share(2).Space(s.Out)}
 	j.Memory /= 2
-	defer j.close()
+	j.opener = new(input.Opener)
+	defer j.opener.Close()
+	defer j.space.Close()
 	paths, err := j.listInputs()
 	if err != nil {
 		return tensor.Meta{}, err
@@ -64,13 +65,6 @@ func (e Env) Stack(s Stack) (tensor.Meta, error) {
 		return whole, err
 	}
 	return whole, j.write(whole, paths)
-}
-
-func (j *stacker) close() {
-	j.space.Close()
-	if j.archive != nil {
-		j.archive.Close()
-	}
 }
 
 // listInputs expands folders.
@@ -101,34 +95,19 @@ func (j *stacker) listInputs() ([]string, error) {
 
 // with opens an item for use.
 func (j *stacker) with(path string, use func(*input.Input) error) error {
-	file, key, isMember := input.Split(path)
-	if !isMember {
-		in, err := input.Open(path, j.space)
-		if err != nil {
-			return err
-		}
-		defer in.Close()
-		return use(in)
-	}
-	if j.archive == nil || j.archive.Path != file {
-		archive, err := input.Open(file, j.space)
-		if err != nil {
-			return err
-		}
-		if j.archive != nil {
-			j.archive.Close()
-		}
-		j.archive = archive
-	}
-	in, err := j.archive.Choose(key)
+	in, err := j.opener.Open(path, j.space)
 	if err != nil {
 		return err
 	}
+	defer in.Close()
 	return use(in)
 }
 
 func (j *stacker) survey(path string) error {
 	return j.with(path, func(in *input.Input) error {
+		if (in.Archive != nil || in.Member != nil) && sameFile(in.Info, output.Stat(j.Out)) {
+			return errOverArchive(j.Out)
+		}
 		in.Glance = in.Reopens()
 		return j.only(in, func(a *npy.Array) error {
 			if len(j.items) == 0 {
@@ -236,26 +215,36 @@ func (j *stacker) write(whole tensor.Meta, paths []string) error {
 func (j *stacker) writeItem(w io.Writer, item stackItem, plan *pad.Plan) error {
 	space := j.Space(j.Out)
 	defer space.Close()
-	inC := tensor.Meta{DType: j.dtype, Shape: plan.Out.Shape}
 	if item.kept != nil {
-		src, err := plan.Apply(*item.kept, tensor.C, j.Budget, space)
-		if err != nil {
-			return err
-		}
-		return j.writeCells(w, src, inC, j.Budget)
+		return j.writeInC(w, *item.kept, plan, space)
 	}
 	return j.with(item.path, func(in *input.Input) error {
 		return j.only(in, func(a *npy.Array) error {
 			if !a.DType.Equal(j.dtype) || !slices.Equal(a.Shape, item.shape) || a.Order != item.order {
 				return fmt.Errorf("%s: it changed while it was being stacked", a.Name)
 			}
-			src, budget, err := j.apply(plan, a, tensor.C, space)
+			array, err := a.Open(plan.Lookback(tensor.C), space)
 			if err != nil {
 				return err
 			}
-			return j.writeCells(w, src, inC, budget)
+			return j.writeInC(w, array, plan, space)
 		})
 	})
+}
+
+func (j *stacker) writeInC(w io.Writer, array tensor.Array, plan *pad.Plan, space *scratch.Space) error {
+	out, budget := tensor.Meta{DType: j.dtype, Shape: plan.Out.Shape}, j.Budget.For(array)
+	src, err := plan.Apply(array, tensor.C, budget, space)
+	if err == nil && plan.In.Order == tensor.Fortran && out.Bytes() > 4*budget.Block && j.dtype.Size <= budget.Block {
+		var store tensor.Store
+		if store, err = space.New(out.Bytes()); err == nil {
+			src, err = tensor.Reorder(store, src, out, budget)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return j.writeCells(w, src, out, budget)
 }
 
 func (j *stacker) writeMask(w io.Writer, _ stackItem, plan *pad.Plan) error {

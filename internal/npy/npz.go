@@ -47,7 +47,8 @@ func OpenFile(name string, file *io.SectionReader) (*Reader, *Archive, error) {
 func openArchive(name string, file *io.SectionReader) (*Archive, error) {
 	a := &Archive{Name: name, file: file, byKey: map[string]*Member{}}
 	directory, err := zip.NewReader(file, file.Size())
-	if err == nil {
+	// npyio searches the whole directory for every member, which is too slow for a long one.
+	if err == nil && len(directory.File) <= 1000 {
 		a.npz, err = npz.NewReader(file, file.Size())
 	}
 	if err != nil {
@@ -101,6 +102,11 @@ func (m *Member) Name() string { return m.archive.Name + ":" + m.Key }
 // Size is the member's size once inflated.
 func (m *Member) Size() int { return int(min(m.entry.UncompressedSize64, math.MaxInt64)) }
 
+// StoredSize is the room that the member takes in its archive.
+func (m *Member) StoredSize() int {
+	return int(min(m.entry.CompressedSize64, uint64(m.archive.file.Size())))
+}
+
 // IsArray tells arrays from the other files that an archive may carry. What is
 // named .npy or cannot be read counts as an array, so that its fault is reported.
 func (m *Member) IsArray() bool {
@@ -116,7 +122,11 @@ func (m *Member) IsArray() bool {
 }
 
 func (m *Member) open() (*bufio.Reader, error) {
-	stream, err := m.archive.npz.Open(m.entry.Name)
+	open := m.entry.Open
+	if m.archive.npz != nil {
+		open = func() (io.ReadCloser, error) { return m.archive.npz.Open(m.entry.Name) }
+	}
+	stream, err := open()
 	if errors.Is(err, zip.ErrAlgorithm) || m.entry.Flags&1 != 0 {
 		return nil, fmt.Errorf("%s: it is encrypted, or compressed with something other than deflate", m.Name())
 	}

@@ -42,17 +42,25 @@ func (a *ArchiveWriter) Create(m *Member) (io.Writer, error) {
 	return a.zip.CreateHeader(header)
 }
 
-// Copy adds m as it is, checking its CRC on the way.
+// Copy adds m unchanged, checking its CRC. One that is compressed stays so.
 func (a *ArchiveWriter) Copy(m *Member) error {
 	stream, err := m.open()
 	if err != nil {
 		return err
 	}
-	w, err := a.Create(m)
-	if err != nil {
-		return err
+	w := io.Discard
+	if m.entry.Method == zip.Store {
+		w, err = a.Create(m)
 	}
-	if _, err := io.Copy(w, stream); err != nil {
+	if err == nil {
+		_, err = io.Copy(w, stream)
+	}
+	if err == nil && m.entry.Method != zip.Store {
+		entry := *m.entry
+		entry.Extra = nil // it may hold the member's old offset
+		err = a.zip.Copy(&entry)
+	}
+	if err != nil {
 		return fmt.Errorf("copying %s: %w", m.Name(), err)
 	}
 	return nil

@@ -64,7 +64,7 @@ func (k *Keeper) Create(path string) (*File, error) {
 	f := &File{name: path, keeper: k}
 	err := f.open(path)
 	if err == nil && f.target == "" && term.IsTerminal(int(f.file.Fd())) {
-		err = errors.New("it is a terminal; name an output file, redirect, or pipe into tpad show")
+		err = errors.New("it is a terminal; name an output file, or redirect or pipe the output")
 	}
 	if err != nil {
 		f.Discard()
@@ -88,7 +88,7 @@ func (f *File) open(path string) error {
 	case err != nil:
 		return err
 	case old != nil && old.IsDir():
-		return errors.New("it is a folder; name a file, or use --out-dir")
+		return errors.New("it is a folder")
 	case isStdout(path, target):
 		return f.open(Stdout)
 	case isDescriptor(target) || old != nil && !old.Mode().IsRegular():
@@ -111,7 +111,11 @@ func (f *File) openTemporary(target string, old fs.FileInfo) (err error) {
 	dir, _ := filepath.Split(target)
 	if f.file = openNameless(dir+".", mode); f.file == nil {
 		f.track()
-		if f.file, err = os.OpenFile(f.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
+		f.file, err = os.OpenFile(f.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+		if errors.Is(err, fs.ErrPermission) {
+			return errors.New("permission denied in its folder, where the new file is made")
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -146,6 +150,14 @@ func (f *File) explain(err error) error {
 func (f *File) Write(p []byte) (int, error) {
 	n, err := f.blocks.Write(p)
 	return n, f.explain(err)
+}
+
+// Flush passes on what was written, for a reader that is waiting at a pipe.
+func (f *File) Flush() error {
+	if f.target != "" {
+		return nil
+	}
+	return f.explain(f.blocks.flush())
 }
 
 // Commit puts files in place, none before all are written in full.

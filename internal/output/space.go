@@ -6,7 +6,7 @@ import (
 	"example.com/tpad.git/internal/tensor"
 )
 
-// Reserve announces that exactly size more bytes will be written, and refuses at
+// Reserve announces that at least size more bytes will be written, and refuses at
 // once if the disk has no room for them. Allocating them in one go also makes the
 // writes faster.
 func (f *File) Reserve(size int) error {

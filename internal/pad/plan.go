@@ -136,6 +136,7 @@ func (p *Plan) resolveSides(s Spec, axes table.Axes) error {
 	if err := cmp.Or(valueErr, endErr, windowErr); err != nil {
 		return err
 	}
+	constants := map[table.Entry]tensor.Constant{} // shared, since a record may be large
 	for axis := range p.axes {
 		a := &p.axes[axis]
 		for i := range a.sides {
@@ -148,7 +149,11 @@ func (p *Plan) resolveSides(s Spec, axes table.Axes) error {
 			case err != nil:
 				err = fmt.Errorf("axis %d: %w", axis, err)
 			case side.mode == Constant && (side.width > 0 || values[axis][i] != nil):
-				side.constant, err = encode("--value", values[axis][i], p.In.DType)
+				value := table.Or(values[axis][i], defaultValue)
+				if constants[value] == nil {
+					constants[value], err = encode("--value", value, p.In.DType)
+				}
+				side.constant = constants[value]
 			case side.mode == LinearRamp && ends[axis][i] != nil:
 				side.end, err = endValue(ends[axis][i], p.In.DType)
 			case side.mode == fromArray:
@@ -188,9 +193,10 @@ func (p *Plan) checkSide(a *axisPlan, side *sidePlan) error {
 	return nil
 }
 
-// encode turns an entry into an item. NumPy's default, 0, is the character "0" in text.
-func encode(flag string, entry *table.Entry, d tensor.DType) (tensor.Constant, error) {
-	value := table.Or(entry, table.Entry{Text: "0", Literal: "0"})
+// defaultValue is NumPy's, which in text is the character "0".
+var defaultValue = table.Entry{Text: "0", Literal: "0"}
+
+func encode(flag string, value table.Entry, d tensor.DType) (tensor.Constant, error) {
 	if d.IsText() {
 		value.Text = value.Literal
 	}
@@ -204,7 +210,7 @@ func encode(flag string, entry *table.Entry, d tensor.DType) (tensor.Constant, e
 // endValue checks that a ramp's end fits the dtype, but does not round it:
 // NumPy works from the number as given.
 func endValue(entry *table.Entry, d tensor.DType) (tensor.Number, error) {
-	if _, err := encode("--end-value", entry, d); err != nil || !d.IsNumber() {
+	if _, err := encode("--end-value", *entry, d); err != nil || !d.IsNumber() {
 		return tensor.Number{}, err
 	}
 	return d.ParseNumber(entry.Text)

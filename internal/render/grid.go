@@ -8,6 +8,8 @@ import (
 
 	"github.com/fatih/color"
 	"github.com/mattn/go-runewidth"
+
+	"example.com/tpad.git/internal/tensor"
 )
 
 const (
@@ -87,6 +89,7 @@ type cell struct {
 // plane reads the cells to print. Index has at least two entries, of which the last two are set here.
 func (s Selection) plane(index, rows, columns []int) ([][]cell, error) {
 	cells := make([][]cell, len(rows))
+	one := slices.Repeat([]int{1}, len(s.ranges))
 	own := index[len(index)-len(s.axes):]
 	for r, row := range rows {
 		for _, column := range columns {
@@ -95,11 +98,15 @@ func (s Selection) plane(index, rows, columns []int) ([][]cell, error) {
 				continue
 			}
 			index[len(index)-2], index[len(index)-1] = row, column
-			t, err := s.row(own, 0, 1, 1)
-			if err != nil {
+			t := tensor.NewTile(tensor.Box{Start: s.origin(own), Shape: one}, tensor.C, s.dtype.Size)
+			if err := s.whole.Read(t); err != nil {
 				return nil, err
 			}
-			cells[r] = append(cells[r], cell{strings.Clone(clip(s.dtype.Format(t.Data))), s.inBorder(own)})
+			text := s.dtype.Format(t.Data)
+			if len(rows)*len(columns) > 1 {
+				text = strings.Clone(clip(text))
+			}
+			cells[r] = append(cells[r], cell{text, s.inBorder(own)})
 			t.Release()
 		}
 	}

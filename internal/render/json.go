@@ -2,7 +2,6 @@ package render
 
 import (
 	"encoding/json"
-	"math"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -80,7 +79,7 @@ func PairJSON(p compare.Pair, limit int) string {
 		out.addMismatches(p, limit)
 		fallthrough
 	default:
-		out.MaxAbs, out.MaxRel = number(MaxAbs(p.MaxAbs)), number(tensor.FormatFloat(p.MaxRel))
+		out.MaxAbs, out.MaxRel = number(p.MaxAbs.String()), number(tensor.FormatFloat(p.MaxRel))
 		if p.Got.DType.IsFloating() || p.MaxULP > 0 {
 			out.MaxULP = &p.MaxULP
 		}
@@ -102,8 +101,8 @@ func (out *pairJSON) addMismatches(p compare.Pair, limit int) {
 	for axis, least := range p.Least {
 		out.Box = append(out.Box, [2]int{least, p.Most[axis] + 1})
 	}
-	if !math.IsInf(p.PassingAtol, 1) {
-		out.Atol = json.Number(tensor.FormatFloat(p.PassingAtol))
+	if p.CanPass() {
+		out.Atol = json.Number(p.PassingAtol.String())
 	}
 }
 

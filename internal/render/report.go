@@ -3,7 +3,6 @@ package render
 import (
 	"fmt"
 	"math"
-	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,7 +20,7 @@ func (s Style) Verdict(p compare.Pair) string {
 	switch p.Reason {
 	case "":
 		why = fmt.Sprintf("%v %v", p.Got.DType, p.Got.Shape)
-		if p.MaxAbs.Re > 0 {
+		if p.MaxAbs.High > 0 {
 			why += ", within tolerance; greatest error " + greatestErrors(p)
 		}
 		return fmt.Sprintf("%s %s: %s\n", s.good("equal"), Printable(p.Name), why)
@@ -48,8 +47,8 @@ func (s Style) Brief(p compare.Pair) string {
 	if p.Reason != compare.Values {
 		return s.Verdict(p)
 	}
-	w := p.Worst
-	return fmt.Sprintf("%s; worst at %s: got %s, want %s\n", strings.TrimSpace(s.Verdict(p)), index(w.Index), clip(w.Got), clip(w.Want))
+	got, want := clipPair(p.Worst)
+	return fmt.Sprintf("%s; worst at %s: got %s, want %s\n", strings.TrimSpace(s.Verdict(p)), index(p.Worst.Index), got, want)
 }
 
 // Summary is the last line about many pairs.
@@ -79,13 +78,13 @@ func (s Style) Report(p compare.Pair) string {
 		}
 	}
 	section("where", where(p)...)
-	if p.Got.DType.IsNumber() || !math.IsNaN(p.MaxAbs.Re) {
+	if p.Got.DType.IsNumber() || !math.IsNaN(p.MaxAbs.High) {
 		section("error", "at most "+greatestErrors(p))
 	}
-	if math.IsInf(p.PassingAtol, 1) {
-		section("passes", "with no --atol")
+	if p.CanPass() {
+		section("pass", "it would with "+s.good("--atol "+p.PassingAtol.String()))
 	} else {
-		section("passes", "with "+s.good("--atol "+tensor.FormatFloat(p.PassingAtol)))
+		section("pass", "no tolerance would pass it"+viewHint(p.Got.DType))
 	}
 	rows := s.mismatches(append([]compare.Mismatch{p.Worst}, p.First...))
 	section("worst", rows[0])
@@ -117,10 +116,7 @@ func where(p compare.Pair) []string {
 }
 
 func greatestErrors(p compare.Pair) string {
-	text := MaxAbs(p.MaxAbs) + " absolute"
-	if !p.MaxAbs.IsNaN() && p.MaxAbs.Re != math.Trunc(p.MaxAbs.Re) {
-		text = rough(p.MaxAbs.Re) + " absolute"
-	}
+	text := errorSize(p.MaxAbs) + " absolute"
 	if p.MaxRel > 0 {
 		text += ", " + rough(p.MaxRel) + " relative"
 	}
@@ -130,13 +126,20 @@ func greatestErrors(p compare.Pair) string {
 	return text
 }
 
-// MaxAbs spells an absolute error; one between integers, exactly.
-func MaxAbs(n tensor.Number) string {
-	if n.Re < 1e15 || !(n.Re < 1<<66) {
-		return tensor.FormatFloat(n.Re)
+// errorSize spells a whole error in full, and any other to a few digits.
+func errorSize(d compare.Distance) string {
+	if d.High == math.Floor(d.High) && d.High < 1<<66 {
+		return d.String()
 	}
-	exact, _ := big.NewFloat(n.Re).Int(nil)
-	return exact.Add(exact, big.NewInt(int64(n.Low))).String()
+	return rough(d.High)
+}
+
+// viewHint is for a dtype that is not a number, but may be meant as one.
+func viewHint(d tensor.DType) string {
+	if d.Kind == tensor.Void && d.Size == 2 {
+		return "; if these are bfloat16, add --view bfloat16"
+	}
+	return ""
 }
 
 func rough(v float64) string {
@@ -149,11 +152,25 @@ func index(i []int) string { return "[" + tensor.JoinInts(i) + "]" }
 // clip cuts a long value short.
 func clip(value string) string { return runewidth.Truncate(value, 60, "...") }
 
+// clipPair cuts long values down to the part where they start to differ.
+func clipPair(m compare.Mismatch) (got, want string) {
+	const context = 12
+	g, w, same := []rune(m.Got), []rune(m.Want), 0
+	for same < min(len(g), len(w)) && g[same] == w[same] {
+		same++
+	}
+	if clip(m.Got) != clip(m.Want) || m.Got == m.Want || same < context {
+		return clip(m.Got), clip(m.Want)
+	}
+	return clip("..." + string(g[same-context:])), clip("..." + string(w[same-context:]))
+}
+
 func (s Style) mismatches(all []compare.Mismatch) []string {
 	var widths [3]int
 	cells := make([][3]string, len(all))
 	for i, m := range all {
-		cells[i] = [3]string{index(m.Index), clip(m.Got), clip(m.Want)}
+		cells[i] = [3]string{index(m.Index)}
+		cells[i][1], cells[i][2] = clipPair(m)
 		for column, cell := range cells[i] {
 			widths[column] = max(widths[column], runewidth.StringWidth(cell))
 		}
@@ -162,8 +179,8 @@ func (s Style) mismatches(all []compare.Mismatch) []string {
 	for i, row := range cells {
 		rows[i] = fmt.Sprintf("%s  got %s  want %s", runewidth.FillRight(row[0], widths[0]),
 			s.Bad(runewidth.FillLeft(row[1], widths[1])), runewidth.FillLeft(row[2], widths[2]))
-		if err := all[i].Error; !math.IsNaN(err) {
-			rows[i] += "  off by " + rough(err)
+		if err := all[i].Error; err.High > 0 {
+			rows[i] += "  off by " + errorSize(err)
 		}
 	}
 	return rows

@@ -57,15 +57,3 @@ func (s Selection) origin(index []int) []int {
 func (s Selection) inBorder(index []int) bool {
 	return s.border != nil && s.whole.Shape.InBorder(s.origin(index), s.border)
 }
-
-// row reads count cells of the selection, step apart along its axis i. The caller
-// releases the tile.
-func (s Selection) row(index []int, i, step, count int) (tensor.Tile, error) {
-	array := s.whole
-	array.Layout = tensor.Layout{Offset: array.Box(s.origin(index), nil).Offset, Shape: tensor.Shape{count}, Strides: []int{0}, Item: array.Item}
-	if count > 1 {
-		array.Strides[0] = s.whole.Strides[s.axes[i]] * s.ranges[s.axes[i]].Step * step
-	}
-	t := tensor.NewTile(tensor.Whole(array.Shape), tensor.C, array.Item)
-	return t, array.Read(t)
-}

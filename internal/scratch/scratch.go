@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+
+	"example.com/tpad.git/internal/tensor"
 )
 
 // A Space is one job's room. It is not safe for concurrent use; its stores are.
@@ -17,14 +19,8 @@ type Space struct {
 	files  []*os.File
 }
 
-// A Store is a fixed number of bytes that can be written and read back.
-type Store interface {
-	io.ReaderAt
-	io.WriterAt
-}
-
 // New returns a store that lasts until the space is closed.
-func (s *Space) New(size int) (Store, error) {
+func (s *Space) New(size int) (tensor.Store, error) {
 	if s.take(size) {
 		return make(memory, size), nil
 	}

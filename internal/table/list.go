@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A List is a row of values, of which the nil ones are defaults.
@@ -15,7 +16,7 @@ type List[T any] struct {
 // ParseList reads a list, converting every entry that is not the default.
 func ParseList[T any](flag, text string, convert func(Entry) (T, error)) (List[T], error) {
 	l := List[T]{Origin: Origin{flag, text}}
-	groups, trailing, err := parseGroups(text)
+	groups, trailing, err := parseGroups(strings.TrimSuffix(strings.TrimSpace(text), ",")) // as in Python
 	if err == nil && (len(groups) > 1 || trailing) {
 		return l, l.Errorf("separate its entries with commas, not semicolons")
 	}

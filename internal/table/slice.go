@@ -50,7 +50,10 @@ func (e Entry) Slice() (Slice, error) {
 // Select applies an index to a shape as NumPy does.
 func Select(index List[Slice], shape []int) ([]Range, error) {
 	entries := slices.Clone(index.Values)
-	rest := slices.IndexFunc(entries, func(s *Slice) bool { return s != nil && s.ellipsis })
+	if slices.Contains(entries, nil) { // to NumPy, None is a new axis
+		return nil, index.Errorf("write : for a whole axis, not _ or None")
+	}
+	rest := slices.IndexFunc(entries, func(s *Slice) bool { return s.ellipsis })
 	if rest < 0 {
 		rest = len(entries)
 	} else {

@@ -3,6 +3,7 @@ package table
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -81,7 +82,10 @@ func (p *parser) node(depth int) (node, error) {
 	for _, pair := range []string{"()", "[]"} {
 		if p.take(pair[:1]) {
 			n, err := p.sequence(pair[1:], depth+1)
-			return keepBrackets(n, start[:len(start)-len(p.rest)]), err
+			if depth == 0 {
+				n = keepBrackets(n, start[:len(start)-len(p.rest)])
+			}
+			return n, err
 		}
 	}
 	for _, opener := range []string{`'`, `"`, `b'`, `b"`} {
@@ -97,16 +101,17 @@ func (p *parser) node(depth int) (node, error) {
 	return p.word(depth)
 }
 
-// keepBrackets lets a token such as [PAD] mean itself to an array of text.
+// keepBrackets lets a token such as [PAD], which is not Python, mean itself to an array of text.
 func keepBrackets(n node, typed string) node {
-	if strings.ContainsAny(typed, `,'"`) {
+	word := n
+	if len(n.children) == 1 {
+		word = n.children[0]
+	}
+	if _, err := strconv.ParseFloat(word.entry.Text, 64); err == nil || word.sequence || strings.ContainsAny(typed, `,'"`) {
 		return n
 	}
-	if n.sequence && len(n.children) == 1 && !n.children[0].sequence {
-		n = n.children[0]
-	}
-	n.entry.Literal = typed
-	return n
+	word.entry.Literal = typed
+	return word
 }
 
 func (p *parser) word(depth int) (node, error) {
@@ -118,7 +123,7 @@ func (p *parser) word(depth int) (node, error) {
 	text := strings.TrimSpace(p.rest[:end])
 	p.rest = p.rest[end:]
 	if text == "" {
-		return node{}, errors.New("an entry is empty; write _ for the default")
+		return node{}, errors.New("an entry is empty")
 	}
 	return node{entry: Entry{Text: text, Literal: text, Default: text == "_" || strings.EqualFold(text, "none")}}, nil
 }

@@ -24,7 +24,7 @@ func (e Entry) Int() (int, error) {
 	case errors.Is(err, strconv.ErrRange):
 		return 0, fmt.Errorf("%s is too large", e.Text)
 	case err != nil:
-		return 0, fmt.Errorf("%q is not a whole number", e.Text)
+		return 0, fmt.Errorf("%q is not a whole number in digits", e.Text)
 	}
 	return n, nil
 }

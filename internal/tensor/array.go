@@ -90,6 +90,9 @@ func (a Array) gather(dst View, place Layout) error {
 func (a Array) Write(w io.WriterAt, t Tile) error {
 	src, place := a.locate(t)
 	p := cutPieces(place, 0)
+	if p.landsAs(src.Layout) {
+		return p.transfer(src.Data[src.Offset:], w.WriteAt)
+	}
 	staging := Borrow(p.total)
 	defer Return(staging)
 	Copy(View{p.staged, staging}, src)

@@ -32,7 +32,7 @@ func (d DType) Encode(text string) (Constant, error) {
 			continue
 		}
 		if d.Size > MaxHeldItem {
-			return nil, fmt.Errorf("records over %s can only be filled with zeros: use --mode empty", FormatBytes(MaxHeldItem))
+			return nil, fmt.Errorf("%q: records over %s can only be filled with zeros; use --mode empty", text, FormatBytes(MaxHeldItem))
 		}
 		if item == nil {
 			item = make(Constant, d.Size)

@@ -10,6 +10,9 @@ import (
 	"unicode/utf8"
 )
 
+// longestShown is the most bytes of a string or void that Format spells.
+const longestShown = 4096
+
 // Format spells one stored item. Floats get the fewest digits that tell them
 // from their neighbours; text is quoted, with control characters escaped.
 func (d DType) Format(item []byte) string {
@@ -26,6 +29,14 @@ func (d DType) Format(item []byte) string {
 	case Subarray:
 		return d.formatSubarray(item)
 	}
+	if len(item) > longestShown {
+		start := d
+		start.Size = longestShown
+		if d.IsText() && len(bytes.TrimRight(item, "\x00")) <= longestShown {
+			return start.Format(item[:longestShown])
+		}
+		return start.Format(item[:longestShown]) + "..."
+	}
 	native := Borrow(d.Size)
 	defer Return(native)
 	copy(native, item)
@@ -41,6 +52,18 @@ func (d DType) Format(item []byte) string {
 		return d.formatTime(Cast[int64](native)[0])
 	}
 	return d.formatNumber(d.Number(native))
+}
+
+// FormatExactly spells a native number with the digits that float64 needs for it.
+func (d DType) FormatExactly(item []byte) string {
+	n := d.Number(item)
+	if d.IsFloating() {
+		d.Size *= 8 / d.Part().Size
+	}
+	if d.Kind == BFloat {
+		d.Kind = Float
+	}
+	return d.formatNumber(n)
 }
 
 func (d DType) formatSubarray(item []byte) string {

@@ -14,6 +14,14 @@ type Budget struct {
 	Block   int // bytes in a tile
 }
 
+// For is the part of the budget that can be used to read an array.
+func (b Budget) For(a Array) Budget {
+	if a.Sequential {
+		b.Workers = 1
+	}
+	return b
+}
+
 // Tiling cuts an array into the blocks in which Stream reads it.
 func (b Budget) Tiling(m Meta) Tiling {
 	return Runs(Whole(m.Shape), m.Order, b.Block/max(m.DType.Size, 1))

@@ -107,7 +107,7 @@ func (u TimeUnit) parseDate(text string) (int64, error) {
 	// The time package stops at nanoseconds, so the fraction is read apart.
 	text, decimals, _ := strings.Cut(strings.TrimSuffix(strings.Replace(text, " ", "T", 1), "Z"), ".")
 	date, err := time.Parse(isoLayout[:min(len(text), len(isoLayout))], text)
-	if err != nil || strings.Trim(decimals, "0123456789") != "" || decimals != "" && len(text) != len(isoLayout) {
+	if err != nil || text == "" || strings.Trim(decimals, "0123456789") != "" || decimals != "" && len(text) != len(isoLayout) {
 		return 0, errors.New("it is not NaT, a count of ticks or a date such as 2024-03-01T12:30")
 	}
 	ticks, _ := new(big.Rat).SetString("0." + decimals + "0")

@@ -1,0 +1,50 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// TestDocs runs every console block of the manual in a copy of testdata/example,
+// one folder to a page, and holds each command to the output shown under it.
+func TestDocs(t *testing.T) {
+	pages, _ := filepath.Glob("../../docs/*.md")
+	blocks, prompt := regexp.MustCompile("(?s)```console\n(.*?)```"), regexp.MustCompile(`(?m)^\$ (.*)\n`)
+	examples := 0
+	for _, page := range append(pages, "../../README.md") {
+		text, err := os.ReadFile(page)
+		dir := t.TempDir()
+		if err == nil {
+			err = os.CopyFS(dir, os.DirFS(testdata("example")))
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, block := range blocks.FindAllStringSubmatch(string(text), -1) {
+			outputs := prompt.Split(block[1], -1)[1:]
+			for i, line := range prompt.FindAllStringSubmatch(block[1], -1) {
+				if _, err := exec.LookPath("parallel"); err != nil && strings.Contains(block[1], "parallel") {
+					t.Logf("%s: skipped without GNU parallel: %s", page, line[1])
+					continue
+				}
+				examples++
+				cmd := exec.Command("bash", "-c", line[1])
+				cmd.Dir = dir
+				// Only an example that shows a difference or an error may fail.
+				got, err := cmd.CombinedOutput()
+				if string(got) != outputs[i] || err != nil && !regexp.MustCompile(`(?m)^(differ|tpad: error)`).Match(got) {
+					t.Errorf("%s: %s (%v)\n got:\n%swant:\n%s", page, line[1], err, got, outputs[i])
+				}
+			}
+		}
+	}
+	if examples < 40 {
+		t.Errorf("found only %d examples", examples)
+	}
+}

@@ -1,0 +1,166 @@
+package npy
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/sbinet/npyio"
+
+	"example.com/tpad.git/internal/tensor"
+)
+
+func framed(text string) []byte {
+	return append(binary.LittleEndian.AppendUint32([]byte("\x93NUMPY\x02\x00"), uint32(len(text))), text...)
+}
+
+func withDescr(descr string) string {
+	return fmt.Sprintf("{'descr': %s, 'fortran_order': False, 'shape': (2, 3), }\n", descr)
+}
+
+func TestEveryWritersStyle(t *testing.T) {
+	for writer, text := range map[string]string{
+		"NumPy":            "{'descr': '<f4', 'fortran_order': True, 'shape': (2, 3, 4), }      \n",
+		"Python 2 on Win":  "{'descr': u'<f4', 'fortran_order': True, 'shape': (2L, 3L, 4L), }\n",
+		"ndarray-npy":      "{'descr': '<f4', 'fortran_order': True, 'shape': (2, 3, 4)}   \n",
+		"npyz, MLX":        "{'descr': '<f4', 'fortran_order': True, 'shape': (2, 3, 4, )}\n",
+		"npyjs":            "{'descr':'<f4','fortran_order':True,'shape':(2,3,4)}\n",
+		"NPZ.jl":           "{'descr': '<f4', 'fortran_order': True, 'shape': (2, 3, 4), }",
+		"any order, CR LF": "{\"shape\":\t(2,\r\n3, 4),\r\n\"fortran_order\": True, \"descr\": \"\\x3cf4\"}\r\n",
+	} {
+		h, err := ReadHeader(bytes.NewReader(framed(text)))
+		if err != nil || h.DType.Code() != "<f4" || h.Order != tensor.Fortran || !slices.Equal(h.Shape, tensor.Shape{2, 3, 4}) {
+			t.Errorf("%s: %+v, %v", writer, h, err)
+		}
+	}
+}
+
+// The right sides are what np.save writes after np.load.
+func TestDescrsBecomeCanonical(t *testing.T) {
+	for descr, want := range map[string]string{
+		"'=f4'": "'<f4'", "'f4'": "'<f4'", "'|f4'": "'<f4'", "'>u1'": "'|u1'", "'<b1'": "'|b1'", "'<S4'": "'|S4'",
+		"'|U1'": "'<U1'", "'>U1'": "'>U1'", "'<V2'": "'|V2'", "'<f16'": "'<f16'", "'|S0'": "'|S0'", "[]": "[]",
+		"'<M8[1s]'": "'<M8[s]'", "'<M8[generic]'": "'<M8'", "'>m8[25us]'": "'>m8[25us]'",
+		"[('a', 'f4', 2), ('b', 'i1', [2]), ('c', 'i1', ())]":   "[('a', '<f4', (2,)), ('b', '|i1', (2,)), ('c', '|i1')]",
+		"[('a', 'i1'), ('', '|V1'), ('', '|V2'), ('', '<i4')]":  "[('a', '|i1'), ('', '|V3'), ('', '<i4')]",
+		"[('a', ('<f4', (2,)), (3,))]":                          "[('a', ('<f4', (2,)), (3,))]",
+		`[(('t', 'it\'s'), [('\t\xa0\u200b"\'\\', '>i2')], 2)]`: `[(('t', "it's"), [('\t\xa0\u200b"\'\\', '>i2')], (2,))]`,
+	} {
+		h, err := ReadHeader(bytes.NewReader(framed(withDescr(descr))))
+		if err != nil || descrLiteral(h.DType) != want {
+			t.Errorf("%s: got %s (%v), want %s", descr, descrLiteral(h.DType), err, want)
+		}
+	}
+}
+
+func nested(depth int) string {
+	return withDescr(strings.Repeat("[('a', ", depth) + "'<f4'" + strings.Repeat(")]", depth))
+}
+
+func TestBadHeaders(t *testing.T) {
+	shaped := func(shape string) string { return strings.Replace(withDescr("'<f4'"), "(2, 3)", shape, 1) }
+	for _, good := range []string{nested(32), shaped("(" + strings.Repeat("1,", 64) + ")")} {
+		if _, err := ReadHeader(bytes.NewReader(framed(good))); err != nil {
+			t.Errorf("a header at a limit: %v", err)
+		}
+	}
+	files := map[string]string{
+		"hello":                             "not a .npy",
+		"\x93NUM":                           "truncated",
+		"\x93NUMPY\x01\x00\x40\x00{'descr'": "truncated",
+		"\x93NUMPY\x04\x00":                 "version 4.0",
+		"\x93NUMPY\x01\x01":                 "version 1.1",
+		"\x93NUMPY\x02\x00\xff\xff\xff\xff": "limit of 1 MiB",
+	}
+	for text, why := range map[string]string{
+		withDescr("'|O'"):                                   "pickle",
+		withDescr("[('a', '|O8')]"):                         "pickle",
+		withDescr("'<i3'"):                                  "unsupported dtype",
+		withDescr("'<f1'"):                                  "unsupported dtype",
+		withDescr("'<f10'"):                                 "unsupported dtype",
+		withDescr("'<M8[s/1000]'"):                          "unsupported dtype",
+		withDescr("'i2,i2'"):                                "unsupported dtype",
+		withDescr("('<f4', (2,))"):                          "descr",
+		withDescr("[('a', 'i1'), ('a', 'i1')]"):             "repeated",
+		withDescr("'<f4'") + "\x00":                         "unexpected",
+		nested(33):                                          "nested",
+		nested(50_000):                                      "nested",
+		shaped("(6)"):                                       "tuple",
+		shaped("[2, 3]"):                                    "tuple",
+		shaped("(-1,)"):                                     "0 or more",
+		shaped("(True,)"):                                   "0 or more",
+		shaped("(2.0,)"):                                    "unexpected",
+		shaped("(010,)"):                                    "unexpected",
+		shaped("(0, 4611686018427387904)"):                  "overflows",
+		shaped("(99999999999999999999,)"):                   "too large",
+		shaped("(" + strings.Repeat("1,", 65) + ")"):        "65 axes",
+		shaped("(), 'extra': 1"):                            "keys",
+		"{'descr': '<f4', 'shape': ()}":                     "keys",
+		"{'descr': '<f4', 'fortran_order': 0, 'shape': ()}": "True or False",
+	} {
+		files[string(framed(text))] = why
+	}
+	for file, why := range files {
+		if _, err := ReadHeader(strings.NewReader(file)); err == nil || !strings.Contains(err.Error(), why) {
+			t.Errorf("%.100q: %v; want an error about %q", file, err, why)
+		}
+	}
+}
+
+func TestHeadersAreNumPysBytes(t *testing.T) {
+	paths, _ := filepath.Glob("../../testdata/fixtures/*.npy")
+	versions := map[int]bool{}
+	for _, path := range paths {
+		saved, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		h, err := ReadHeader(bytes.NewReader(saved))
+		if err != nil || !bytes.Equal(EncodeHeader(h.Meta), saved[:len(saved)-h.Bytes()]) {
+			t.Errorf("%s: %v: wrote %.200q", path, err, EncodeHeader(h.Meta))
+		}
+		versions[h.Version] = true
+	}
+	if len(versions) != 3 {
+		t.Errorf("the fixtures have versions %v, not all three", versions)
+	}
+}
+
+func TestAlignedHeaderGetsAFullBlockOfSpaces(t *testing.T) {
+	if header := frame(strings.Repeat("x", 64-10-1), 1); len(header) != 128 {
+		t.Errorf("its length is %d, want 128", len(header))
+	}
+}
+
+func TestASecondReaderAgrees(t *testing.T) {
+	header := EncodeHeader(tensor.Meta{DType: tensor.DType{Kind: tensor.Int, Size: 2}, Shape: tensor.Shape{2, 1}})
+	var values []int16
+	if err := npyio.Read(bytes.NewReader(append(header, 1, 0, 0xFE, 0xFF)), &values); err != nil || !slices.Equal(values, []int16{1, -2}) {
+		t.Errorf("npyio read %v, %v", values, err)
+	}
+}
+
+// A header that is accepted must survive being written and read again.
+func FuzzHeader(f *testing.F) {
+	for _, descr := range []string{"'<f4'", "'>m8[25us]'", `[(('t', '\xe9'), [('', '|V1'), ('b', 'U2', (2,))], 3)]`} {
+		f.Add(withDescr(descr))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		h, err := ReadHeader(bytes.NewReader(framed(text)))
+		if err != nil {
+			return
+		}
+		written := bytes.NewReader(EncodeHeader(h.Meta))
+		again, err := ReadHeader(written)
+		rest, _ := io.ReadAll(written)
+		if err != nil || len(rest) > 0 || !again.DType.Equal(h.DType) || !slices.Equal(again.Shape, h.Shape) || again.Order != h.Order {
+			t.Errorf("%+v became %+v (%v)", h, again, err)
+		}
+	})
+}
