@@ -12,9 +12,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import binary
 import numpy as np
 import torch
+
+import binary
 from chart import draw
 from measure import Action, Bench, held_to, make_input, print_table, process, require_same, shell
 from oracle import numpy_pad, spell
@@ -154,7 +155,14 @@ def small_files(bench: Bench) -> None:
         for made in os.listdir("out"):
             require_same(f"out/{made}", "want.npy")
         t = bench.race({"tpad": process(line), "NumPy": peer}, 3 * bench.runs)
-        rows.append([name, f"{1000 * t['tpad']:.1f}", held_to(t["NumPy"] / t["tpad"], at_least=floor), held_to(peak, at_most=MEMORY_LIMIT)])
+        rows.append(
+            [
+                name,
+                f"{1000 * t['tpad']:.1f}",
+                held_to(t["NumPy"] / t["tpad"], at_least=floor),
+                held_to(peak, at_most=MEMORY_LIMIT),
+            ]
+        )
     print_table("Small files", ["float32 64x64, reflect 2", "ms", "NumPy / tpad", "MiB"], rows)
 
 
@@ -169,10 +177,21 @@ def compare(bench: Bench) -> None:
     rows = []
     for name, line, peer in (
         ("equal, against `cmp`", "tpad compare same.npy in.npy", process("cmp same.npy in.npy")),
-        ("every cell off within a tolerance, against `np.allclose`", "tpad compare near.npy in.npy --rtol 1e-5 --atol 1e-8", allclose),
+        (
+            "every cell off within a tolerance, against `np.allclose`",
+            "tpad compare near.npy in.npy --rtol 1e-5 --atol 1e-8",
+            allclose,
+        ),
     ):
         t = bench.race({"tpad": process(line), "peer": peer})
-        rows.append([name, f"{1000 * t['tpad']:.0f}", held_to(t["tpad"] / t["peer"], at_most=0.5), held_to(bench.peak(line), at_most=MEMORY_LIMIT)])
+        rows.append(
+            [
+                name,
+                f"{1000 * t['tpad']:.0f}",
+                held_to(t["tpad"] / t["peer"], at_most=0.5),
+                held_to(bench.peak(line), at_most=MEMORY_LIMIT),
+            ]
+        )
     print_table("Compare", ["two float32 8192x8192 files", "ms", "tpad / peer", "MiB"], rows)
 
 
@@ -181,7 +200,10 @@ def scale(bench: Bench) -> None:
     pad = "tpad pad in.npy out/x.npy --width"
     jobs: dict[str, dict[str, str]] = {
         "(n,)": {"pad (n,), reflect": f"{pad} 16 -m reflect", "pad (n,), mean": f"{pad} 16 -m mean"},
-        "(2, n)": {"pad (2, n), reflect": f"{pad} '0;16' -m reflect", "pad (2, n), mean on both axes": f"{pad} '1,0;16' -m mean"},
+        "(2, n)": {
+            "pad (2, n), reflect": f"{pad} '0;16' -m reflect",
+            "pad (2, n), mean on both axes": f"{pad} '1,0;16' -m mean",
+        },
         "matrix": {
             "pad a matrix, reflect": f"{pad} 16 -m reflect",
             "pad a matrix, linear_ramp": f"{pad} 16 -m linear_ramp",

@@ -8,15 +8,15 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
 from random import Random
 from typing import Any
 
-import binary
 import numpy as np
 import torch
+
+import binary
 from oracle import COPY_MODES, Array, Pad, saved
 from random_cases import NUMBERS, random_array, random_pad, random_values
 
@@ -137,13 +137,15 @@ def against_isclose(r: Random, tpad: Tpad) -> str:
     pair = json.loads(done.stdout, parse_float=str)["pairs"][0]
     found = (done.returncode, pair["mismatched"], pair.get("first", {}).get("index"))
     if found != (int(len(bad) > 0), len(bad), bad[0].tolist() if len(bad) else None):
-        raise MismatchError(f"{want.dtype} {want.shape}: status, count and first are {found}, but {len(bad)} cells differ")
+        raise MismatchError(
+            f"{want.dtype} {want.shape}: status, count and first are {found}, but {len(bad)} cells differ"
+        )
     if "passing_atol" in pair and tpad.run(*args, "--atol", str(pair["passing_atol"])).returncode != 0:
         raise MismatchError("the suggested --atol does not pass")
     return "compare: same verdict"
 
 
-CHECKS: list[Callable[[Random, Tpad], str]] = [against_numpy] * 8 + [against_pytorch, against_isclose]
+CHECKS = [against_numpy] * 8 + [against_pytorch, against_isclose]
 
 
 def main() -> int:

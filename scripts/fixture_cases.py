@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+
 from oracle import COPY_MODES, MODES, STATISTICS, Array, Pad
 
 
@@ -26,9 +27,12 @@ def sample(dtype: Any, shape: tuple[int, ...], order: Any = "C") -> Array:
     """Irregular values, made by arithmetic so that no generator's version matters."""
     values = (np.arange(int(np.prod(shape))) * 37 + 11) % 101
     kind = np.dtype(dtype).kind
-    numbers: Array = {"b": values % 3 == 0, "i": values - 50, "f": values / 7 - 6, "c": values / 7 - 1j * (values % 9)}.get(
-        kind, values
-    )
+    numbers: Array = {
+        "b": values % 3 == 0,
+        "i": values - 50,
+        "f": values / 7 - 6,
+        "c": values / 7 - 1j * (values % 9),
+    }.get(kind, values)
     return np.asarray(numbers.astype(dtype).reshape(shape), order=order)
 
 
@@ -101,7 +105,9 @@ def formats() -> Iterator[Fixture]:
     yield from_pad("maximum-datetime", "datetime", Pad(cases["datetime"][0], 1, "maximum"))
     yield from_pad("odd-timedelta", "timedelta", Pad(cases["timedelta"][0], 4, "reflect", {"reflect_type": "odd"}))
     yield from_pad("wrap-void", "void", Pad(sample("u1", (15,)).view("V5"), 2, "wrap"))
-    yield from_pad("version-2", "version-2", Pad(np.ones(1, [(f"{i}" + "x" * 700, "u1") for i in range(100)]), 1, "edge"))
+    yield from_pad(
+        "version-2", "version-2", Pad(np.ones(1, [(f"{i}" + "x" * 700, "u1") for i in range(100)]), 1, "edge")
+    )
     half = sample("<f4", (4,)).astype(ml_dtypes.bfloat16)
     padded = np.pad(half, 1, constant_values=(-np.inf, 0.1))
     args = ["--width", "1", "--value", "-inf,0.1", "--view", "bfloat16"]

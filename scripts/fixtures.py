@@ -1,6 +1,6 @@
 """Regenerates a fixture set for `tpad compare --fixtures`, or checks that it is current.
 
-Without --cases this is tpad's own set. See docs/fixtures.md for making yours.
+Without --cases this is tpad's own set, and the arrays of the manual's examples. See docs/fixtures.md for making yours.
 """
 
 import argparse
@@ -11,10 +11,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
+from examples import example_files
 from fixture_cases import Fixture, all_fixtures, from_pad
 from oracle import MODES, OPTIONS, Pad, saved
 
-OWN_SET = Path(__file__).resolve().parent.parent / "testdata" / "fixtures"
+TESTDATA = Path(__file__).resolve().parent.parent / "testdata"
 MANIFEST = "manifest.json"
 
 
@@ -81,21 +83,23 @@ def leftovers(folder: Path, files: dict[str, bytes]) -> list[str]:
 
 
 def update(folder: Path, files: dict[str, bytes], check: bool) -> int:
-    stale = [name for name, data in files.items() if not (folder / name).is_file() or (folder / name).read_bytes() != data]
+    stale = [
+        name for name, data in files.items() if not (folder / name).is_file() or (folder / name).read_bytes() != data
+    ]
     gone = leftovers(folder, files)
     if check:
         for name in stale + gone:
             print(f"stale: {folder / name}")
-        print(f"{len(stale + gone)} of {len(files)} files are stale")
+        print(f"{folder}: {len(stale + gone)} of {len(files)} files are stale")
         return 1 if stale or gone else 0
-    folder.mkdir(parents=True, exist_ok=True)
     for name in stale:
-        partial = folder / f".{name}.tmp"
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        partial = folder / f"{name}.tmp"
         partial.write_bytes(files[name])
         partial.replace(folder / name)
     for name in gone:
         (folder / name).unlink()
-    print(f"wrote {len(stale)} of {len(files)} files, removed {len(gone)}")
+    print(f"{folder}: wrote {len(stale)} of {len(files)} files, removed {len(gone)}")
     return 0
 
 
@@ -109,7 +113,8 @@ def main() -> int:
         parser.error("--cases needs --out")
     try:
         fixtures = read_cases(args.cases) if args.cases else all_fixtures()
-        return update(args.out or OWN_SET, render(fixtures), args.check)
+        status = update(args.out or TESTDATA / "fixtures", render(fixtures), args.check)
+        return status if args.out else max(status, update(TESTDATA / "example", example_files(), args.check))
     except (OSError, ValueError) as error:
         print(f"fixtures: error: {error}", file=sys.stderr)
         return 2

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
 from oracle import Array
 
 type Action = Callable[[], object]
@@ -61,7 +62,11 @@ def shell(line: str) -> Action:
 
 def make_input(path: str, dtype: str, shape: tuple[int, ...], order: Any = "C") -> Array:
     rng, count = np.random.default_rng(0), int(np.prod(shape))
-    values: Array = rng.standard_normal(count, np.float32) if dtype[0] == "f" else np.frombuffer(rng.bytes(count * np.dtype(dtype).itemsize), dtype)
+    values: Array = (
+        rng.standard_normal(count, np.float32)
+        if dtype[0] == "f"
+        else np.frombuffer(rng.bytes(count * np.dtype(dtype).itemsize), dtype)
+    )
     array = values.astype(dtype, copy=False).reshape(shape, order=order)
     np.save(path, array)
     return array

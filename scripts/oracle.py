@@ -159,7 +159,7 @@ def only(axis: int, pair: tuple[int, int], rank: int) -> list[tuple[int, int]]:
 
 def crop(array: Array, widths: list[tuple[int, int]]) -> Array:
     """Applies the negative widths."""
-    index = []
+    index: list[Any] = []
     for n, (before, after) in zip(array.shape, widths, strict=True):
         start, stop = max(-before, 0), n + min(after, 0)
         if stop < start:

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any
 
 import numpy as np
+
 from oracle import COPY_MODES, MODES, OPTIONS, Array, Pad
 
 NUMBERS = ("?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f4", "f8", "f8", "c8", "c16")
@@ -22,7 +23,9 @@ def random_shape(r: Random) -> tuple[int, ...]:
         shape = shape[:3]
         shape[r.randrange(len(shape))] = r.choice((63, 65, 127, 128, 129, 137, 300, 1000, 8191, 8193, 17000))
     elif shape and luck < 0.33:
-        shape = r.choice(([700_000], [3, 300_000], [300_000, 2], [600, 700], [90, 80, 70], [2, 500, 400], [400, 300, 3]))
+        shape = r.choice(
+            ([700_000], [3, 300_000], [300_000, 2], [600, 700], [90, 80, 70], [2, 500, 400], [400, 300, 3])
+        )
     return tuple(shape)
 
 

@@ -22,8 +22,7 @@ var errDifferent = errors.New("the arrays differ")
 
 // run runs a command line and returns the exit status.
 func run(args []string) int {
-	// The collector works harder near this, so that garbage never takes tpad past 64 MiB.
-	debug.SetMemoryLimit(44 << 20)
+	debug.SetGCPercent(50) // less garbage than Go allows by default, to stay within 64 MiB
 	a := newApp()
 	root := newRootCommand(a)
 	root.SetArgs(args)

@@ -47,10 +47,13 @@ func NewHeat(shape tensor.Shape) *Heat {
 
 func (h *Heat) add(index []int, err float64) {
 	bin := 0
-	for i, axis := range h.Axes {
-		if bin *= h.Size[i]; axis >= 0 {
-			bin += index[axis] >> bits.TrailingZeros(uint(h.Per[i]))
+	for i := range h.Axes {
+		if bin *= h.Size[i]; h.Axes[i] >= 0 {
+			bin += index[h.Axes[i]] >> bits.TrailingZeros(uint(h.Per[i]))
 		}
+	}
+	if err < float64(h.Cells[bin]) {
+		return
 	}
 	heat := float32(err)
 	switch {

@@ -1,0 +1,29 @@
+# Installs tpad in both documented ways, outside the checkout, and runs the main job with each.
+# Run `scripts/run release` first.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# try BINARY VERSION
+try() {
+  "$1" pad "$root/testdata/example/in.npy" out.npy -w 2 -m edge
+  cmp out.npy "$root/testdata/example/want.npy"
+  "$1" --version | grep -F "$2"
+}
+
+(cd "$root/dist" && sha256sum --check checksums.txt)
+tar -xzf "$root"/dist/tpad_*_"$(go env GOOS)_$(go env GOARCH)".tar.gz --strip-components=1
+test -s man/man1/tpad-pad.1 -a -s completions/tpad.bash
+try ./tpad "$(git -C "$root" describe --tags --always)"
+
+# A repository of its own, since the checkout may be shallow or on no branch.
+git init --quiet --bare --initial-branch=main repo
+git -C "$root" archive HEAD | (mkdir tree && tar -x -C tree)
+git --git-dir=repo --work-tree=tree add --all
+git --git-dir=repo --work-tree=tree -c user.name=tpad -c user.email=tpad@example.com commit --quiet -m copy
+GOBIN=$work/bin GOPRIVATE=example.com GIT_CONFIG_COUNT=1 \
+  GIT_CONFIG_KEY_0="url.file://$work/repo.insteadOf" GIT_CONFIG_VALUE_0=https://example.com/tpad \
+  go install example.com/tpad.git/cmd/tpad@main
+try bin/tpad "$(git -C repo rev-parse --short=12 HEAD)"
