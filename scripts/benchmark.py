@@ -244,7 +244,7 @@ def main() -> None:
         "scale": scale,
     }
     parser.add_argument("sections", nargs="*", choices=sections, help="default: all")
-    parser.add_argument("--runs", type=int, default=9)
+    parser.add_argument("--runs", type=int, default=15)
     parser.add_argument("--dir", type=Path, default=binary.ROOT / ".build", help="a folder on the disk to measure")
     parser.add_argument("--chart", type=Path, default=binary.ROOT / ".build" / "benchmark.png")
     args = parser.parse_args()

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -32,9 +33,8 @@ class Bench:
         """Median seconds of each action, taking turns, after a round to warm the cache."""
         os.sync()  # so that the inputs are not being written back meanwhile
         times: dict[str, list[float]] = {name: [] for name in actions}
-        names = list(actions)
         for turn in range((runs or self.runs) + 1):
-            for name in names[turn % len(names) :] + names[: turn % len(names)]:
+            for name in Random(turn).sample(list(actions), len(actions)):  # what ran just before matters
                 self.clear()
                 start = time.perf_counter()
                 actions[name]()

@@ -16,7 +16,8 @@ func (s statistic) lanesAtOnce(shape tensor.Shape) int {
 	count := max(s.count, 1)
 	room := s.cells() / 4
 	if s.mode == Median {
-		room = 8 * s.budget.Block / medianCellSize(s.dtype) / count
+		const heldBlocks = 24 // for all workers together
+		room = heldBlocks * s.budget.Block / max(2, s.budget.Workers) / medianCellSize(s.dtype) / count
 	}
 	return max(s.cells()/count, min(s.order.Inside(shape, s.axis), room), 1)
 }

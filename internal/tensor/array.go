@@ -10,7 +10,7 @@ const (
 	// Reading over a gap this small costs less than another system call.
 	largestGap = 4 << 10
 	// Runs this long are worth reading straight to where they belong.
-	shortestRun = 1 << 10
+	shortestRun = 8 << 10
 	// Cells pass through a buffer of this size, which stays in the cache.
 	stagingBytes = 256 << 10
 )

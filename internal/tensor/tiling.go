@@ -24,8 +24,10 @@ func Whole(shape Shape) Box { return Box{make([]int, len(shape)), shape} }
 func Runs(whole Box, order Order, cells int) Tiling {
 	tile := make(Shape, len(whole.Shape))
 	for _, axis := range order.Axes(len(tile)) {
-		tile[axis] = max(1, min(whole.Shape[axis], cells))
-		cells /= max(1, whole.Shape[axis])
+		n := max(1, whole.Shape[axis])
+		across := (n-1)/max(1, cells) + 1
+		tile[axis] = (n-1)/across + 1 // evened out, so that workers keep in step
+		cells /= n
 	}
 	return Tiling{whole, tile, order}
 }
