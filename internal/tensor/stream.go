@@ -73,6 +73,7 @@ func (t *turnstile) take(i int, action func() error) error {
 	const patience = 300 * time.Microsecond
 	for start := time.Now(); t.turn.Load() == int64(i-1) && time.Since(start) < patience; {
 		runtime.Gosched()
+		yieldCore() // on a busy machine, the writer may be waiting for it
 	}
 	t.mutex.Lock()
 	for t.turn.Load() != int64(i) {
