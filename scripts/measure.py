@@ -53,7 +53,15 @@ def process(line: str) -> Action:
     """One program, with no shell round it."""
     name, *args = shlex.split(line)
     program = shutil.which(name) or name
-    return lambda: subprocess.run([program, *args], check=True, stdout=subprocess.DEVNULL)
+    environment = dict(os.environ)
+    silence = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+
+    def run() -> None:  # subprocess.run would add its own time, which shows on a small file
+        _, status = os.waitpid(os.posix_spawn(program, [program, *args], environment, file_actions=silence), 0)
+        if status != 0:
+            raise ChildProcessError(line)
+
+    return run
 
 
 def shell(line: str) -> Action:
