@@ -38,7 +38,7 @@ func TestDocs(t *testing.T) {
 				cmd.Dir = dir
 				// Only an example that shows a difference or an error may fail.
 				got, err := cmd.CombinedOutput()
-				if string(got) != outputs[i] || err != nil && !regexp.MustCompile(`(?m)^(differ|tpad: error)`).Match(got) {
+				if string(got) != outputs[i] || err != nil && !regexp.MustCompile(`(?m)^differ|^tpad: error|"equal": false`).Match(got) {
 					t.Errorf("%s: %s (%v)\n got:\n%swant:\n%s", page, line[1], err, got, outputs[i])
 				}
 			}

@@ -79,7 +79,7 @@ func (s Style) Report(p compare.Pair) string {
 	}
 	section("where", where(p)...)
 	if p.Got.DType.IsNumber() || !math.IsNaN(p.MaxAbs.High) {
-		section("error", "at most "+greatestErrors(p))
+		section("error", "greatest "+greatestErrors(p))
 	}
 	if p.CanPass() {
 		section("pass", "it would with "+s.good("--atol "+p.PassingAtol.String()))
