@@ -110,6 +110,8 @@ def random_pad(r: Random) -> Pad:
             pad.options[name] = random_table(r, groups, lambda: r.choice((1, 2, 3, 8, 130, 9000)))
         elif name != "reflect_type":
             pad.options[name] = random_table(r, groups, random_constant(r, array.dtype))
+        elif array.dtype.kind in "iu" and array.itemsize == 8 and used & {"mean", "median", "linear_ramp"}:
+            continue  # odd reflection wraps to the ends of the range, where NumPy's casts are undefined
         elif array.dtype.kind in "biufcm":
             pad.options[name] = r.choice(("odd", "odd", "even"))
     if fancy and r.random() < 0.3:
