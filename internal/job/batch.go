@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"example.com/tpad.git/internal/input"
 	"example.com/tpad.git/internal/output"
+	"example.com/tpad.git/internal/tensor"
 )
 
 // MaxJobs is the most files that are worked on at once. They share one allowance
@@ -56,33 +56,28 @@ func (e Env) PadAll(p Padding, b Batch) error {
 	}
 	e = e.share(jobs)
 
-	var folders sync.Map
-	var next atomic.Int64
-	var group sync.WaitGroup
-	for range jobs {
-		group.Go(func() {
-			e := e
-			e.opener = new(input.Opener)
-			defer e.opener.Close()
-			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-				t := tasks[b.Shard+i*b.Shards]
-				out := input.Join(b.Dir, t.name)
-				dir, _ := filepath.Split(out)
-				makeDir, _ := folders.LoadOrStore(dir, sync.OnceValue(func() error { return os.MkdirAll(dir, 0o777) }))
-				var err error
-				if p.DryRun == nil {
-					err = makeDir.(func() error)()
-				}
-				if err == nil {
-					err = e.padFile(p, t.in, out)
-				}
-				e.goOn(err)
-				e.Meter.Files.Add(1)
-			}
-		})
+	openers := make([]input.Opener, jobs)
+	for i := range openers {
+		defer openers[i].Close()
 	}
-	group.Wait()
-	return nil
+	var folders sync.Map
+	return tensor.InParallel(count, jobs, func(worker, i int) error {
+		e, t := e, tasks[b.Shard+i*b.Shards]
+		e.opener = &openers[worker]
+		out := input.Join(b.Dir, t.name)
+		dir, _ := filepath.Split(out)
+		var err error
+		if p.DryRun == nil {
+			makeDir, _ := folders.LoadOrStore(dir, sync.OnceValue(func() error { return os.MkdirAll(dir, 0o777) }))
+			err = makeDir.(func() error)()
+		}
+		if err == nil {
+			err = e.padFile(p, t.in, out)
+		}
+		e.goOn(err)
+		e.Meter.Files.Add(1)
+		return nil
+	})
 }
 
 func (e Env) listTasks(b Batch) ([]task, error) {
@@ -98,16 +93,10 @@ func (e Env) listTasks(b Batch) ([]task, error) {
 		case !input.IsFolder(path):
 			tasks = append(tasks, task{path, filepath.Base(path)})
 		default:
-			names, errs := input.Walk(path, output.Stat(b.Dir))
-			if len(names) == 0 && len(errs) == 0 {
-				errs = append(errs, errNoFiles(path))
-			}
-			for _, err := range errs {
-				e.Fail(err)
-			}
-			for _, name := range names {
-				in := input.Join(path, name)
-				tasks = append(tasks, task{in, in[len(in)-len(name):]})
+			files, errs := filesAt(path, output.Stat(b.Dir))
+			e.goOn(errs...)
+			for _, in := range files {
+				tasks = append(tasks, task{in, strings.TrimPrefix(in, input.Join(path, ""))})
 			}
 		}
 	}

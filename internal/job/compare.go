@@ -76,9 +76,7 @@ func (j comparer) folders(got, want string) {
 	// One folder may lie within the other, and is then no part of it.
 	gotNames, gotErrs := input.Walk(got, input.Stat(want))
 	wantNames, wantErrs := input.Walk(want, input.Stat(got))
-	for _, err := range slices.Concat(gotErrs, wantErrs) {
-		j.Fail(err)
-	}
+	j.goOn(slices.Concat(gotErrs, wantErrs)...)
 	j.Meter.TotalFiles.Store(int64(min(len(gotNames), len(wantNames))))
 	j.byName("", gotNames, wantNames, func(name string) error {
 		defer j.Meter.Files.Add(1)

@@ -2,6 +2,7 @@ package job
 
 import (
 	"fmt"
+	"io/fs"
 
 	"example.com/tpad.git/internal/input"
 	"example.com/tpad.git/internal/npy"
@@ -74,7 +75,9 @@ func (e Env) ShapeOf(path string) (shape tensor.Shape, err error) {
 // List reports the header of every array at a path or under a folder, once the
 // array is known to be whole. It goes on after a bad file or member.
 func (e Env) List(path string, report func(name string, h npy.Header)) {
-	for _, file := range e.expand(path) {
+	files, errs := filesAt(path, nil)
+	e.goOn(errs...)
+	for _, file := range files {
 		err := e.glance(file, func(in *input.Input) error {
 			if in.Archive == nil {
 				return e.listArrays(in, report)
@@ -124,29 +127,27 @@ func numbered(name string, i int, more bool) string {
 	return name
 }
 
-// expand returns the path, or if it is a folder the files under it.
-func (e Env) expand(path string) []string {
+// filesAt returns the path, or if it is a folder the files under it, leaving out the
+// subfolder skip. A folder with none is an error.
+func filesAt(path string, skip fs.FileInfo) (files []string, errs []error) {
 	if !input.IsFolder(path) {
-		return []string{path}
+		return []string{path}, nil
 	}
-	names, errs := input.Walk(path, nil)
-	for _, err := range errs {
-		e.Fail(err)
+	files, errs = input.Walk(path, skip)
+	if len(files) == 0 && len(errs) == 0 {
+		return nil, []error{fmt.Errorf("%s: it holds no .npy or .npz files", path)}
 	}
-	if len(names) == 0 {
-		e.Fail(errNoFiles(path))
+	for i, name := range files {
+		files[i] = input.Join(path, name)
 	}
-	for i, name := range names {
-		names[i] = input.Join(path, name)
-	}
-	return names
+	return files, errs
 }
 
-func errNoFiles(folder string) error { return fmt.Errorf("%s: it holds no .npy or .npz files", folder) }
-
-// goOn reports the error, if there is one, of one input among many.
-func (e Env) goOn(err error) {
-	if err != nil {
-		e.Fail(err)
+// goOn reports the errors, if there are any, of some inputs among many.
+func (e Env) goOn(errs ...error) {
+	for _, err := range errs {
+		if err != nil {
+			e.Fail(err)
+		}
 	}
 }

@@ -70,25 +70,17 @@ func (e Env) Stack(s Stack) (tensor.Meta, error) {
 // listInputs expands folders.
 func (j *stacker) listInputs() ([]string, error) {
 	var paths []string
+	out := output.Stat(j.Out)
+	isOut := func(file string) bool { return sameFile(out, input.Stat(file)) }
 	for _, path := range j.Inputs {
-		if !input.IsFolder(path) {
-			paths = append(paths, path)
-			continue
-		}
-		names, errs := input.Walk(path, nil)
+		files, errs := filesAt(path, nil)
 		if len(errs) > 0 {
 			return nil, errs[0]
 		}
-		if len(names) == 0 {
-			return nil, errNoFiles(path)
+		if out != nil && input.IsFolder(path) && slices.ContainsFunc(files, isOut) {
+			return nil, fmt.Errorf("%s: the output lies in the input folder %s, and would be stacked into itself; put it elsewhere", j.Out, path)
 		}
-		out := output.Stat(j.Out)
-		for _, name := range names {
-			if name = input.Join(path, name); out != nil && sameFile(out, input.Stat(name)) {
-				return nil, fmt.Errorf("%s: the output lies in the input folder %s, and would be stacked into itself; put it elsewhere", j.Out, path)
-			}
-			paths = append(paths, name)
-		}
+		paths = append(paths, files...)
 	}
 	return paths, nil
 }
@@ -165,6 +157,7 @@ func (j *stacker) planAll() (whole tensor.Meta, err error) {
 	return whole, nil
 }
 
+// planItem drops the plan's warnings: that the longest item has no padding to fill is no news.
 func (j *stacker) planItem(item stackItem) (*pad.Plan, error) {
 	plan, err := j.Spec.Plan(tensor.Meta{DType: j.dtype, Shape: item.shape, Order: item.order})
 	if err != nil {

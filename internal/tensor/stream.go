@@ -44,7 +44,7 @@ func Stream(w io.Writer, src Source, m Meta, budget Budget) error {
 	parts := (item-1)/partSize + 1
 	var turns turnstile
 	turns.changed.L = &turns.mutex
-	return inParallel(tiling.Count()*parts, budget.Workers, func(_, i int) error {
+	return InParallel(tiling.Count()*parts, budget.Workers, func(_, i int) error {
 		skip := i % parts * partSize
 		t := NewTile(tiling.At(i/parts), m.Order, min(partSize, item-skip))
 		defer t.Release()

@@ -71,11 +71,12 @@ func (t Tiling) All() iter.Seq[Box] {
 
 // Each shares the tiles among workers, numbered from 0, and stops at the first error.
 func (t Tiling) Each(workers int, do func(worker int, box Box) error) error {
-	return inParallel(t.Count(), workers, func(worker, i int) error { return do(worker, t.At(i)) })
+	return InParallel(t.Count(), workers, func(worker, i int) error { return do(worker, t.At(i)) })
 }
 
-// inParallel hands out the numbers below count in order. Each that is handed out is done.
-func inParallel(count, workers int, do func(worker, i int) error) error {
+// InParallel hands out the numbers below count to workers, in order, and stops at the
+// first error. Each that is handed out is done.
+func InParallel(count, workers int, do func(worker, i int) error) error {
 	var next atomic.Int64
 	work := func(worker int) error {
 		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
