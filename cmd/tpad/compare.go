@@ -14,6 +14,7 @@ import (
 	"example.com/tpad.git/internal/job"
 	"example.com/tpad.git/internal/render"
 	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/words"
 )
 
 type compareOptions struct {
@@ -100,7 +101,7 @@ func (o *compareOptions) run(a *app, args []string) error {
 		r.many = input.IsFolder(args[0])
 		err = o.runPair(a, args)
 	default:
-		err = fmt.Errorf("compare takes GOT and WANT, or --fixtures DIR alone, but has %s", table.Count(len(args), "path", "paths"))
+		err = fmt.Errorf("compare takes GOT and WANT, or --fixtures DIR alone, but has %s", words.Count(len(args), "path", "paths"))
 	}
 	if err == nil && r.pairs == 0 && a.console.failureCount() == 0 {
 		err = fmt.Errorf("nothing to compare: %s and %s hold no arrays", args[0], args[1])

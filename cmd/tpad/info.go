@@ -9,7 +9,7 @@ import (
 
 	"example.com/tpad.git/internal/npy"
 	"example.com/tpad.git/internal/render"
-	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/words"
 )
 
 func newInfoCommand(a *app) *cobra.Command {
@@ -53,7 +53,7 @@ func (a *app) listTable(paths []string) {
 	for _, path := range paths {
 		a.env.List(path, func(name string, h npy.Header) {
 			_, _ = fmt.Fprintf(columns, "%s\t%v\t%v\t%v order\tformat %d.0\t%s\n",
-				render.Printable(name), h.DType, h.Shape, h.Declared, h.Version, tensor.FormatBytes(h.Bytes()))
+				render.Printable(name), h.DType, h.Shape, h.Declared, h.Version, words.Bytes(h.Bytes()))
 			if lines++; lines%alignedTogether == 0 {
 				flush()
 			}

@@ -15,6 +15,7 @@ import (
 	"example.com/tpad.git/internal/render"
 	"example.com/tpad.git/internal/table"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/words"
 )
 
 func newPadCommand(a *app) *cobra.Command {
@@ -173,9 +174,9 @@ func (a *app) printPlan(crop bool) func(string, *pad.Plan) {
 }
 
 func describeOutput(m tensor.Meta) string {
-	size := table.Count(m.Bytes(), "byte", "bytes")
+	size := words.Count(m.Bytes(), "byte", "bytes")
 	if m.Bytes() >= 1024 {
-		size += " (" + tensor.FormatBytes(m.Bytes()) + ")"
+		size += " (" + words.Bytes(m.Bytes()) + ")"
 	}
 	return fmt.Sprintf("%v %v, %s of data", m.Shape, m.DType, size)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/vbauerster/mpb/v8/decor"
 
 	"example.com/tpad.git/internal/job"
-	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/words"
 )
 
 // progress is the bar, which exists only while it is on the screen. It steps
@@ -64,15 +64,15 @@ func (p *progress) update(meter *job.Meter, start time.Time) {
 
 func describeProgress(meter *job.Meter, s decor.Statistics, elapsed time.Duration) string {
 	bytes := int(meter.Bytes.Load())
-	text := fmt.Sprintf("%s / %s", tensor.FormatBytes(bytes), tensor.FormatBytes(int(s.Total)))
+	text := fmt.Sprintf("%s / %s", words.Bytes(bytes), words.Bytes(int(s.Total)))
 	if meter.TotalFiles.Load() > 1 {
-		text = fmt.Sprintf("%d / %d files, %s", s.Current, s.Total, tensor.FormatBytes(bytes))
+		text = fmt.Sprintf("%d / %d files, %s", s.Current, s.Total, words.Bytes(bytes))
 	}
 	left := "?"
 	if s.Current > 0 {
 		left = time.Duration(float64(elapsed) * float64(s.Total-s.Current) / float64(s.Current)).Round(time.Second).String()
 	}
-	return fmt.Sprintf("%s, %s/s, %s left", text, tensor.FormatBytes(int(float64(bytes)/elapsed.Seconds())), left)
+	return fmt.Sprintf("%s, %s/s, %s left", text, words.Bytes(int(float64(bytes)/elapsed.Seconds())), left)
 }
 
 func (p *progress) clear() {

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/npy"
 	"example.com/tpad.git/internal/tensor"
 )
@@ -27,7 +28,7 @@ func TestSignalsLeaveTheOldFile(t *testing.T) {
 			}
 		}
 		// More than a pipe holds, so once it is written tpad is at work; but not all.
-		header := npy.EncodeHeader(tensor.Meta{DType: tensor.DType{Kind: tensor.Uint, Size: 1}, Shape: tensor.Shape{8 << 20}})
+		header := npy.EncodeHeader(tensor.Meta{DType: dtype.Type{Kind: dtype.Uint, Size: 1}, Shape: tensor.Shape{8 << 20}})
 		if _, err := stdin.Write(append(header, make([]byte, 4<<20)...)); err != nil {
 			t.Fatal(err)
 		}

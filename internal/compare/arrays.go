@@ -6,7 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/words"
 )
 
 // An Operand is one side of a comparison.
@@ -36,8 +38,8 @@ func Arrays(got, want Operand, opt Options) (Result, error) {
 	case item == 0 || got.Shape.Cells() == 0:
 		total.Compared = got.Shape.Cells()
 		return total, nil
-	case item > tensor.MaxHeldItem:
-		return total, fmt.Errorf("items of %s are over the limit of %s for comparing", tensor.FormatBytes(item), tensor.FormatBytes(tensor.MaxHeldItem))
+	case item > dtype.MaxHeldItem:
+		return total, fmt.Errorf("items of %s are over the limit of %s for comparing", words.Bytes(item), words.Bytes(dtype.MaxHeldItem))
 	case item > opt.Budget.Block:
 		opt.Budget.Workers = 1
 	}
@@ -113,7 +115,7 @@ func (w *worker) chunk(got, want []byte, count int) bool {
 	w.errs = w.errs[:0]
 	for i := range w.fields {
 		f := &w.fields[i]
-		perCell := f.got.Shape.Cells()
+		perCell := f.got.Count()
 		fail := func(i int, err Distance) {
 			for len(w.errs) < count {
 				w.errs = append(w.errs, passed)
@@ -125,14 +127,14 @@ func (w *worker) chunk(got, want []byte, count int) bool {
 				*worst = err
 			}
 		}
-		if w.got.DType.Kind != tensor.Record && !w.got.DType.BigEndian && w.want.DType.Kind != tensor.Record && !w.want.DType.BigEndian {
+		if w.got.DType.Kind != dtype.Record && !w.got.DType.BigEndian && w.want.DType.Kind != dtype.Record && !w.want.DType.BigEndian {
 			w.judge.values(f, got, want, count, fail)
 			continue
 		}
-		g, x := f.got.Extract(got, count), f.want.Extract(want, count)
+		g, x := extract(f.got, got, count), extract(f.want, want, count)
 		for from := 0; from < count*perCell; from += chunkBytes { // a subarray may be huge
 			n := min(chunkBytes, count*perCell-from)
-			w.judge.values(f, g.Data[from*f.got.Item:][:n*f.got.Item], x.Data[from*f.want.Item:][:n*f.want.Item], n,
+			w.judge.values(f, g.Data[from*f.got.Type.Size:][:n*f.got.Type.Size], x.Data[from*f.want.Type.Size:][:n*f.want.Type.Size], n,
 				func(i int, err Distance) { fail(from+i, err) })
 		}
 		g.Release()

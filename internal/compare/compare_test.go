@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"testing"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
 )
 
@@ -56,7 +57,7 @@ func randomBits(r *rand.Rand, kind string) uint64 {
 // operand stores C-order cells in a random memory order and byte order.
 func operand(r *rand.Rand, kind string, shape tensor.Shape, cells []uint64) Operand {
 	size := int(kind[1] - '0')
-	m := tensor.Meta{DType: tensor.DType{Kind: tensor.Kind(kind[0]), Size: size, BigEndian: size > 1 && r.IntN(4) == 0}, Shape: shape, Order: r.IntN(2) == 0}
+	m := tensor.Meta{DType: dtype.Type{Kind: dtype.Kind(kind[0]), Size: size, BigEndian: size > 1 && r.IntN(4) == 0}, Shape: shape, Order: r.IntN(2) == 0}
 	layout, data := tensor.Packed(shape, m.Order, size), make([]byte, m.Bytes())
 	for i, bits := range cells {
 		item := data[layout.Box([]int{i / shape[1], i % shape[1]}, nil).Offset:][:size]

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/big"
 
-	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/dtype"
 )
 
 // A Distance is a size that is not negative, High + Low, where Low is what
@@ -19,23 +19,23 @@ func (d Distance) exceeds(other Distance) bool {
 // String spells the distance so that ParseTolerance reads back no less, and a whole one exactly.
 func (d Distance) String() string {
 	if !(d.High >= 1e15 && d.High < 1<<66) || d.High != math.Floor(d.High) {
-		return tensor.FormatFloat(d.High)
+		return dtype.FormatFloat(d.High)
 	}
 	return exactly(d.High, d.Low).FloatString(0)
 }
 
 // distanceBetween is |got - want| for finite numbers: exact for two integers, and
 // otherwise rounded.
-func distanceBetween(got, want tensor.Number, integers bool) Distance {
+func distanceBetween(got, want dtype.Number, integers bool) Distance {
 	if !integers {
-		return Distance{High: magnitude(tensor.Number{Re: got.Re - want.Re + (got.Low - want.Low), Im: got.Im - want.Im})}
+		return Distance{High: magnitude(dtype.Number{Re: got.Re - want.Re + (got.Low - want.Low), Im: got.Im - want.Im})}
 	}
 	high, low := twoSum(got.Re, -want.Re)
 	high, low = twoSum(high, low+(got.Low-want.Low))
 	return Distance{math.Abs(high), math.Copysign(1, high) * low}
 }
 
-func magnitude(n tensor.Number) float64 {
+func magnitude(n dtype.Number) float64 {
 	if n.Im == 0 {
 		return math.Abs(n.Re)
 	}
@@ -90,10 +90,10 @@ func (e *expansion) roundedUp() float64 {
 
 // excess is |got - want| - rtol * |want|, exactly. It fails where that needs a square
 // root, or comes near the ends of float64's range.
-func excess(got, want tensor.Number, rtol Distance) (e expansion, ok bool) {
+func excess(got, want dtype.Number, rtol Distance) (e expansion, ok bool) {
 	size := want
 	if got.Im != want.Im && got.Re == want.Re && got.Low == want.Low {
-		got, want = tensor.Number{Re: got.Im}, tensor.Number{Re: want.Im}
+		got, want = dtype.Number{Re: got.Im}, dtype.Number{Re: want.Im}
 	}
 	if got.Im != want.Im || size.Im != 0 && rtol.High != 0 || math.Abs(got.Re)+math.Abs(want.Re) > 1e300 {
 		return e, false
@@ -130,7 +130,7 @@ func exactly(terms ...float64) *big.Rat {
 
 // withinByFractions is the slow way, for all numbers. It squares twice to be rid of the
 // roots in magnitudes: D <= a + rW if D² - a² - r²W² is negative, or its square is at most 4a²r²W².
-func withinByFractions(got, want tensor.Number, atol, rtol Distance) bool {
+func withinByFractions(got, want dtype.Number, atol, rtol Distance) bool {
 	squares := func(terms ...*big.Rat) *big.Rat {
 		sum := new(big.Rat)
 		for _, term := range terms {

@@ -5,20 +5,22 @@ import (
 	"math"
 	"slices"
 
+	"example.com/tpad.git/internal/buffer"
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
 )
 
 // A field is a plain value of the items on both sides; a plain dtype has one.
 type field struct {
-	got, want tensor.Leaf
+	got, want dtype.Leaf
 	// steps is the format in which ulps are counted, the coarser of the two, or
 	// 0 unless both sides are floats.
-	steps    tensor.Precision
+	steps    dtype.Precision
 	integers bool // on both sides
 	sameType bool
 }
 
-func pairFields(got, want tensor.DType) []field {
+func pairFields(got, want dtype.Type) []field {
 	var fields []field
 	others := want.Leaves()
 	for i, leaf := range got.Leaves() {
@@ -28,7 +30,7 @@ func pairFields(got, want tensor.DType) []field {
 			f.steps = min(a.Precision(), b.Precision())
 		}
 		f.sameType = a.Native().Equal(b.Native())
-		if f.got.Shape.Cells() > 0 && f.got.Item+f.want.Item > 0 {
+		if f.got.Count() > 0 && f.got.Type.Size+f.want.Type.Size > 0 {
 			fields = append(fields, f)
 		}
 	}
@@ -41,7 +43,7 @@ type judge struct {
 	Errors
 	quiet quietZone
 
-	lastClose  [2]tensor.Number
+	lastClose  [2]dtype.Number
 	lastWithin bool
 }
 
@@ -49,7 +51,7 @@ type judge struct {
 // the position and absolute error of each mismatch.
 func (j *judge) values(f *field, got, want []byte, count int, fail func(i int, err Distance)) {
 	a, b := f.got.Type, f.want.Type
-	if a.IsNumber() && a.Kind != tensor.Complex && b.Kind != tensor.Complex && !j.Bitwise && j.reals(f, got, want, count, fail) {
+	if a.IsNumber() && a.Kind != dtype.Complex && b.Kind != dtype.Complex && !j.Bitwise && j.reals(f, got, want, count, fail) {
 		return
 	}
 	for i := range count {
@@ -63,7 +65,7 @@ func (j *judge) values(f *field, got, want []byte, count int, fail func(i int, e
 		case a.IsNumber():
 			pass, err = j.numbers(f, a.Number(g), b.Number(w))
 		case a.IsTime():
-			pass, err = j.times(tensor.Cast[int64](g)[0], tensor.Cast[int64](w)[0])
+			pass, err = j.times(buffer.Cast[int64](g)[0], buffer.Cast[int64](w)[0])
 		default:
 			pass = sameBits || a.IsText() && bytes.Equal(bytes.TrimRight(g, "\x00"), bytes.TrimRight(w, "\x00"))
 			if !pass {
@@ -82,8 +84,8 @@ func (j *judge) values(f *field, got, want []byte, count int, fail func(i int, e
 // reals is the fast path, for values that float64 holds exactly. It returns false,
 // having done nothing, if it does not.
 func (j *judge) reals(f *field, got, want []byte, count int, fail func(i int, err Distance)) bool {
-	both, memory := tensor.BorrowOf[float64](2 * count)
-	defer tensor.Return(memory)
+	both, memory := buffer.BorrowOf[float64](2 * count)
+	defer memory.Release()
 	g, w := both[:count], both[count:]
 	if !widenExactly(g, got, f.got.Type) || !widenExactly(w, want, f.want.Type) {
 		return false
@@ -91,7 +93,7 @@ func (j *judge) reals(f *field, got, want []byte, count int, fail func(i int, er
 	quiet := j.quietZone(f)
 	for i := quiet.skip(g, w, 0); i < count; i = quiet.skip(g, w, i+1) {
 		seen := j.Errors
-		if pass, err := j.numbers(f, tensor.Number{Re: g[i]}, tensor.Number{Re: w[i]}); !pass {
+		if pass, err := j.numbers(f, dtype.Number{Re: g[i]}, dtype.Number{Re: w[i]}); !pass {
 			fail(i, err)
 		}
 		if j.MaxAbs.High > seen.MaxAbs.High || j.MaxRel > seen.MaxRel || j.MaxULP > seen.MaxULP {
@@ -101,13 +103,13 @@ func (j *judge) reals(f *field, got, want []byte, count int, fail func(i int, er
 	return true
 }
 
-func widenExactly(dst []float64, src []byte, d tensor.DType) bool {
-	tensor.Widen(dst, src, d)
+func widenExactly(dst []float64, src []byte, d dtype.Type) bool {
+	dtype.Widen(dst, src, d)
 	return d.Size < 8 || d.IsFloating() || !slices.ContainsFunc(dst, func(v float64) bool { return math.Abs(v) >= 1<<52 })
 }
 
 // numbers is the definition of a match for numbers.
-func (j *judge) numbers(f *field, got, want tensor.Number) (pass bool, err Distance) {
+func (j *judge) numbers(f *field, got, want dtype.Number) (pass bool, err Distance) {
 	switch {
 	case got == want:
 		return true, Distance{}
@@ -144,7 +146,7 @@ func (j *judge) numbers(f *field, got, want tensor.Number) (pass bool, err Dista
 // beyondRange stands for the steps to a value that the format cannot reach.
 const beyondRange = math.MaxUint64
 
-func stepsBetween(format tensor.Precision, a, b float64) uint64 {
+func stepsBetween(format dtype.Precision, a, b float64) uint64 {
 	m, aFinite := format.Ordinal(a)
 	n, bFinite := format.Ordinal(b)
 	if !aFinite || !bFinite {
@@ -156,13 +158,28 @@ func stepsBetween(format tensor.Precision, a, b float64) uint64 {
 // times are not numbers, so no tolerance applies. Their error is in ticks.
 func (j *judge) times(got, want int64) (pass bool, err Distance) {
 	switch {
-	case got == want && (got != tensor.NaT || !j.NaNDiffers):
+	case got == want && (got != dtype.NaT || !j.NaNDiffers):
 		return true, Distance{}
-	case got == tensor.NaT || want == tensor.NaT:
+	case got == dtype.NaT || want == dtype.NaT:
 		return false, j.unmeasurable(noSize)
 	}
-	d := distanceBetween(tensor.IntNumber(got), tensor.IntNumber(want), true)
+	d := distanceBetween(dtype.IntNumber(got), dtype.IntNumber(want), true)
 	j.noteAbs(d)
 	j.PassingAtol = infinite
 	return false, d
+}
+
+// extract returns a leaf's values from a number of packed items, packed and in the
+// machine's byte order. The caller releases them.
+func extract(leaf dtype.Leaf, items []byte, count int) tensor.Tile {
+	layout := tensor.Layout{
+		Offset:  leaf.Offset,
+		Shape:   slices.Concat([]int{count}, leaf.Shape),
+		Strides: slices.Concat([]int{len(items) / max(count, 1)}, leaf.Strides),
+		Item:    leaf.Type.Size,
+	}
+	values := tensor.NewTile(tensor.Whole(layout.Shape), tensor.C, layout.Item)
+	tensor.Copy(values.View, tensor.View{Layout: layout, Data: items})
+	leaf.Type.Swap(values.Data)
+	return values
 }

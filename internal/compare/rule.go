@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
 )
 
@@ -82,7 +83,7 @@ func (r Rule) Obstacle(got, want tensor.Meta) Reason {
 }
 
 // alike reports whether two leaves hold the same kind of thing, whatever their widths.
-func alike(got, want tensor.Leaf) bool {
+func alike(got, want dtype.Leaf) bool {
 	a, b := got.Type.Native(), want.Type.Native()
 	return got.Name == want.Name && slices.Equal(got.Shape, want.Shape) &&
 		(a.Equal(b) || a.IsNumber() && b.IsNumber() || a.IsText() && a.Kind == b.Kind)
@@ -93,7 +94,7 @@ const slack = 1e-14
 
 // within reports whether |got - want| <= atol + rtol * |want|, exactly, for finite
 // numbers that are about d apart. Rounded floats decide all but the closest calls.
-func (j *judge) within(got, want tensor.Number, d float64) bool {
+func (j *judge) within(got, want dtype.Number, d float64) bool {
 	if j.Atol.High == 0 && j.Rtol.High == 0 {
 		return false
 	}
@@ -106,14 +107,14 @@ func (j *judge) within(got, want tensor.Number, d float64) bool {
 		e.add(-j.Atol.High, -j.Atol.Low)
 		return !e.positive()
 	}
-	if pair := [2]tensor.Number{got, want}; pair != j.lastClose { // a wrong constant comes again and again
+	if pair := [2]dtype.Number{got, want}; pair != j.lastClose { // a wrong constant comes again and again
 		j.lastClose, j.lastWithin = pair, withinByFractions(got, want, j.Atol, j.Rtol)
 	}
 	return j.lastWithin
 }
 
 // notePassingAtol raises the atol that would pass everything to cover a finite pair.
-func (j *judge) notePassingAtol(got, want tensor.Number, d Distance, integers bool) {
+func (j *judge) notePassingAtol(got, want dtype.Number, d Distance, integers bool) {
 	need := d
 	if j.Rtol.High != 0 || !integers {
 		rough := d.High - float64(j.Rtol.High*min(magnitude(want), math.MaxFloat64))

@@ -5,7 +5,9 @@ import (
 	"encoding/hex"
 	"fmt"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/words"
 )
 
 // spell formats two items that differ. Where their usual spellings would be the
@@ -17,9 +19,9 @@ func (w *worker) spell(got, want []byte) (gotText, wantText string) {
 		return gotText, wantText
 	}
 	for _, f := range w.fields {
-		g, x := f.got.Extract(got, 1), f.want.Extract(want, 1)
-		for i := range f.got.Shape.Cells() {
-			if a, b, differ := spellValues(&f, g.Data[i*f.got.Item:][:f.got.Item], x.Data[i*f.want.Item:][:f.want.Item]); differ {
+		g, x := extract(f.got, got, 1), extract(f.want, want, 1)
+		for i := range f.got.Count() {
+			if a, b, differ := spellValues(&f, g.Data[i*f.got.Type.Size:][:f.got.Type.Size], x.Data[i*f.want.Type.Size:][:f.want.Type.Size]); differ {
 				return valueName(f.got, i) + a, valueName(f.got, i) + b
 			}
 		}
@@ -27,14 +29,14 @@ func (w *worker) spell(got, want []byte) (gotText, wantText string) {
 	return fmt.Sprintf("%.*s", longest, gotText), fmt.Sprintf("%.*s", longest, wantText) // NaNs, under --nan-differs
 }
 
-func valueName(leaf tensor.Leaf, i int) string {
+func valueName(leaf dtype.Leaf, i int) string {
 	switch {
 	case leaf.Name == "":
 		return ""
 	case len(leaf.Shape) == 0:
 		return fmt.Sprintf("%q=", leaf.Name)
 	}
-	return fmt.Sprintf("%q[%s]=", leaf.Name, tensor.JoinInts(tensor.Runs(tensor.Whole(leaf.Shape), tensor.C, 1).At(i).Start))
+	return fmt.Sprintf("%q[%s]=", leaf.Name, words.Ints(tensor.Runs(tensor.Whole(leaf.Shape), tensor.C, 1).At(i).Start, ", "))
 }
 
 // spellValues tells two native values apart, if they differ at all.
@@ -57,7 +59,7 @@ func spellValues(f *field, got, want []byte) (gotText, wantText string, differ b
 		from++
 	}
 	from &^= 3 // a whole character
-	excerpt := func(d tensor.DType, item []byte) string {
+	excerpt := func(d dtype.Type, item []byte) string {
 		item = item[from:min(from+32, len(item))]
 		d.Size = len(item)
 		return fmt.Sprintf("%s from byte %d", d.Format(item), from)

@@ -8,12 +8,13 @@ import (
 	"runtime"
 	"sync/atomic"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/input"
 	"example.com/tpad.git/internal/npy"
 	"example.com/tpad.git/internal/output"
 	"example.com/tpad.git/internal/scratch"
-	"example.com/tpad.git/internal/table"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/words"
 )
 
 // These keep the process within 64 MiB on any number of cores. Writing one file
@@ -82,7 +83,7 @@ func (e Env) next(r *npy.Reader) (*npy.Array, error) {
 	switch {
 	case err == io.EOF:
 		if r.Trailing > 0 {
-			e.Warn(fmt.Sprintf("%s: ignored %s after the last array", r.Name, table.Count(r.Trailing, "byte", "bytes")))
+			e.Warn(fmt.Sprintf("%s: ignored %s after the last array", r.Name, words.Count(r.Trailing, "byte", "bytes")))
 		}
 		return nil, nil
 	case err == nil && e.BFloat16:
@@ -115,8 +116,8 @@ func errSeveral(name string) error {
 }
 
 // checkView warns if --view changes nothing about an array that it might seem to.
-func (e Env) checkView(name string, d tensor.DType) {
-	if e.BFloat16 && d.Size == 2 && d.Kind != tensor.BFloat && d.Kind != tensor.Record {
+func (e Env) checkView(name string, d dtype.Type) {
+	if e.BFloat16 && d.Size == 2 && d.Kind != dtype.BFloat && d.Kind != dtype.Record {
 		e.Warn(fmt.Sprintf("%s: --view bfloat16 applies to 2-byte void items, so these stay %v", name, d))
 	}
 }

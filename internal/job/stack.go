@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/input"
 	"example.com/tpad.git/internal/npy"
 	"example.com/tpad.git/internal/output"
@@ -32,7 +33,7 @@ type stacker struct {
 	Stack
 	space *scratch.Space
 	items []stackItem
-	dtype tensor.DType
+	dtype dtype.Type
 }
 
 type stackItem struct {
@@ -176,8 +177,8 @@ func (j *stacker) write(whole tensor.Meta, paths []string) error {
 		file  *output.File
 	}{
 		{path: j.Out, meta: whole, write: j.writeItem},
-		{path: j.Mask, meta: tensor.Meta{DType: tensor.DType{Kind: tensor.Bool, Size: 1}, Shape: whole.Shape}, write: j.writeMask},
-		{path: j.Lengths, meta: tensor.Meta{DType: tensor.DType{Kind: tensor.Int, Size: 8}, Shape: tensor.Shape{len(j.items), len(whole.Shape) - 1}}, write: writeLengths},
+		{path: j.Mask, meta: tensor.Meta{DType: dtype.Type{Kind: dtype.Bool, Size: 1}, Shape: whole.Shape}, write: j.writeMask},
+		{path: j.Lengths, meta: tensor.Meta{DType: dtype.Type{Kind: dtype.Int, Size: 8}, Shape: tensor.Shape{len(j.items), len(whole.Shape) - 1}}, write: writeLengths},
 	}
 	for i := range parts {
 		var err error

@@ -8,7 +8,9 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/words"
 )
 
 const maxNesting = 32
@@ -19,7 +21,7 @@ var (
 )
 
 // parseDescr reads the descr of a header, or the type of a field at some depth.
-func parseDescr(descr any, depth int) (tensor.DType, error) {
+func parseDescr(descr any, depth int) (dtype.Type, error) {
 	switch descr := descr.(type) {
 	case string:
 		return parseTypeString(descr)
@@ -30,51 +32,51 @@ func parseDescr(descr any, depth int) (tensor.DType, error) {
 			return parseSubarray(descr[0], descr[1], depth)
 		}
 	}
-	return tensor.DType{}, errors.New("descr is neither a type string nor a list of fields")
+	return dtype.Type{}, errors.New("descr is neither a type string nor a list of fields")
 }
 
-func parseTypeString(text string) (tensor.DType, error) {
+func parseTypeString(text string) (dtype.Type, error) {
 	unknown := fmt.Errorf("unsupported dtype %.40q", text)
 	code := strings.TrimLeft(text, "<>|=")
 	if code == "" || len(text)-len(code) > 1 {
-		return tensor.DType{}, unknown
+		return dtype.Type{}, unknown
 	}
 	if code[0] == 'O' {
-		return tensor.DType{}, errPickle
+		return dtype.Type{}, errPickle
 	}
 	suffix := strings.TrimLeft(code[1:], "0123456789")
 	size, err := strconv.Atoi(code[1 : len(code)-len(suffix)])
-	d := tensor.DType{Kind: tensor.Kind(code[0]), Size: size, BigEndian: text[0] == '>' && size != 1}
+	d := dtype.Type{Kind: dtype.Kind(code[0]), Size: size, BigEndian: text[0] == '>' && size != 1}
 
 	valid := suffix == ""
 	switch d.Kind {
-	case tensor.Bool:
+	case dtype.Bool:
 		valid = valid && size == 1
-	case tensor.Int, tensor.Uint:
+	case dtype.Int, dtype.Uint:
 		valid = valid && slices.Contains([]int{1, 2, 4, 8}, size)
-	case tensor.Float:
+	case dtype.Float:
 		valid = valid && slices.Contains([]int{2, 4, 8, 12, 16}, size)
-	case tensor.Complex:
+	case dtype.Complex:
 		valid = valid && slices.Contains([]int{8, 16, 24, 32}, size)
-	case tensor.Bytes, tensor.Void:
+	case dtype.Bytes, dtype.Void:
 		d.BigEndian = false
-	case tensor.Unicode:
+	case dtype.Unicode:
 		valid = valid && size <= math.MaxInt64/4
 		d.Size, d.BigEndian = 4*size, text[0] == '>'
-	case tensor.Datetime, tensor.Timedelta:
-		d.Unit, valid = tensor.ParseTimeUnit(suffix)
+	case dtype.Datetime, dtype.Timedelta:
+		d.Unit, valid = dtype.ParseTimeUnit(suffix)
 		valid = valid && size == 8
 	default:
 		valid = false
 	}
 	if err != nil || !valid {
-		return tensor.DType{}, unknown
+		return dtype.Type{}, unknown
 	}
 	return d, nil
 }
 
-func parseRecord(entries list, depth int) (tensor.DType, error) {
-	record := tensor.DType{Kind: tensor.Record}
+func parseRecord(entries list, depth int) (dtype.Type, error) {
+	record := dtype.Type{Kind: dtype.Record}
 	if depth > maxNesting {
 		return record, errTooDeep
 	}
@@ -101,16 +103,16 @@ func parseRecord(entries list, depth int) (tensor.DType, error) {
 }
 
 // addGap merges neighbouring gaps, as NumPy does.
-func addGap(fields []tensor.Field, size int) []tensor.Field {
+func addGap(fields []dtype.Field, size int) []dtype.Field {
 	if last := len(fields) - 1; last >= 0 && fields[last].IsGap() {
 		fields[last].Type.Size += size
 	} else if size > 0 {
-		fields = append(fields, tensor.Field{Type: tensor.DType{Kind: tensor.Void, Size: size}})
+		fields = append(fields, dtype.Field{Type: dtype.Type{Kind: dtype.Void, Size: size}})
 	}
 	return fields
 }
 
-func parseField(entry any, depth int) (field tensor.Field, err error) {
+func parseField(entry any, depth int) (field dtype.Field, err error) {
 	parts := sequence(entry)
 	if len(parts) != 2 && len(parts) != 3 {
 		return field, errors.New("a field is not (name, type) or (name, type, shape)")
@@ -134,7 +136,7 @@ func parseField(entry any, depth int) (field tensor.Field, err error) {
 	return field, err
 }
 
-func parseSubarray(descr, lengths any, depth int) (tensor.DType, error) {
+func parseSubarray(descr, lengths any, depth int) (dtype.Type, error) {
 	elem, err := parseDescr(descr, depth)
 	if err != nil {
 		return elem, err
@@ -147,7 +149,7 @@ func parseSubarray(descr, lengths any, depth int) (tensor.DType, error) {
 		return elem, err
 	}
 	size, err := shape.Bytes(elem.Size)
-	return tensor.DType{Kind: tensor.Subarray, Size: size, Elem: &elem, Shape: shape}, err
+	return dtype.Type{Kind: dtype.Subarray, Size: size, Elem: &elem, Shape: shape}, err
 }
 
 func parseShape(lengths any) (tensor.Shape, error) {
@@ -177,25 +179,25 @@ func sequence(value any) []any {
 
 // Descr is the descr of a header as np.save writes it, but for the quotes round
 // a plain type string.
-func Descr(d tensor.DType) string {
-	if d.Kind == tensor.Record {
+func Descr(d dtype.Type) string {
+	if d.Kind == dtype.Record {
 		return descrLiteral(d)
 	}
 	return d.Code()
 }
 
-func descrLiteral(d tensor.DType) string {
+func descrLiteral(d dtype.Type) string {
 	switch d.Kind {
-	case tensor.Subarray:
-		return fmt.Sprintf("(%s, %v)", descrLiteral(*d.Elem), d.Shape)
-	case tensor.Record:
+	case dtype.Subarray:
+		return fmt.Sprintf("(%s, %v)", descrLiteral(*d.Elem), words.Tuple(d.Shape))
+	case dtype.Record:
 		fields := make([]string, len(d.Fields))
 		for i, f := range d.Fields {
 			name, rest := repr(f.Name), descrLiteral(f.Type)
 			if f.Title != nil {
 				name = fmt.Sprintf("(%s, %s)", repr(*f.Title), name)
 			}
-			if f.Type.Kind == tensor.Subarray {
+			if f.Type.Kind == dtype.Subarray {
 				rest = rest[1 : len(rest)-1] // the shape joins the field's own tuple
 			}
 			fields[i] = fmt.Sprintf("(%s, %s)", name, rest)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/sbinet/npyio"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
 )
 
@@ -139,7 +140,7 @@ func TestAlignedHeaderGetsAFullBlockOfSpaces(t *testing.T) {
 }
 
 func TestASecondReaderAgrees(t *testing.T) {
-	header := EncodeHeader(tensor.Meta{DType: tensor.DType{Kind: tensor.Int, Size: 2}, Shape: tensor.Shape{2, 1}})
+	header := EncodeHeader(tensor.Meta{DType: dtype.Type{Kind: dtype.Int, Size: 2}, Shape: tensor.Shape{2, 1}})
 	var values []int16
 	if err := npyio.Read(bytes.NewReader(append(header, 1, 0, 0xFE, 0xFF)), &values); err != nil || !slices.Equal(values, []int16{1, -2}) {
 		t.Errorf("npyio read %v, %v", values, err)

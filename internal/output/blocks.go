@@ -3,7 +3,7 @@ package output
 import (
 	"io"
 
-	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/buffer"
 )
 
 // blockSize is the alignment of writes to a file. The page cache takes aligned
@@ -15,8 +15,9 @@ const blockSize = 128 << 10
 type blockWriter struct {
 	w       io.Writer
 	aligned bool
-	pending []byte
-	total   int // bytes accepted
+	pending []byte         // the start of the next block
+	memory  *buffer.Buffer // that holds it
+	total   int            // bytes accepted
 }
 
 func (b *blockWriter) Write(p []byte) (int, error) {
@@ -41,7 +42,8 @@ func (b *blockWriter) Write(p []byte) (int, error) {
 		p = p[n:]
 	}
 	if len(p) > 0 {
-		b.pending = append(tensor.Borrow(blockSize)[:0], p...)
+		b.memory = buffer.Borrow(blockSize)
+		b.pending = append(b.memory.Bytes()[:0], p...)
 	}
 	return size, nil
 }
@@ -51,7 +53,7 @@ func (b *blockWriter) flush() error {
 		return nil
 	}
 	_, err := b.w.Write(b.pending)
-	tensor.Return(b.pending)
+	b.memory.Release()
 	b.pending = nil
 	return err
 }

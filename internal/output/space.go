@@ -3,7 +3,7 @@ package output
 import (
 	"fmt"
 
-	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/words"
 )
 
 // Reserve announces that at least size more bytes will be written, and refuses at
@@ -16,7 +16,7 @@ func (f *File) Reserve(size int) error {
 	}
 	// Allocating would fill the disk before it failed.
 	if free, known := freeSpace(f.file); known && free < size {
-		return f.explain(fmt.Errorf("it needs %s, but its disk has only %s of free space", tensor.FormatBytes(size), tensor.FormatBytes(free)))
+		return f.explain(fmt.Errorf("it needs %s, but its disk has only %s of free space", words.Bytes(size), words.Bytes(free)))
 	}
 	if f.target != "" {
 		allocate(f.file, f.blocks.total, size)

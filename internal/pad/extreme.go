@@ -7,8 +7,9 @@ import (
 
 	"github.com/x448/float16"
 
+	"example.com/tpad.git/internal/buffer"
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/simd"
-	"example.com/tpad.git/internal/tensor"
 )
 
 type ordered interface {
@@ -54,23 +55,23 @@ func (w window) extreme(results []byte) error {
 	case "c16":
 		return foldBy(w, results, least, hasNaN[float64], compareComplex[float64])
 	}
-	return foldBy(w, results, least, func(ticks int64) bool { return ticks == tensor.NaT }, cmp.Compare[int64])
+	return foldBy(w, results, least, func(ticks int64) bool { return ticks == dtype.NaT }, cmp.Compare[int64])
 }
 
-func hasNaN[F tensor.Real](z [2]F) bool {
+func hasNaN[F dtype.Real](z [2]F) bool {
 	return math.IsNaN(float64(z[0])) || math.IsNaN(float64(z[1]))
 }
 
-func compareComplex[F tensor.Real](a, b [2]F) int {
+func compareComplex[F dtype.Real](a, b [2]F) int {
 	return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1]))
 }
 
 // fold starts each lane's result at its first cell, and has keep update a row of
 // results from the rows that follow.
 func fold[T any](w window, results []byte, keep func(best, rows []T)) error {
-	best := tensor.Cast[T](results)
+	best := buffer.Cast[T](results)
 	return w.scan(func(items []byte, from, count int) {
-		values := tensor.Cast[T](items)
+		values := buffer.Cast[T](items)
 		for slab := range w.outer {
 			row, rows := best[slab*w.inner:][:w.inner], values[slab*count*w.inner:][:count*w.inner]
 			if from == 0 {
@@ -117,7 +118,7 @@ func foldOrdered[T ordered](w window, results []byte) error {
 		copy(first, best)
 		keep(best, wide)
 		// Only among zeros and NaNs can the order have mattered.
-		if w.dtype.Kind == tensor.Float && slices.ContainsFunc(best, func(v T) bool { return v == 0 || v != v }) {
+		if w.dtype.Kind == dtype.Float && slices.ContainsFunc(best, func(v T) bool { return v == 0 || v != v }) {
 			copy(best, first)
 			whole = 0
 		}

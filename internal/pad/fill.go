@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/table"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/words"
 )
 
 // convertedAtOnce bounds the bytes of a fill array that are converted together.
@@ -35,8 +37,8 @@ func (p *Plan) assignFill(fill *Fill) error {
 	if to.Equal(fill.DType) {
 		return nil
 	}
-	if max(to.Size, fill.DType.Size) > tensor.MaxHeldItem {
-		return fill.Errorf("items over %s cannot be converted from %v to %v", tensor.FormatBytes(tensor.MaxHeldItem), fill.DType, to)
+	if max(to.Size, fill.DType.Size) > dtype.MaxHeldItem {
+		return fill.Errorf("items over %s cannot be converted from %v to %v", words.Bytes(dtype.MaxHeldItem), fill.DType, to)
 	}
 	all := converted{fill, fill.Array, to}
 	for box := range all.pieces(tensor.Whole(fill.Array.Shape)).All() {
@@ -110,7 +112,7 @@ func (p *Plan) fillSource(l lanes, which int) tensor.Source {
 type converted struct {
 	fill  *Fill
 	array tensor.Array
-	to    tensor.DType
+	to    dtype.Type
 }
 
 // pieces cuts a box small, except along the axes on which the array only repeats.
@@ -143,7 +145,7 @@ func (c converted) convert(box tensor.Box) (tensor.Tile, error) {
 	if err := c.array.Read(stored); err != nil {
 		return values, err
 	}
-	if err := tensor.Convert(values.Data, c.to, stored.Data, c.fill.DType); err != nil {
+	if err := dtype.Convert(values.Data, c.to, stored.Data, c.fill.DType); err != nil {
 		return values, c.fill.Errorf("%w", err)
 	}
 	return values, nil

@@ -3,6 +3,7 @@ package pad
 import (
 	"slices"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/scratch"
 	"example.com/tpad.git/internal/tensor"
 )
@@ -10,7 +11,7 @@ import (
 // lanes describes the data of a stage to the modes that do arithmetic. They
 // work on packed copies in the input's memory order and the machine's byte order.
 type lanes struct {
-	dtype   tensor.DType
+	dtype   dtype.Type
 	order   tensor.Order
 	shape   tensor.Shape // earlier axes padded, this and later ones not
 	axis, n int

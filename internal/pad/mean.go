@@ -3,8 +3,9 @@ package pad
 import (
 	"math"
 
+	"example.com/tpad.git/internal/buffer"
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/simd"
-	"example.com/tpad.git/internal/tensor"
 )
 
 // NumPy's order of additions shows in the low bits of a mean, so it is kept:
@@ -14,9 +15,9 @@ const (
 	castBuffer   = 8192 // cells that NumPy converts, and so sums, at a time
 )
 
-func mean[F tensor.Real](w window, results []byte) error {
-	sums, memory := tensor.BorrowOf[F](w.outer * w.inner * w.parts())
-	defer tensor.Return(memory)
+func mean[F dtype.Real](w window, results []byte) error {
+	sums, memory := buffer.BorrowOf[F](w.outer * w.inner * w.parts())
+	defer memory.Release()
 	clear(sums)
 	add := addAcrossRows[F]
 	if w.order.Inside(w.shape, w.axis) == 1 {
@@ -25,8 +26,8 @@ func mean[F tensor.Real](w window, results []byte) error {
 	if err := add(w, sums); err != nil {
 		return err
 	}
-	wide, wideMemory := tensor.BorrowOf[float64](len(sums))
-	defer tensor.Return(wideMemory)
+	wide, wideMemory := buffer.BorrowOf[float64](len(sums))
+	defer wideMemory.Release()
 	for i, sum := range sums {
 		wide[i] = float64(sum)
 	}
@@ -35,11 +36,11 @@ func mean[F tensor.Real](w window, results []byte) error {
 }
 
 // storeMeans divides sums by the count and rounds them to the dtype.
-func storeMeans(results []byte, sums []float64, count int, d tensor.DType) {
+func storeMeans(results []byte, sums []float64, count int, d dtype.Type) {
 	switch by := float64(count); {
-	case d.Kind == tensor.Complex:
+	case d.Kind == dtype.Complex:
 		divideComplex(sums, by, func(v float64) float64 { return v })
-	case d.Kind == tensor.Int || d.Kind == tensor.Uint:
+	case d.Kind == dtype.Int || d.Kind == dtype.Uint:
 		for i, sum := range sums {
 			sums[i] = math.RoundToEven(sum / by)
 		}
@@ -52,10 +53,10 @@ func storeMeans(results []byte, sums []float64, count int, d tensor.DType) {
 			sums[i] = sum / by
 		}
 	}
-	tensor.Narrow(results, sums, d)
+	dtype.Narrow(results, sums, d)
 }
 
-func addAcrossRows[F tensor.Real](w window, sums []F) error {
+func addAcrossRows[F dtype.Real](w window, sums []F) error {
 	row := w.inner * w.parts()
 	return w.scan(func(items []byte, _, count int) {
 		asFloats(items, w.dtype, func(values []F) {
@@ -67,7 +68,7 @@ func addAcrossRows[F tensor.Real](w window, sums []F) error {
 }
 
 // addRows adds rows to sums in order, four at a time to save stores.
-func addRows[F tensor.Real](sums, rows []F) {
+func addRows[F dtype.Real](sums, rows []F) {
 	n, done := len(sums), simd.AddRows(sums, rows)
 	if sums = sums[done:]; len(sums) == 0 {
 		return
@@ -85,13 +86,13 @@ func addRows[F tensor.Real](sums, rows []F) {
 	}
 }
 
-func addAlongLanes[F tensor.Real](w window, sums []F) error {
+func addAlongLanes[F dtype.Real](w window, sums []F) error {
 	step := w.count
 	if d := w.dtype; d.BigEndian || !d.IsFloating() || d.Size == 2 {
 		step = castBuffer
 	}
-	part, memory := tensor.BorrowOf[F](len(sums))
-	defer tensor.Return(memory)
+	part, memory := buffer.BorrowOf[F](len(sums))
+	defer memory.Release()
 	for from := 0; from < w.count; from += step {
 		if err := sumLanes(w, part, from, min(step, w.count-from)); err != nil {
 			return err
@@ -103,7 +104,7 @@ func addAlongLanes[F tensor.Real](w window, sums []F) error {
 
 // sumLanes is pairwise for each lane. What is too long to load it splits where
 // pairwise would, so the size of a block makes no difference.
-func sumLanes[F tensor.Real](w window, sums []F, from, count int) error {
+func sumLanes[F dtype.Real](w window, sums []F, from, count int) error {
 	parts := w.parts()
 	if count <= w.rowsAtOnce() || count*parts <= pairwiseLeaf {
 		return w.rows(from, count, func(items []byte) {
@@ -129,7 +130,7 @@ func sumLanes[F tensor.Real](w window, sums []F, from, count int) error {
 func pairwiseSplit(floats int) int { return floats / 2 &^ 7 }
 
 // pairwise sums real numbers, or with two parts complex ones. It overwrites x.
-func pairwise[F tensor.Real](x []F, parts int) (re, im F) {
+func pairwise[F dtype.Real](x []F, parts int) (re, im F) {
 	if len(x) > pairwiseLeaf {
 		half := pairwiseSplit(len(x))
 		re, im = pairwise(x[:half], parts)

@@ -5,12 +5,14 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"example.com/tpad.git/internal/buffer"
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
 )
 
 // medianCellSize is the size of a cell while its lane is held: as float32 where
 // that is exact, and otherwise as float64, which keeps the order.
-func medianCellSize(d tensor.DType) int {
+func medianCellSize(d dtype.Type) int {
 	if d.Size <= 2 || d.IsFloating() && d.Size == 4 {
 		return 4
 	}
@@ -25,15 +27,15 @@ func (w window) median(results []byte) error {
 }
 
 // median is NumPy's: the mean of the middle one or two cells, or else a NaN of the lane.
-func median[F tensor.Real](w window, results []byte) error {
+func median[F dtype.Real](w window, results []byte) error {
 	parts, count := w.parts(), w.outer*w.inner
-	cells, memory := tensor.BorrowOf[F](count * w.count * parts)
-	defer tensor.Return(memory)
-	if err := gatherLanes[F](w, memory); err != nil {
+	cells, memory := buffer.BorrowOf[F](count * w.count * parts)
+	defer memory.Release()
+	if err := gatherLanes[F](w, memory.Bytes()); err != nil {
 		return err
 	}
-	sums, sumMemory := tensor.BorrowOf[float64](count * parts)
-	defer tensor.Return(sumMemory)
+	sums, sumMemory := buffer.BorrowOf[float64](count * parts)
+	defer sumMemory.Release()
 	middle, single := 2-w.count%2, w.dtype.IsShortFloat()
 	add := func(low, high F) float64 {
 		sum := 0 + float64(low) // as in NumPy, -0 becomes +0
@@ -52,9 +54,9 @@ func median[F tensor.Real](w window, results []byte) error {
 		storeMeans(results, sums, middle, w.dtype)
 		return nil
 	}
-	for i, lane := range slices.Collect(slices.Chunk(tensor.Cast[[2]F](memory), w.count)) {
+	for i, lane := range slices.Collect(slices.Chunk(buffer.Cast[[2]F](memory.Bytes()), w.count)) {
 		if nan := slices.IndexFunc(lane, hasNaN); nan >= 0 {
-			tensor.Cast[[2]F](results)[i] = lane[nan]
+			buffer.Cast[[2]F](results)[i] = lane[nan]
 			continue
 		}
 		slices.SortFunc(lane, compareComplex)
@@ -65,7 +67,7 @@ func median[F tensor.Real](w window, results []byte) error {
 }
 
 // gatherLanes lays the window's lanes end to end, as floats.
-func gatherLanes[F tensor.Real](w window, memory []byte) error {
+func gatherLanes[F dtype.Real](w window, memory []byte) error {
 	size := medianCellSize(w.dtype)
 	whole := tensor.Packed(tensor.Shape{w.outer, w.inner, w.count}, tensor.C, size)
 	return w.scan(func(items []byte, from, count int) {
@@ -76,14 +78,14 @@ func gatherLanes[F tensor.Real](w window, memory []byte) error {
 				Item:    size,
 			}
 			tensor.Copy(tensor.View{Layout: whole.Slice(2, from, count), Data: memory},
-				tensor.View{Layout: rows, Data: tensor.BytesOf(values)})
+				tensor.View{Layout: rows, Data: buffer.BytesOf(values)})
 		})
 	})
 }
 
 // middleReals returns the two middle values, which are one for an odd count. It
 // reorders the lane.
-func middleReals[F tensor.Real](lane []F) (low, high F) {
+func middleReals[F dtype.Real](lane []F) (low, high F) {
 	for _, v := range lane {
 		if math.IsNaN(float64(v)) {
 			return v, v
@@ -104,7 +106,7 @@ func middleReals[F tensor.Real](lane []F) (low, high F) {
 
 // selectNth moves the value of rank k to x[k], and none greater before it. Random
 // pivots keep every input from being slow; the result does not depend on them.
-func selectNth[F tensor.Real](x []F, k int) {
+func selectNth[F dtype.Real](x []F, k int) {
 	const few = 8
 	for len(x) > few {
 		a, b, c := x[rand.IntN(len(x))], x[rand.IntN(len(x))], x[rand.IntN(len(x))]
@@ -130,7 +132,7 @@ func selectNth[F tensor.Real](x []F, k int) {
 
 // partition moves the values below the pivot to the front and counts them. It
 // swaps every time, since a branch here would be mispredicted half the time.
-func partition[F tensor.Real](x []F, pivot F) (below int) {
+func partition[F dtype.Real](x []F, pivot F) (below int) {
 	for i, v := range x {
 		x[i], x[below] = x[below], v
 		below += oneIf(v < pivot)
@@ -138,7 +140,7 @@ func partition[F tensor.Real](x []F, pivot F) (below int) {
 	return below
 }
 
-func partitionEquals[F tensor.Real](x []F, least F) (equal int) {
+func partitionEquals[F dtype.Real](x []F, least F) (equal int) {
 	for i, v := range x {
 		x[i], x[equal] = x[equal], v
 		equal += oneIf(v <= least)

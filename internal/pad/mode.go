@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/table"
-	"example.com/tpad.git/internal/tensor"
 )
 
 // A Mode says where the cells of a side's padding come from.
@@ -68,15 +68,15 @@ func (m Mode) needsData() bool { return m != Constant && m != Empty && m != from
 
 // takes reports whether the mode works on a dtype: whether NumPy's does, long
 // double aside.
-func (m Mode) takes(d tensor.DType, odd bool) bool {
-	number := d.IsNumber() && d.Kind != tensor.BFloat
+func (m Mode) takes(d dtype.Type, odd bool) bool {
+	number := d.IsNumber() && d.Kind != dtype.BFloat
 	switch {
 	case m == Maximum || m == Minimum:
-		return number || d.Kind == tensor.Datetime
+		return number || d.Kind == dtype.Datetime
 	case m == Mean || m == Median || m == LinearRamp:
 		return number
 	case odd:
-		return number || d.Kind == tensor.Timedelta
+		return number || d.Kind == dtype.Timedelta
 	}
 	return true
 }

@@ -1,6 +1,10 @@
 package pad
 
-import "example.com/tpad.git/internal/tensor"
+import (
+	"example.com/tpad.git/internal/buffer"
+	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/tensor"
+)
 
 // skip is how many cells a mirror leaves out at the edge.
 func (m Mode) skip() int {
@@ -106,13 +110,13 @@ func (l lanes) turn(t tensor.Tile, data tensor.Source, edge int) error {
 	return nil
 }
 
-func turnItems(values, edges []byte, d tensor.DType) {
+func turnItems(values, edges []byte, d dtype.Type) {
 	switch {
 	case d.IsFloating():
 		turnFloats(values, edges, d)
-	case d.Kind == tensor.Timedelta:
-		turnTimes(tensor.Cast[int64](values), tensor.Cast[int64](edges))
-	case d.Kind == tensor.Bool:
+	case d.Kind == dtype.Timedelta:
+		turnTimes(buffer.Cast[int64](values), buffer.Cast[int64](edges))
+	case d.Kind == dtype.Bool:
 		for i, e := range edges {
 			values[i] = min(values[i]|e, 1)
 		}
@@ -129,16 +133,16 @@ func turnItems(values, edges []byte, d tensor.DType) {
 
 // turnIntegers wraps as NumPy does, which is the same for signed and unsigned.
 func turnIntegers[T uint8 | uint16 | uint32 | uint64](values, edges []byte) {
-	v := tensor.Cast[T](values)
-	for i, e := range tensor.Cast[T](edges) {
+	v := buffer.Cast[T](values)
+	for i, e := range buffer.Cast[T](edges) {
 		v[i] = 2*e - v[i]
 	}
 }
 
 func turnTimes(values, edges []int64) {
 	for i, e := range edges {
-		if e == tensor.NaT || 2*e == tensor.NaT || values[i] == tensor.NaT {
-			values[i] = tensor.NaT
+		if e == dtype.NaT || 2*e == dtype.NaT || values[i] == dtype.NaT {
+			values[i] = dtype.NaT
 		} else {
 			values[i] = 2*e - values[i]
 		}
@@ -147,15 +151,15 @@ func turnTimes(values, edges []int64) {
 
 // turnFloats works in float64, where one subtraction and a rounding give what the
 // narrower types would.
-func turnFloats(values, edges []byte, d tensor.DType) {
+func turnFloats(values, edges []byte, d dtype.Type) {
 	count := len(values) / d.Part().Size
-	v, vMemory := tensor.BorrowOf[float64](count)
-	e, eMemory := tensor.BorrowOf[float64](count)
-	defer tensor.Return(vMemory)
-	defer tensor.Return(eMemory)
-	tensor.Widen(v, values, d)
-	tensor.Widen(e, edges, d)
-	precision, isComplex := d.Precision(), d.Kind == tensor.Complex
+	v, vMemory := buffer.BorrowOf[float64](count)
+	e, eMemory := buffer.BorrowOf[float64](count)
+	defer vMemory.Release()
+	defer eMemory.Release()
+	dtype.Widen(v, values, d)
+	dtype.Widen(e, edges, d)
+	precision, isComplex := d.Precision(), d.Kind == dtype.Complex
 	for i := range v {
 		twice := float64(2 * e[i])
 		if isComplex { // a full product with 2+0i
@@ -163,5 +167,5 @@ func turnFloats(values, edges []byte, d tensor.DType) {
 		}
 		v[i] = precision.Round(twice) - v[i]
 	}
-	tensor.Narrow(values, v, d)
+	dtype.Narrow(values, v, d)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/scratch"
 	"example.com/tpad.git/internal/table"
 	"example.com/tpad.git/internal/tensor"
@@ -78,7 +79,7 @@ func run(t *testing.T, plan *Plan, data []byte, order tensor.Order, budget tenso
 	return out.Bytes()
 }
 
-func (g grid) bytes(order tensor.Order, d tensor.DType) []byte {
+func (g grid) bytes(order tensor.Order, d dtype.Type) []byte {
 	data, layout := make([]byte, g.shape.Cells()*d.Size), tensor.Packed(g.shape, order, d.Size)
 	for index, v := range g.cells {
 		item := data[layout.Box(index[:len(g.shape)], nil).Offset:][:d.Size]
@@ -99,7 +100,7 @@ func TestEveryModeAgainstTheReference(t *testing.T) {
 		}
 		eachIndex(g.shape, func(index [4]int) { g.cells[index] = r.IntN(60) - 20 })
 		requests, odd := randomRequests(r, len(g.shape), -2*(r.IntN(3)/2)), r.IntN(3) == 0
-		d := tensor.DType{Kind: tensor.Int, Size: 4 << r.IntN(2), BigEndian: r.IntN(4) == 0}
+		d := dtype.Type{Kind: dtype.Int, Size: 4 << r.IntN(2), BigEndian: r.IntN(4) == 0}
 		in := tensor.Meta{DType: d, Shape: g.shape, Order: tensor.Order(r.IntN(2) == 0).For(g.shape)}
 
 		want, possible := reference(g, requests, odd)
@@ -147,9 +148,9 @@ func checkMask(t *testing.T, plan *Plan, budget tensor.Budget) {
 func TestBitsDoNotDependOnBlocksOrWorkers(t *testing.T) {
 	for seed := range uint64(400) {
 		r := rand.New(rand.NewPCG(seed, 1))
-		d := []tensor.DType{
-			{Kind: tensor.Float, Size: 2}, {Kind: tensor.Float, Size: 4}, {Kind: tensor.Float, Size: 4}, {Kind: tensor.Float, Size: 8},
-			{Kind: tensor.Complex, Size: 8}, {Kind: tensor.Complex, Size: 16}, {Kind: tensor.Uint, Size: 1},
+		d := []dtype.Type{
+			{Kind: dtype.Float, Size: 2}, {Kind: dtype.Float, Size: 4}, {Kind: dtype.Float, Size: 4}, {Kind: dtype.Float, Size: 8},
+			{Kind: dtype.Complex, Size: 8}, {Kind: dtype.Complex, Size: 16}, {Kind: dtype.Uint, Size: 1},
 		}[r.IntN(7)]
 		shape := tensor.Shape{1 + r.IntN(3), 1 + r.IntN(3)}[:1+r.IntN(2)]
 		shape[r.IntN(len(shape))] = []int{7, 130, 700, 700, 9000}[r.IntN(5)]
@@ -159,8 +160,8 @@ func TestBitsDoNotDependOnBlocksOrWorkers(t *testing.T) {
 				values[i] = math.Copysign(0, r.NormFloat64()) // every maximum is a tie
 			}
 		}
-		data := tensor.Borrow(shape.Cells() * d.Size)
-		tensor.Narrow(data, values, d)
+		data := make([]byte, shape.Cells()*d.Size)
+		dtype.Narrow(data, values, d)
 		d.BigEndian = d.Size > 1 && r.IntN(4) == 0
 		d.Swap(data)
 		in := tensor.Meta{DType: d, Shape: shape, Order: tensor.Order(r.IntN(2) == 0).For(shape)}
@@ -176,11 +177,11 @@ func TestBitsDoNotDependOnBlocksOrWorkers(t *testing.T) {
 
 func TestUndefinedIntegerResultsSaturate(t *testing.T) {
 	for _, c := range []struct {
-		kind  tensor.Kind
+		kind  dtype.Kind
 		value uint64
-	}{{tensor.Int, math.MaxInt64}, {tensor.Uint, math.MaxUint64}} {
+	}{{dtype.Int, math.MaxInt64}, {dtype.Uint, math.MaxUint64}} {
 		for _, mode := range []Mode{Mean, Median} {
-			in := tensor.Meta{DType: tensor.DType{Kind: c.kind, Size: 8}, Shape: tensor.Shape{1}}
+			in := tensor.Meta{DType: dtype.Type{Kind: c.kind, Size: 8}, Shape: tensor.Shape{1}}
 			plan := must(specOf([]request{{widths: [2]int{0, 1}, modes: [2]Mode{mode, mode}, windows: [2]int{1, 1}}}, false).Plan(in))
 			item := binary.LittleEndian.AppendUint64(nil, c.value)
 			if got := run(t, plan, item, tensor.C, tensor.Budget{Workers: 1, Block: 64}, false, 64); !bytes.Equal(got[8:], item) {
@@ -191,7 +192,7 @@ func TestUndefinedIntegerResultsSaturate(t *testing.T) {
 }
 
 func TestOrdinaryPadsOfAStreamLookBackLittle(t *testing.T) {
-	in := tensor.Meta{DType: tensor.DType{Kind: tensor.Float, Size: 4}, Shape: tensor.Shape{1 << 20, 1000}}
+	in := tensor.Meta{DType: dtype.Type{Kind: dtype.Float, Size: 4}, Shape: tensor.Shape{1 << 20, 1000}}
 	for _, mode := range []Mode{Constant, Edge, Reflect, Symmetric} {
 		q := request{widths: [2]int{16, 16}, modes: [2]Mode{mode, mode}}
 		if got := must(specOf([]request{q, q}, false).Plan(in)).Lookback(tensor.C); got > 17*4000 {

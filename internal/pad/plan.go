@@ -7,8 +7,10 @@ import (
 	"math"
 	"strings"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/table"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/words"
 )
 
 // The two sides of an axis.
@@ -41,7 +43,7 @@ type sidePlan struct {
 	odd   bool
 
 	constant tensor.Constant // Constant and Empty
-	end      tensor.Number   // LinearRamp
+	end      dtype.Number    // LinearRamp
 	longForm bool            // LinearRamp
 	window   int             // statistics
 	fill     *Fill           // fromArray
@@ -117,7 +119,7 @@ func (a *axisPlan) place(axis, n int, widths [2]int) error {
 	}
 	if cuts[before] < 0 || cuts[after] < 0 || cuts[after] > room-cuts[before] {
 		return fmt.Errorf("axis %d: cannot crop %d before and %d after from %s",
-			axis, uint(cuts[before]), uint(cuts[after]), table.Count(room, "cell", "cells"))
+			axis, uint(cuts[before]), uint(cuts[after]), words.Count(room, "cell", "cells"))
 	}
 	a.length = n + grown - cuts[before] - cuts[after]
 	if padsFirst {
@@ -183,12 +185,12 @@ func (p *Plan) checkSide(a *axisPlan, side *sidePlan) error {
 		return fmt.Errorf("mode %s does not work on %v, which takes constant, edge, reflect, symmetric, wrap and empty", side.mode, d)
 	case side.window == 0 && a.n > 0 && (side.mode == Maximum || side.mode == Minimum):
 		return fmt.Errorf("--stat-length 0 leaves no cells to take the %s of", side.mode)
-	case side.window == 0 && grows && side.mode.isStatistic() && d.IsInteger() && d.Kind != tensor.Bool:
+	case side.window == 0 && grows && side.mode.isStatistic() && d.IsInteger() && d.Kind != dtype.Bool:
 		return fmt.Errorf("--stat-length 0 makes the %s NaN, which %v cannot hold", side.mode, d)
 	case grows && side.mode == Median && side.window > maxHeldLane/medianCellSize(d),
 		a.isWideOdd(*side) && a.length > maxHeldLane/d.Size:
 		return fmt.Errorf("a median or a wide odd reflection holds whole lanes in memory, and these are over the limit of %s",
-			tensor.FormatBytes(maxHeldLane))
+			words.Bytes(maxHeldLane))
 	}
 	return nil
 }
@@ -196,7 +198,7 @@ func (p *Plan) checkSide(a *axisPlan, side *sidePlan) error {
 // defaultValue is NumPy's, which in text is the character "0".
 var defaultValue = table.Entry{Text: "0", Literal: "0"}
 
-func encode(flag string, value table.Entry, d tensor.DType) (tensor.Constant, error) {
+func encode(flag string, value table.Entry, d dtype.Type) (tensor.Constant, error) {
 	if d.IsText() {
 		value.Text = value.Literal
 	}
@@ -209,9 +211,9 @@ func encode(flag string, value table.Entry, d tensor.DType) (tensor.Constant, er
 
 // endValue checks that a ramp's end fits the dtype, but does not round it:
 // NumPy works from the number as given.
-func endValue(entry *table.Entry, d tensor.DType) (tensor.Number, error) {
+func endValue(entry *table.Entry, d dtype.Type) (dtype.Number, error) {
 	if _, err := encode("--end-value", *entry, d); err != nil || !d.IsNumber() {
-		return tensor.Number{}, err
+		return dtype.Number{}, err
 	}
 	return d.ParseNumber(entry.Text)
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"math"
 
+	"example.com/tpad.git/internal/buffer"
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
 )
 
@@ -15,7 +17,7 @@ type ramp struct {
 	lanes
 	which, width int
 	end          [2]float64
-	precision    tensor.Precision // in which NumPy works
+	precision    dtype.Precision // in which NumPy works
 	// divideFirst is set when the step of any lane of the side is zero. NumPy then
 	// takes (k/width)*rise for all of them, and otherwise k*(rise/width).
 	divideFirst bool
@@ -24,14 +26,14 @@ type ramp struct {
 var errZeroStep = errors.New("found a zero step")
 
 func newRamp(l lanes, which int, plan sidePlan, data tensor.Source) (side, error) {
-	r := ramp{lanes: l, which: which, width: plan.width, precision: tensor.Double}
+	r := ramp{lanes: l, which: which, width: plan.width, precision: dtype.Double}
 	if plan.longForm && l.dtype.IsFloating() {
 		r.precision = l.dtype.Precision()
 	}
 	r.end = [2]float64{r.round(plan.end.Re), r.round(plan.end.Im)}
 	err := l.groups(l.box(0, 1), l.cells()).Each(l.budget.Workers, func(_ int, box tensor.Box) error {
 		steps, memory, err := r.slopes(data, box)
-		defer tensor.Return(memory)
+		defer memory.Release()
 		for i, parts := 0, l.parts(); i < len(steps) && err == nil; i += parts {
 			if steps[i] == 0 && steps[i+parts-1] == 0 {
 				return errZeroStep
@@ -48,12 +50,12 @@ func newRamp(l lanes, which int, plan sidePlan, data tensor.Source) (side, error
 func (r *ramp) round(v float64) float64 { return r.precision.Round(v) }
 
 // slopes returns, for each lane of the box, the number that is multiplied along the ramp.
-func (r *ramp) slopes(data tensor.Source, box tensor.Box) ([]float64, []byte, error) {
+func (r *ramp) slopes(data tensor.Source, box tensor.Box) ([]float64, *buffer.Buffer, error) {
 	edges, err := r.load(data, box.Along(r.axis, r.edge(r.which), 1))
 	defer edges.Release()
 	parts := r.parts()
-	slopes, memory := tensor.BorrowOf[float64](edges.Shape.Cells() * parts)
-	tensor.Widen(slopes, edges.Data, r.dtype)
+	slopes, memory := buffer.BorrowOf[float64](edges.Shape.Cells() * parts)
+	dtype.Widen(slopes, edges.Data, r.dtype)
 	for i, edge := range slopes {
 		slopes[i] = r.round(edge - r.end[i&(parts-1)])
 	}
@@ -87,9 +89,9 @@ func divideComplex(pairs []float64, by float64, round func(float64) float64) {
 }
 
 // factors returns what the slopes are multiplied by, for count cells from the given one.
-func (r *ramp) factors(from, count int) ([]float64, []byte) {
+func (r *ramp) factors(from, count int) ([]float64, *buffer.Buffer) {
 	parts := r.parts()
-	factors, memory := tensor.BorrowOf[float64](count * parts)
+	factors, memory := buffer.BorrowOf[float64](count * parts)
 	clear(factors)
 	for i := range count {
 		k := from + i + r.width // counted from the outside in
@@ -111,7 +113,7 @@ func (r ramp) fill(t tensor.Tile, data tensor.Source) error {
 			return err
 		}
 		factors, factorMemory := r.factors(box.Start[r.axis], box.Shape[r.axis])
-		values, valueMemory := tensor.BorrowOf[float64](box.Shape.Cells() * r.parts())
+		values, valueMemory := buffer.BorrowOf[float64](box.Shape.Cells() * r.parts())
 		_, inner := r.grid(box.Shape)
 		if r.parts() == 2 {
 			r.complexValues(values, slopes, factors, 2*inner)
@@ -119,11 +121,11 @@ func (r ramp) fill(t tensor.Tile, data tensor.Source) error {
 			r.realValues(values, slopes, factors, inner)
 		}
 		results := tensor.NewTile(box, r.order, r.dtype.Size)
-		tensor.Narrow(results.Data, values, r.dtype)
+		dtype.Narrow(results.Data, values, r.dtype)
 		r.store(t.Sub(box), results)
-		tensor.Return(slopeMemory)
-		tensor.Return(factorMemory)
-		tensor.Return(valueMemory)
+		slopeMemory.Release()
+		factorMemory.Release()
+		valueMemory.Release()
 	}
 	return nil
 }
@@ -139,7 +141,7 @@ func (r *ramp) realValues(values, slopes, factors []float64, inner int) {
 			rest = r.line(rest, slopes[:inner], factor)
 		}
 	}
-	if r.dtype.IsInteger() && r.dtype.Kind != tensor.Bool {
+	if r.dtype.IsInteger() && r.dtype.Kind != dtype.Bool {
 		for i, v := range values {
 			values[i] = math.Floor(v)
 		}
@@ -150,7 +152,7 @@ func (r *ramp) realValues(values, slopes, factors []float64, inner int) {
 // rounded to the dtype when it is stored.
 func (r *ramp) line(dst, xs []float64, scale float64) []float64 {
 	out, end := dst[:len(xs)], r.end[0]
-	if r.precision < tensor.Double {
+	if r.precision < dtype.Double {
 		for i, x := range xs {
 			out[i] = r.round(x*scale) + end
 		}

@@ -9,6 +9,7 @@ import (
 
 	"example.com/tpad.git/internal/table"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/words"
 )
 
 // Size says how much to add. Exactly one of its first five fields is given.
@@ -91,10 +92,10 @@ func (s Spec) widths(shape tensor.Shape, axes table.Axes) ([][2]int, error) {
 func torchPairs(flat table.List[int], axes table.Axes) ([][2]*int, error) {
 	count := len(flat.Values)
 	if count%2 != 0 {
-		return nil, flat.Errorf("it takes pairs, but has %s", table.Count(count, "entry", "entries"))
+		return nil, flat.Errorf("it takes pairs, but has %s", words.Count(count, "entry", "entries"))
 	}
 	if count/2 > axes.Rank {
-		return nil, flat.Errorf("%s for %v", table.Count(count/2, "pair", "pairs"), axes)
+		return nil, flat.Errorf("%s for %v", words.Count(count/2, "pair", "pairs"), axes)
 	}
 	pairs := make([][2]*int, axes.Rank)
 	for i, value := range flat.Values {

@@ -6,6 +6,7 @@ package pad
 import (
 	"slices"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/table"
 	"example.com/tpad.git/internal/tensor"
 )
@@ -35,7 +36,7 @@ type Fill struct {
 	table.Origin
 	Axis  int
 	Sides [2]bool // before, after
-	DType tensor.DType
+	DType dtype.Type
 	Array tensor.Array
 }
 

@@ -3,6 +3,7 @@ package pad
 import (
 	"slices"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/scratch"
 	"example.com/tpad.git/internal/tensor"
 )
@@ -159,5 +160,5 @@ func (p *Plan) Mask() (tensor.Source, tensor.Meta) {
 	for axis, a := range p.axes {
 		mask = stage{data: mask, axis: axis, n: a.n, first: a.first, sides: [2]side{padding, padding}}
 	}
-	return mask, tensor.Meta{DType: tensor.DType{Kind: tensor.Bool, Size: 1}, Shape: slices.Clone(p.Out.Shape)}
+	return mask, tensor.Meta{DType: dtype.Type{Kind: dtype.Bool, Size: 1}, Shape: slices.Clone(p.Out.Shape)}
 }

@@ -1,6 +1,10 @@
 package pad
 
-import "example.com/tpad.git/internal/tensor"
+import (
+	"example.com/tpad.git/internal/buffer"
+	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/tensor"
+)
 
 // A statistic is a side that repeats one number for each lane, worked out from
 // count of its cells.
@@ -81,14 +85,14 @@ func (w window) scan(use func(items []byte, from, count int)) error {
 }
 
 // asFloats hands packed native numbers to use as floats, widening them if need be.
-func asFloats[F tensor.Real](items []byte, d tensor.DType, use func([]F)) {
+func asFloats[F dtype.Real](items []byte, d dtype.Type, use func([]F)) {
 	count := len(items) / d.Part().Size
-	if same := tensor.Cast[F](items); d.IsFloating() && len(same) == count {
+	if same := buffer.Cast[F](items); d.IsFloating() && len(same) == count {
 		use(same)
 		return
 	}
-	values, memory := tensor.BorrowOf[F](count)
-	tensor.Widen(values, items, d)
+	values, memory := buffer.BorrowOf[F](count)
+	dtype.Widen(values, items, d)
 	use(values)
-	tensor.Return(memory)
+	memory.Release()
 }

@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"math"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
 )
 
@@ -59,7 +60,7 @@ func (s Selection) asPlane() (plane, error) {
 }
 
 // means returns the mean of each pixel's cells; of complex numbers, their magnitudes.
-func (p plane) means(d tensor.DType) ([]float64, error) {
+func (p plane) means(d dtype.Type) ([]float64, error) {
 	per := p.per
 	if p.sampled {
 		per = [2]int{1, 1}
@@ -73,7 +74,7 @@ func (p plane) means(d tensor.DType) ([]float64, error) {
 			return nil, err
 		}
 		d.Swap(t.Data)
-		tensor.Widen(values, t.Data, d)
+		dtype.Widen(values, t.Data, d)
 		t.Release()
 		for i := range box.Shape.Cells() {
 			v := values[i*parts]

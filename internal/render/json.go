@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/tpad.git/internal/compare"
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/npy"
 	"example.com/tpad.git/internal/tensor"
 )
@@ -79,7 +80,7 @@ func PairJSON(p compare.Pair, limit int) string {
 		out.addMismatches(p, limit)
 		fallthrough
 	default:
-		out.MaxAbs, out.MaxRel = number(p.MaxAbs.String()), number(tensor.FormatFloat(p.MaxRel))
+		out.MaxAbs, out.MaxRel = number(p.MaxAbs.String()), number(dtype.FormatFloat(p.MaxRel))
 		if p.Got.DType.IsFloating() || p.MaxULP > 0 {
 			out.MaxULP = &p.MaxULP
 		}

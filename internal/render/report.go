@@ -10,8 +10,8 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"example.com/tpad.git/internal/compare"
-	"example.com/tpad.git/internal/table"
-	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/words"
 )
 
 // Verdict is one line about a pair.
@@ -36,7 +36,7 @@ func (s Style) Verdict(p compare.Pair) string {
 			why += "; --ignore-dtype compares the values"
 		}
 	default:
-		why = fmt.Sprintf("%d of %s (%.3g%%)", p.Mismatched, table.Count(p.Compared, "cell", "cells"), 100*float64(p.Mismatched)/float64(p.Compared))
+		why = fmt.Sprintf("%d of %s (%.3g%%)", p.Mismatched, words.Count(p.Compared, "cell", "cells"), 100*float64(p.Mismatched)/float64(p.Compared))
 		why += fmt.Sprintf(", %v %v", p.Got.DType, p.Got.Shape)
 	}
 	return fmt.Sprintf("%s %s: %s\n", s.Bad("differ"), Printable(p.Name), why)
@@ -53,7 +53,7 @@ func (s Style) Brief(p compare.Pair) string {
 
 // Summary is the last line about many pairs.
 func (s Style) Summary(pairs, differing, unreadable int) string {
-	line := fmt.Sprintf("%s: %d equal", table.Count(pairs, "array", "arrays"), pairs-differing)
+	line := fmt.Sprintf("%s: %d equal", words.Count(pairs, "array", "arrays"), pairs-differing)
 	if differing == 0 && unreadable == 0 {
 		return s.good(line) + "\n"
 	}
@@ -110,7 +110,7 @@ func where(p compare.Pair) []string {
 	if p.Border != nil {
 		lines = append(lines, fmt.Sprintf("%d in the border, %d in the interior", p.InBorder, p.Mismatched-p.InBorder))
 	} else if rim := p.Rim(p.Got.Shape); rim > 0 && p.Mismatched > 1 {
-		lines = append(lines, fmt.Sprintf("all in a border %s wide, none in the interior", table.Count(rim, "cell", "cells")))
+		lines = append(lines, fmt.Sprintf("all in a border %s wide, none in the interior", words.Count(rim, "cell", "cells")))
 	}
 	return lines
 }
@@ -135,8 +135,8 @@ func errorSize(d compare.Distance) string {
 }
 
 // viewHint is for a dtype that is not a number, but may be meant as one.
-func viewHint(d tensor.DType) string {
-	if d.Kind == tensor.Void && d.Size == 2 {
+func viewHint(d dtype.Type) string {
+	if d.Kind == dtype.Void && d.Size == 2 {
 		return "; if these are bfloat16, add --view bfloat16"
 	}
 	return ""
@@ -144,10 +144,10 @@ func viewHint(d tensor.DType) string {
 
 func rough(v float64) string {
 	short, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 4, 64), 64)
-	return tensor.FormatFloat(short)
+	return dtype.FormatFloat(short)
 }
 
-func index(i []int) string { return "[" + tensor.JoinInts(i) + "]" }
+func index(i []int) string { return "[" + words.Ints(i, ", ") + "]" }
 
 // clip cuts a long value short.
 func clip(value string) string { return runewidth.Truncate(value, 60, "...") }

@@ -3,13 +3,15 @@ package render
 import (
 	"fmt"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/table"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/words"
 )
 
 // A Selection is the part of an array that is to be shown.
 type Selection struct {
-	dtype  tensor.DType
+	dtype  dtype.Type
 	whole  tensor.Array
 	ranges []table.Range
 	axes   []int // those that the index keeps
@@ -17,10 +19,10 @@ type Selection struct {
 }
 
 // Select applies a NumPy index to an array, whose border may be nil.
-func Select(array tensor.Array, dtype tensor.DType, index table.List[table.Slice], border table.Table[int]) (s Selection, err error) {
-	s = Selection{dtype: dtype, whole: array}
-	if dtype.Size > tensor.MaxHeldItem {
-		return s, fmt.Errorf("items of %s are over the limit of %s for showing", tensor.FormatBytes(dtype.Size), tensor.FormatBytes(tensor.MaxHeldItem))
+func Select(array tensor.Array, d dtype.Type, index table.List[table.Slice], border table.Table[int]) (s Selection, err error) {
+	s = Selection{dtype: d, whole: array}
+	if d.Size > dtype.MaxHeldItem {
+		return s, fmt.Errorf("items of %s are over the limit of %s for showing", words.Bytes(d.Size), words.Bytes(dtype.MaxHeldItem))
 	}
 	if s.ranges, err = table.Select(index, array.Shape); err != nil {
 		return s, err

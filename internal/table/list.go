@@ -3,8 +3,9 @@ package table
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
+
+	"example.com/tpad.git/internal/words"
 )
 
 // A List is a row of values, of which the nil ones are defaults.
@@ -33,7 +34,7 @@ func ParseList[T any](flag, text string, convert func(Entry) (T, error)) (List[T
 func (l List[T]) PerAxis(axes Axes) ([]*T, error) {
 	if l.Given() && len(l.Values) != len(axes.Chosen) {
 		return nil, l.Errorf("%s for %v; give one per axis, with _ for those to leave, or choose axes with --axis",
-			Count(len(l.Values), "entry", "entries"), axes)
+			words.Count(len(l.Values), "entry", "entries"), axes)
 	}
 	values := make([]*T, axes.Rank)
 	for i, value := range l.Values {
@@ -98,15 +99,7 @@ func Axis(number, rank int) (int, error) {
 
 func (a Axes) String() string {
 	if a.restricted {
-		return "the " + Count(len(a.Chosen), "axis", "axes") + " of --axis"
+		return "the " + words.Count(len(a.Chosen), "axis", "axes") + " of --axis"
 	}
-	return "an array of " + Count(a.Rank, "axis", "axes")
-}
-
-// Count puts a number before the singular or the plural, as it needs.
-func Count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return strconv.Itoa(n) + " " + many
+	return "an array of " + words.Count(a.Rank, "axis", "axes")
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"example.com/tpad.git/internal/words"
 )
 
 // A Slice is one entry of a NumPy index: 3, 1:9:2 or an ellipsis.
@@ -60,7 +62,7 @@ func Select(index List[Slice], shape []int) ([]Range, error) {
 		entries = slices.Delete(entries, rest, rest+1)
 	}
 	if len(entries) > len(shape) {
-		return nil, index.Errorf("%s for %v", Count(len(entries), "entry", "entries"), AllAxes(len(shape)))
+		return nil, index.Errorf("%s for %v", words.Count(len(entries), "entry", "entries"), AllAxes(len(shape)))
 	}
 	entries = slices.Insert(entries, rest, make([]*Slice, len(shape)-len(entries))...)
 	ranges := make([]Range, len(shape))

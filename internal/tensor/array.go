@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"io"
 	"slices"
+
+	"example.com/tpad.git/internal/buffer"
 )
 
 const (
@@ -77,8 +79,9 @@ func (a Array) gather(dst View, place Layout) error {
 		}
 		return nil
 	}
-	staging := Borrow(p.total)
-	defer Return(staging)
+	memory := buffer.Borrow(p.total)
+	defer memory.Release()
+	staging := memory.Bytes()
 	if err := p.transfer(staging, a.File.ReadAt); err != nil {
 		return err
 	}
@@ -93,8 +96,9 @@ func (a Array) Write(w io.WriterAt, t Tile) error {
 	if p.landsAs(src.Layout) {
 		return p.transfer(src.Data[src.Offset:], w.WriteAt)
 	}
-	staging := Borrow(p.total)
-	defer Return(staging)
+	memory := buffer.Borrow(p.total)
+	defer memory.Release()
+	staging := memory.Bytes()
 	Copy(View{p.staged, staging}, src)
 	return p.transfer(staging, w.WriteAt)
 }

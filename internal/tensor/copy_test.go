@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"example.com/tpad.git/internal/dtype"
 )
 
 func randomBytes(r *rand.Rand, n int) []byte {
@@ -125,7 +127,7 @@ func TestArrayReadsAnyBox(t *testing.T) {
 func TestStreamWritesInOrder(t *testing.T) {
 	for seed := range uint64(200) {
 		r := rand.New(rand.NewPCG(seed, 3))
-		m := Meta{DType{Kind: Void, Size: randomItem(r)}, randomShape(r), r.IntN(2) == 0}
+		m := Meta{dtype.Type{Kind: dtype.Void, Size: randomItem(r)}, randomShape(r), r.IntN(2) == 0}
 		data := randomBytes(r, m.Bytes())
 		array := Array{Layout: Packed(m.Shape, m.Order, m.DType.Size), File: bytes.NewReader(data)}
 		var out bytes.Buffer
@@ -138,7 +140,7 @@ func TestStreamWritesInOrder(t *testing.T) {
 func TestReorder(t *testing.T) {
 	for seed := range uint64(100) {
 		r := rand.New(rand.NewPCG(seed, 4))
-		m := Meta{DType{Kind: Void, Size: randomItem(r)}, randomShape(r), C}
+		m := Meta{dtype.Type{Kind: dtype.Void, Size: randomItem(r)}, randomShape(r), C}
 		src := View{Packed(m.Shape, Fortran, m.DType.Size), randomBytes(r, m.Bytes())}
 		want := View{Packed(m.Shape, C, m.DType.Size), make([]byte, m.Bytes())}
 		slowCopy(want, src)
@@ -168,7 +170,7 @@ func (f failingAt) Read(t Tile) error {
 
 func TestStreamWritesNothingPastAnError(t *testing.T) {
 	var out bytes.Buffer
-	err := Stream(&out, failingAt(500), Meta{DType: DType{Kind: Uint, Size: 1}, Shape: Shape{1000}}, Budget{Workers: 4, Block: 10})
+	err := Stream(&out, failingAt(500), Meta{DType: dtype.Type{Kind: dtype.Uint, Size: 1}, Shape: Shape{1000}}, Budget{Workers: 4, Block: 10})
 	if !errors.Is(err, errUnreadable) || out.Len() != 500 {
 		t.Errorf("wrote %d bytes and returned %v", out.Len(), err)
 	}

@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
+
+	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/words"
 )
 
 // MaxRank is NumPy's limit on the number of axes.
@@ -57,21 +58,7 @@ func (s Shape) InBorder(index []int, widths [][2]int) bool {
 }
 
 // String spells the shape as Python does: (), (3,) or (2, 3).
-func (s Shape) String() string {
-	if len(s) == 1 {
-		return fmt.Sprintf("(%d,)", s[0])
-	}
-	return "(" + JoinInts(s) + ")"
-}
-
-// JoinInts lists numbers with commas.
-func JoinInts(numbers []int) string {
-	words := make([]string, len(numbers))
-	for i, n := range numbers {
-		words[i] = strconv.Itoa(n)
-	}
-	return strings.Join(words, ", ")
-}
+func (s Shape) String() string { return words.Tuple(s) }
 
 // Order says which axis varies fastest in memory: the last (C) or the first.
 type Order bool
@@ -125,22 +112,10 @@ func (o Order) Inside(shape Shape, axis int) int {
 
 // Meta is all there is to know about an array but its values.
 type Meta struct {
-	DType DType
+	DType dtype.Type
 	Shape Shape
 	Order Order
 }
 
 // Bytes is the size of the array's data.
 func (m Meta) Bytes() int { return m.Shape.Cells() * m.DType.Size }
-
-// FormatBytes spells a size for people: 24 B, 1.5 MiB.
-func FormatBytes(n int) string {
-	if n < 1024 {
-		return fmt.Sprintf("%d B", n)
-	}
-	size, unit := float64(n)/1024, 0
-	for ; size >= 1024; size /= 1024 {
-		unit++
-	}
-	return fmt.Sprintf("%.1f %ciB", size, "KMGTPE"[unit])
-}

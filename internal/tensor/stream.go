@@ -6,6 +6,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"example.com/tpad.git/internal/dtype"
 )
 
 // A Budget is what one job may use. The results never depend on it.
@@ -27,9 +29,6 @@ func (b Budget) Tiling(m Meta) Tiling {
 	return Runs(Whole(m.Shape), m.Order, b.Block/max(m.DType.Size, 1))
 }
 
-// largestNumber is the size of a complex128. Numbers are never split.
-const largestNumber = 16
-
 // Stream writes the cells of src, an array described by m, to w.
 //
 // Each worker makes a block and writes it in its turn, while it is still in that
@@ -40,7 +39,7 @@ func Stream(w io.Writer, src Source, m Meta, budget Budget) error {
 		return nil
 	}
 	tiling, item := budget.Tiling(m), m.DType.Size
-	partSize := min(item, max(budget.Block, largestNumber))
+	partSize := min(item, max(budget.Block, dtype.LargestNumber))
 	parts := (item-1)/partSize + 1
 	var turns turnstile
 	turns.changed.L = &turns.mutex

@@ -1,6 +1,10 @@
 package tensor
 
-import "slices"
+import (
+	"slices"
+
+	"example.com/tpad.git/internal/buffer"
+)
 
 // A Layout says where each cell lies: cell i is Item bytes long and starts at
 // Offset + sum(i[axis] * Strides[axis]). Its methods return changed copies.
@@ -78,16 +82,18 @@ type Tile struct {
 	View
 	Start []int
 	Skip  int // of an item too large for a tile, the bytes before the part held
+
+	memory *buffer.Buffer
 }
 
 // NewTile borrows packed memory for a box. Release gives it back.
 func NewTile(box Box, order Order, item int) Tile {
-	view := View{Packed(box.Shape, order, item), Borrow(box.Shape.Cells() * item)}
-	return Tile{View: view, Start: box.Start}
+	memory := buffer.Borrow(box.Shape.Cells() * item)
+	return Tile{View: View{Packed(box.Shape, order, item), memory.Bytes()}, Start: box.Start, memory: memory}
 }
 
 // Release gives back the memory of a tile made by NewTile.
-func (t Tile) Release() { Return(t.Data) }
+func (t Tile) Release() { t.memory.Release() }
 
 // Box is the part of the array that t stands for.
 func (t Tile) Box() Box { return Box{t.Start, t.Shape} }
@@ -128,8 +134,9 @@ type Source interface {
 type Constant []byte
 
 func (c Constant) Read(t Tile) error {
-	item := Borrow(t.Item)
-	defer Return(item)
+	memory := buffer.Borrow(t.Item)
+	defer memory.Release()
+	item := memory.Bytes()
 	clear(item[copy(item, c[min(t.Skip, len(c)):]):])
 	Copy(t.View, View{Layout{Shape: t.Shape, Strides: make([]int, len(t.Shape)), Item: t.Item}, item})
 	return nil

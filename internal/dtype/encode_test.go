@@ -1,4 +1,4 @@
-package tensor
+package dtype
 
 import (
 	"encoding/hex"
@@ -6,23 +6,23 @@ import (
 	"testing"
 )
 
-func plain(kind Kind, size int) DType { return DType{Kind: kind, Size: size} }
+func plain(kind Kind, size int) Type { return Type{Kind: kind, Size: size} }
 
-func datetime(unit string, count int) DType {
-	return DType{Kind: Datetime, Size: 8, Unit: TimeUnit{unit, count}}
+func datetime(unit string, count int) Type {
+	return Type{Kind: Datetime, Size: 8, Unit: TimeUnit{unit, count}}
 }
 
 // The bytes are NumPy's, from np.array(value, dtype).tobytes().
 func TestEncodeAndFormat(t *testing.T) {
 	for _, c := range []struct {
-		dtype             DType
+		dtype             Type
 		text, want, shown string
 	}{
 		{plain(Bool, 1), "TRUE", "01", "true"},
 		{plain(Bool, 1), "0.0", "00", "false"},
 		{plain(Int, 1), "-128", "80", "-128"},
 		{plain(Int, 2), "1e3", "e803", "1000"},
-		{DType{Kind: Int, Size: 2, BigEndian: true}, "9.0", "0009", "9"},
+		{Type{Kind: Int, Size: 2, BigEndian: true}, "9.0", "0009", "9"},
 		{plain(Int, 8), "9007199254740995", "0300000000002000", "9007199254740995"},
 		{plain(Int, 8), "9007199254740995.0", "0300000000002000", "9007199254740995"},
 		{plain(Int, 8), "9223372036854775807", "ffffffffffffff7f", "9223372036854775807"},
@@ -41,7 +41,7 @@ func TestEncodeAndFormat(t *testing.T) {
 		{plain(Complex, 8), "1 - 2e0j", "0000803f000000c0", "1-2j"},
 		{plain(Complex, 8), "1e-1j", "00000000cdcccc3d", "0+0.1j"},
 		{plain(Bytes, 3), "a\x1b", "611b00", `"a\x1b"`},
-		{DType{Kind: Unicode, Size: 8, BigEndian: true}, "é", "000000e900000000", `"é"`},
+		{Type{Kind: Unicode, Size: 8, BigEndian: true}, "é", "000000e900000000", `"é"`},
 		{plain(Void, 2), "0", "0000", "0x0000"},
 		{datetime("D", 1), "2024-03-01", "474d000000000000", "2024-03-01"},
 		{datetime("D", 1), "2024", "e807000000000000", "1975-07-18"}, // ticks, not a year
@@ -60,9 +60,9 @@ func TestEncodeAndFormat(t *testing.T) {
 }
 
 func TestEncodeRefusesWhatDoesNotFit(t *testing.T) {
-	record := DType{Kind: Record, Size: 5, Fields: []Field{{Name: "x", Type: plain(Float, 4)}, {Name: "n", Type: plain(Uint, 1)}}}
+	record := Type{Kind: Record, Size: 5, Fields: []Field{{Name: "x", Type: plain(Float, 4)}, {Name: "n", Type: plain(Uint, 1)}}}
 	for _, c := range []struct {
-		dtype     DType
+		dtype     Type
 		text, why string
 	}{
 		{plain(Uint, 1), "300", "outside 0 to 255"},
@@ -104,7 +104,7 @@ func FuzzEncode(f *testing.F) {
 	for _, seed := range []string{"9", "-1e3", "1+2j", "inf", "2024-03-01T12:30:00.5", "18446744073709551615"} {
 		f.Add(seed)
 	}
-	dtypes := []DType{plain(Int, 8), plain(Uint, 8), plain(Int, 1), plain(Float, 2), plain(Complex, 8), datetime("ms", 1)}
+	dtypes := []Type{plain(Int, 8), plain(Uint, 8), plain(Int, 1), plain(Float, 2), plain(Complex, 8), datetime("ms", 1)}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, d := range dtypes {
 			item, err := d.Encode(text)

@@ -1,4 +1,4 @@
-package tensor
+package dtype
 
 import (
 	"encoding/binary"
@@ -39,7 +39,7 @@ func IntNumber(v int64) Number {
 }
 
 // Number reads one native, aligned item of a numeric or time dtype.
-func (d DType) Number(item []byte) Number {
+func (d Type) Number(item []byte) Number {
 	if d.Size == 8 && !d.IsFloating() {
 		word := binary.LittleEndian.Uint64(item)
 		if d.Kind == Uint {
@@ -61,7 +61,7 @@ func (n Number) word() uint64 {
 }
 
 // putNumber stores n as a native, aligned item, or says why it does not fit.
-func (d DType) putNumber(item []byte, n Number) error {
+func (d Type) putNumber(item []byte, n Number) error {
 	if n.Im != 0 && d.Kind != Complex {
 		return errors.New("it has an imaginary part")
 	}
@@ -88,7 +88,7 @@ func (d DType) putNumber(item []byte, n Number) error {
 
 var errNotWhole = errors.New("it is not a whole number")
 
-func (d DType) putInteger(item []byte, n Number) error {
+func (d Type) putInteger(item []byte, n Number) error {
 	if n.Re != math.Floor(n.Re) {
 		return errNotWhole
 	}
@@ -104,7 +104,7 @@ var errNotNumber = errors.New("it is not a number")
 
 // ParseNumber reads a number as it will be stored in a numeric dtype: exactly
 // for integers, and through float64, as NumPy does, for decimals into floats.
-func (d DType) ParseNumber(text string) (Number, error) {
+func (d Type) ParseNumber(text string) (Number, error) {
 	text = strings.ToLower(strings.TrimSpace(text))
 	switch text {
 	case "true":

@@ -1,4 +1,4 @@
-package tensor
+package dtype
 
 import (
 	"bytes"
@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"example.com/tpad.git/internal/buffer"
 )
 
 // longestShown is the most bytes of a string or void that Format spells.
@@ -15,7 +17,7 @@ const longestShown = 4096
 
 // Format spells one stored item. Floats get the fewest digits that tell them
 // from their neighbours; text is quoted, with control characters escaped.
-func (d DType) Format(item []byte) string {
+func (d Type) Format(item []byte) string {
 	switch d.Kind {
 	case Record:
 		var fields []string
@@ -37,25 +39,26 @@ func (d DType) Format(item []byte) string {
 		}
 		return start.Format(item[:longestShown]) + "..."
 	}
-	native := Borrow(d.Size)
-	defer Return(native)
+	aligned := buffer.Borrow(d.Size)
+	defer aligned.Release()
+	native := aligned.Bytes()
 	copy(native, item)
 	d.Swap(native)
 	switch {
 	case d.IsOpaque():
 		return "0x" + hex.EncodeToString(native)
 	case d.Kind == Unicode:
-		return quoteCodePoints(Cast[uint32](native))
+		return quoteCodePoints(buffer.Cast[uint32](native))
 	case d.Kind == Bytes:
 		return strconv.Quote(d.Text(native))
 	case d.IsTime():
-		return d.formatTime(Cast[int64](native)[0])
+		return d.formatTime(buffer.Cast[int64](native)[0])
 	}
 	return d.formatNumber(d.Number(native))
 }
 
 // FormatExactly spells a native number with the digits that float64 needs for it.
-func (d DType) FormatExactly(item []byte) string {
+func (d Type) FormatExactly(item []byte) string {
 	n := d.Number(item)
 	if d.IsFloating() {
 		d.Size *= 8 / d.Part().Size
@@ -66,9 +69,9 @@ func (d DType) FormatExactly(item []byte) string {
 	return d.formatNumber(n)
 }
 
-func (d DType) formatSubarray(item []byte) string {
+func (d Type) formatSubarray(item []byte) string {
 	const most = 16
-	count := d.Shape.Cells()
+	count := product(d.Shape)
 	var values []string
 	for i := range min(count, most) {
 		values = append(values, d.Elem.Format(item[i*d.Elem.Size:][:d.Elem.Size]))
@@ -80,9 +83,9 @@ func (d DType) formatSubarray(item []byte) string {
 }
 
 // Text reads a native, aligned string item, without the NULs that fill it up.
-func (d DType) Text(item []byte) string {
+func (d Type) Text(item []byte) string {
 	if d.Kind == Unicode {
-		return strings.TrimRight(string(Cast[rune](item)), "\x00")
+		return strings.TrimRight(string(buffer.Cast[rune](item)), "\x00")
 	}
 	return string(bytes.TrimRight(item, "\x00"))
 }
@@ -103,7 +106,7 @@ func quoteCodePoints(points []uint32) string {
 	return `"` + text.String() + `"`
 }
 
-func (d DType) formatNumber(n Number) string {
+func (d Type) formatNumber(n Number) string {
 	switch d.Kind {
 	case Bool:
 		return strconv.FormatBool(n.Re != 0)
@@ -117,7 +120,7 @@ func (d DType) formatNumber(n Number) string {
 	return d.formatFloat(n.Re)
 }
 
-func (d DType) formatFloat(v float64) string {
+func (d Type) formatFloat(v float64) string {
 	for digits := 0; digits < 9 && d.IsShortFloat(); digits++ {
 		short, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits, 64), 64)
 		if d.Precision().Round(short) == v {

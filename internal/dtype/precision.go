@@ -1,4 +1,4 @@
-package tensor
+package dtype
 
 import (
 	"math"
@@ -17,7 +17,7 @@ const (
 )
 
 // Precision is the format of a floating dtype, or of each of its parts.
-func (d DType) Precision() Precision {
+func (d Type) Precision() Precision {
 	if d.Kind == BFloat {
 		return BFloat16
 	}
@@ -25,7 +25,7 @@ func (d DType) Precision() Precision {
 }
 
 // IsShortFloat reports whether items are floats, real or complex, that float32 holds exactly.
-func (d DType) IsShortFloat() bool { return d.IsFloating() && d.Precision() < Double }
+func (d Type) IsShortFloat() bool { return d.IsFloating() && d.Precision() < Double }
 
 // Round returns the value of the format that is nearest to v.
 func (p Precision) Round(v float64) float64 {

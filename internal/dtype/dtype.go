@@ -1,14 +1,13 @@
-// Package tensor describes arrays and moves their cells: dtypes, shapes and
-// scalars, and the one primitive that everything else is built on, "read this
-// box of that array into this memory".
-//
-// It assumes a 64-bit little-endian machine.
-package tensor
+// Package dtype says what a cell is: NumPy's dtypes, and how their values are read,
+// typed, shown and converted. It assumes a 64-bit little-endian machine.
+package dtype
 
 import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"example.com/tpad.git/internal/words"
 )
 
 // Kind is the family of a dtype. The plain kinds are NumPy's letters.
@@ -30,22 +29,22 @@ const (
 	Subarray  Kind = 'A' // only ever the type of a field
 )
 
-// A DType is the type of an array's items.
-type DType struct {
+// A Type is the type of an array's items.
+type Type struct {
 	Kind      Kind
 	Size      int // bytes; may be 0
 	BigEndian bool
 	Unit      TimeUnit // of a Datetime or Timedelta
 	Fields    []Field  // of a Record, lying end to end
-	Elem      *DType   // of a Subarray
-	Shape     Shape    // of a Subarray
+	Elem      *Type    // of a Subarray
+	Shape     []int    // of a Subarray
 }
 
 // A Field is one part of a record.
 type Field struct {
 	Name  string
 	Title *string
-	Type  DType
+	Type  Type
 }
 
 // IsGap reports whether the field only stands for unused bytes.
@@ -55,29 +54,29 @@ func (f Field) IsGap() bool {
 
 // IsOpaque reports whether items can only be treated as bytes. Long double is
 // among them: a header does not say whether it is x87's or IEEE's.
-func (d DType) IsOpaque() bool {
+func (d Type) IsOpaque() bool {
 	return d.Kind == Void || d.Kind == Float && d.Size > 8 || d.Kind == Complex && d.Size > 16
 }
 
 // IsInteger reports whether items are integers or bools.
-func (d DType) IsInteger() bool { return d.Kind == Bool || d.Kind == Int || d.Kind == Uint }
+func (d Type) IsInteger() bool { return d.Kind == Bool || d.Kind == Int || d.Kind == Uint }
 
 // IsFloating reports whether items are real or complex floats that tpad can read.
-func (d DType) IsFloating() bool {
+func (d Type) IsFloating() bool {
 	return (d.Kind == Float || d.Kind == BFloat || d.Kind == Complex) && !d.IsOpaque()
 }
 
 // IsNumber reports whether items can be read as a Number.
-func (d DType) IsNumber() bool { return d.IsInteger() || d.IsFloating() }
+func (d Type) IsNumber() bool { return d.IsInteger() || d.IsFloating() }
 
 // IsTime reports whether items are datetimes or timedeltas.
-func (d DType) IsTime() bool { return d.Kind == Datetime || d.Kind == Timedelta }
+func (d Type) IsTime() bool { return d.Kind == Datetime || d.Kind == Timedelta }
 
 // IsText reports whether items are byte or unicode strings.
-func (d DType) IsText() bool { return d.Kind == Bytes || d.Kind == Unicode }
+func (d Type) IsText() bool { return d.Kind == Bytes || d.Kind == Unicode }
 
 // Part is the type of each half of a complex number, and otherwise d itself.
-func (d DType) Part() DType {
+func (d Type) Part() Type {
 	if d.Kind == Complex {
 		d.Kind, d.Size = Float, d.Size/2
 	}
@@ -85,19 +84,19 @@ func (d DType) Part() DType {
 }
 
 // Equal reports whether two dtypes are the same, byte order included.
-func (d DType) Equal(other DType) bool { return d.describe() == other.describe() }
+func (d Type) Equal(other Type) bool { return d.describe() == other.describe() }
 
 // Native returns d with every part little-endian.
-func (d DType) Native() DType {
-	return d.mapLeaves(func(leaf DType) DType {
+func (d Type) Native() Type {
+	return d.mapLeaves(func(leaf Type) Type {
 		leaf.BigEndian = false
 		return leaf
 	})
 }
 
 // AsBFloat16 returns d with every 2-byte void read as bfloat16.
-func (d DType) AsBFloat16() DType {
-	return d.mapLeaves(func(leaf DType) DType {
+func (d Type) AsBFloat16() Type {
+	return d.mapLeaves(func(leaf Type) Type {
 		if leaf.Kind == Void && leaf.Size == 2 {
 			leaf.Kind = BFloat
 		}
@@ -105,7 +104,7 @@ func (d DType) AsBFloat16() DType {
 	})
 }
 
-func (d DType) mapLeaves(change func(DType) DType) DType {
+func (d Type) mapLeaves(change func(Type) Type) Type {
 	switch d.Kind {
 	case Subarray:
 		d.Elem = new(d.Elem.mapLeaves(change))
@@ -122,45 +121,8 @@ func (d DType) mapLeaves(change func(DType) DType) DType {
 	return d
 }
 
-// A Leaf is a plain value within an item, or a grid of them if it lies in a
-// subarray. Its Layout is relative to the start of the item.
-type Leaf struct {
-	Name string // dotted path; empty outside a record
-	Type DType
-	Layout
-}
-
-// Leaves lists the plain values of an item in order, leaving out gaps.
-func (d DType) Leaves() []Leaf {
-	switch d.Kind {
-	case Subarray:
-		leaves := d.Elem.Leaves()
-		grid := Packed(d.Shape, C, d.Elem.Size)
-		for i, leaf := range leaves {
-			leaves[i].Shape = slices.Concat(grid.Shape, leaf.Shape)
-			leaves[i].Strides = slices.Concat(grid.Strides, leaf.Strides)
-		}
-		return leaves
-	case Record:
-		var leaves []Leaf
-		offset := 0
-		for _, f := range d.Fields {
-			if !f.IsGap() {
-				for _, leaf := range f.Type.Leaves() {
-					leaf.Name = strings.TrimSuffix(f.Name+"."+leaf.Name, ".")
-					leaf.Offset += offset
-					leaves = append(leaves, leaf)
-				}
-			}
-			offset += f.Type.Size
-		}
-		return leaves
-	}
-	return []Leaf{{Type: d, Layout: Layout{Item: d.Size}}}
-}
-
 // Code is NumPy's type string for a plain dtype, such as "<f4".
-func (d DType) Code() string {
+func (d Type) Code() string {
 	order := '<'
 	if d.BigEndian {
 		order = '>'
@@ -177,7 +139,7 @@ func (d DType) Code() string {
 }
 
 // String names the dtype for people, cutting a long record short.
-func (d DType) String() string {
+func (d Type) String() string {
 	const longest = 120
 	if name := []rune(d.describe()); len(name) > longest {
 		return string(name[:longest]) + "...}"
@@ -185,7 +147,7 @@ func (d DType) String() string {
 	return d.describe()
 }
 
-func (d DType) describe() string {
+func (d Type) describe() string {
 	var name string
 	switch d.Kind {
 	case Bool:
@@ -205,7 +167,7 @@ func (d DType) describe() string {
 	case Timedelta:
 		name = "timedelta64" + d.Unit.String()
 	case Subarray:
-		name = d.Elem.describe() + " " + d.Shape.String()
+		name = d.Elem.describe() + " " + words.Tuple(d.Shape)
 	case Record:
 		fields := make([]string, len(d.Fields))
 		for i, f := range d.Fields {

@@ -1,4 +1,4 @@
-package tensor
+package dtype
 
 import (
 	"encoding/binary"
@@ -84,11 +84,11 @@ func ParseTimeUnit(text string) (unit TimeUnit, ok bool) {
 	return unit, opened && closed && known && unit.Count > 0 && unit.Count <= math.MaxInt32
 }
 
-func (d DType) encodeTime(text string) (Constant, error) {
+func (d Type) encodeTime(text string) ([]byte, error) {
 	text = strings.ToUpper(strings.TrimSpace(text))
 	ticks := int64(NaT)
 	if text != "NAT" {
-		item, err := DType{Kind: Int, Size: 8}.encodeNumber(text)
+		item, err := Type{Kind: Int, Size: 8}.encodeNumber(text)
 		if d.Kind == Timedelta || !errors.Is(err, errNotNumber) {
 			return item, err
 		}
@@ -129,7 +129,7 @@ func (u TimeUnit) parseDate(text string) (int64, error) {
 }
 
 // formatTime spells a datetime as a date where it can, and all else as ticks.
-func (d DType) formatTime(ticks int64) string {
+func (d Type) formatTime(ticks int64) string {
 	if ticks == NaT {
 		return "NaT"
 	}

@@ -1,4 +1,4 @@
-package tensor
+package dtype
 
 import (
 	"math"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/x448/float16"
 
+	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/simd"
 )
 
@@ -22,7 +23,7 @@ func NaN() float64 { return math.Float64frombits(0x7FF8 << 48) }
 
 // Swap turns packed, aligned items of a plain dtype from their stored byte
 // order to the machine's, or back.
-func (d DType) Swap(items []byte) {
+func (d Type) Swap(items []byte) {
 	if !d.BigEndian {
 		return
 	}
@@ -32,15 +33,15 @@ func (d DType) Swap(items []byte) {
 	}
 	switch size {
 	case 2:
-		for i, words := 0, Cast[uint16](items); i < len(words); i++ {
+		for i, words := 0, buffer.Cast[uint16](items); i < len(words); i++ {
 			words[i] = bits.ReverseBytes16(words[i])
 		}
 	case 4:
-		for i, words := 0, Cast[uint32](items); i < len(words); i++ {
+		for i, words := 0, buffer.Cast[uint32](items); i < len(words); i++ {
 			words[i] = bits.ReverseBytes32(words[i])
 		}
 	case 8:
-		for i, words := 0, Cast[uint64](items); i < len(words); i++ {
+		for i, words := 0, buffer.Cast[uint64](items); i < len(words); i++ {
 			words[i] = bits.ReverseBytes64(words[i])
 		}
 	default:
@@ -52,7 +53,7 @@ func (d DType) Swap(items []byte) {
 
 // Widen converts packed native numbers or times to floats. A complex number
 // gives two.
-func Widen[F Real](dst []F, src []byte, d DType) {
+func Widen[F Real](dst []F, src []byte, d Type) {
 	d = d.Part()
 	switch {
 	case d.Kind == Bool:
@@ -60,17 +61,17 @@ func Widen[F Real](dst []F, src []byte, d DType) {
 			dst[i] = F(min(b, 1))
 		}
 	case d.Kind == BFloat:
-		for i, h := range Cast[uint16](src) {
+		for i, h := range buffer.Cast[uint16](src) {
 			dst[i] = F(math.Float32frombits(uint32(h) << 16))
 		}
 	case d.Kind == Float && d.Size == 2:
-		for i, h := range Cast[float16.Float16](src) {
+		for i, h := range buffer.Cast[float16.Float16](src) {
 			dst[i] = F(h.Float32())
 		}
 	case d.Kind == Float && d.Size == 4:
 		done := 0
 		if wide, ok := any(dst).([]float64); ok {
-			done = simd.Widen(wide, Cast[float32](src))
+			done = simd.Widen(wide, buffer.Cast[float32](src))
 		}
 		widen[float32](dst[done:], src[4*done:])
 	case d.Kind == Float:
@@ -83,7 +84,7 @@ func Widen[F Real](dst []F, src []byte, d DType) {
 }
 
 func widen[T integer | Real, F Real](dst []F, src []byte) {
-	values := Cast[T](src)
+	values := buffer.Cast[T](src)
 	dst = dst[:len(values)]
 	for i, v := range values {
 		dst[i] = F(v)
@@ -91,12 +92,12 @@ func widen[T integer | Real, F Real](dst []F, src []byte) {
 }
 
 // bySize picks the one of four choices that is meant for items of 1, 2, 4 or 8 bytes.
-func bySize[T any](d DType, choices ...T) T { return choices[bits.TrailingZeros(uint(d.Size))] }
+func bySize[T any](d Type, choices ...T) T { return choices[bits.TrailingZeros(uint(d.Size))] }
 
 // Narrow stores floats as packed native numbers; a complex number takes two.
 // Values meant for integers must be whole, and saturate. Every NaN is stored
 // as NumPy's nan, since processors disagree on the bits of one they compute.
-func Narrow(dst []byte, src []float64, d DType) {
+func Narrow(dst []byte, src []float64, d Type) {
 	d = d.Part()
 	switch {
 	case d.Kind == Bool:
@@ -107,17 +108,17 @@ func Narrow(dst []byte, src []float64, d DType) {
 		}
 	case d.Kind == BFloat:
 		for i, v := range src {
-			Cast[uint16](dst)[i] = toBFloat16(canonical(v))
+			buffer.Cast[uint16](dst)[i] = toBFloat16(canonical(v))
 		}
 	case d.Kind == Float && d.Size == 2:
 		for i, v := range src {
-			Cast[float16.Float16](dst)[i] = toFloat16(canonical(v))
+			buffer.Cast[float16.Float16](dst)[i] = toFloat16(canonical(v))
 		}
 	case d.Kind == Float && d.Size == 4:
-		done := simd.Narrow(Cast[float32](dst), src)
-		narrow(Cast[float32](dst)[done:], src[done:])
+		done := simd.Narrow(buffer.Cast[float32](dst), src)
+		narrow(buffer.Cast[float32](dst)[done:], src[done:])
 	case d.Kind == Float:
-		narrow(Cast[float64](dst), src)
+		narrow(buffer.Cast[float64](dst), src)
 	case d.Kind == Uint:
 		bySize(d, saturate[uint8], saturate[uint16], saturate[uint32], saturate[uint64])(dst, src, d)
 	default:
@@ -139,9 +140,9 @@ func narrow[F Real](dst []F, src []float64) {
 	}
 }
 
-func saturate[T integer](dst []byte, src []float64, d DType) {
+func saturate[T integer](dst []byte, src []float64, d Type) {
 	least, beyond := d.integerRange()
-	out, lowest := Cast[T](dst), T(least)
+	out, lowest := buffer.Cast[T](dst), T(least)
 	for i, v := range src {
 		switch {
 		case v >= beyond:
@@ -155,7 +156,7 @@ func saturate[T integer](dst []byte, src []float64, d DType) {
 }
 
 // integerRange gives an integer dtype's least value, and one more than its greatest.
-func (d DType) integerRange() (least, beyond float64) {
+func (d Type) integerRange() (least, beyond float64) {
 	half := float64(uint64(1) << (8*d.Size - 1))
 	switch d.Kind {
 	case Bool:

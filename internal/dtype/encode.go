@@ -1,22 +1,26 @@
-package tensor
+package dtype
 
 import (
 	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"slices"
 	"unicode/utf8"
+
+	"example.com/tpad.git/internal/words"
 )
 
 // MaxHeldItem is the largest item that is ever held whole. Larger ones can be
 // copied and zero-filled, but not compared, shown or built field by field.
 const MaxHeldItem = 8 << 20
 
+// LargestNumber is the size of a complex128.
+const LargestNumber = 16
+
 // Encode turns what a user typed into an item, exactly, or refuses it. As in
 // NumPy, a record takes the value in every field.
-func (d DType) Encode(text string) (Constant, error) {
-	var item Constant
+func (d Type) Encode(text string) ([]byte, error) {
+	var item []byte
 	for _, leaf := range d.Leaves() {
 		value, err := leaf.Type.encodePlain(text)
 		if err != nil && leaf.Name != "" {
@@ -32,26 +36,26 @@ func (d DType) Encode(text string) (Constant, error) {
 			continue
 		}
 		if d.Size > MaxHeldItem {
-			return nil, fmt.Errorf("%q: records over %s can only be filled with zeros; use --mode empty", text, FormatBytes(MaxHeldItem))
+			return nil, fmt.Errorf("%q: records over %s can only be filled with zeros; use --mode empty", text, words.Bytes(MaxHeldItem))
 		}
 		if item == nil {
-			item = make(Constant, d.Size)
+			item = make([]byte, d.Size)
 		}
-		if err := value.Read(Tile{View: View{leaf.Layout, item}}); err != nil {
-			return nil, err
+		for i := range leaf.Count() {
+			copy(leaf.valueIn(item, i), value)
 		}
 	}
 	return item, nil
 }
 
-func (d DType) encodePlain(text string) (item Constant, err error) {
+func (d Type) encodePlain(text string) (item []byte, err error) {
 	switch {
 	case d.IsText():
 		item, err = d.encodeText(text)
 	case d.IsTime():
 		item, err = d.encodeTime(text)
 	case d.IsOpaque():
-		if n, err := (DType{Kind: Int, Size: 8}).ParseNumber(text); err == nil && n == (Number{}) {
+		if n, err := (Type{Kind: Int, Size: 8}).ParseNumber(text); err == nil && n == (Number{}) {
 			return nil, nil
 		}
 		if d.Size == 2 {
@@ -65,23 +69,23 @@ func (d DType) encodePlain(text string) (item Constant, err error) {
 	return item, err
 }
 
-func (d DType) encodeNumber(text string) (Constant, error) {
+func (d Type) encodeNumber(text string) ([]byte, error) {
 	n, err := d.ParseNumber(text)
 	if err != nil {
 		return nil, err
 	}
-	item := make(Constant, d.Size, largestNumber)
+	item := make([]byte, d.Size, LargestNumber)
 	return item, d.putNumber(item, n)
 }
 
-func (d DType) encodeText(text string) (Constant, error) {
+func (d Type) encodeText(text string) ([]byte, error) {
 	if d.Size == 0 && text == "0" { // the default constant, and there is nothing to fill
 		return nil, nil
 	}
 	if !utf8.ValidString(text) {
 		return nil, errors.New("it is not valid UTF-8")
 	}
-	var item Constant
+	var item []byte
 	for _, r := range text {
 		switch {
 		case d.Kind == Unicode:
@@ -100,18 +104,14 @@ func (d DType) encodeText(text string) (Constant, error) {
 
 // Convert stores packed items as another dtype, under the rules of Encode. It
 // may change src.
-func Convert(dst []byte, to DType, src []byte, from DType) error {
+func Convert(dst []byte, to Type, src []byte, from Type) error {
 	switch {
 	case to.Native().Equal(from.Native()):
 		copy(dst, src)
 		others := to.Leaves()
 		for i, leaf := range from.Leaves() {
 			if leaf.Type.BigEndian != others[i].Type.BigEndian {
-				leaf.Type.BigEndian = true
-				count := len(dst) / max(from.Size, 1)
-				values := leaf.Extract(dst, count)
-				Copy(View{leaf.across(count, from.Size), dst}, values.View)
-				values.Release()
+				leaf.swapIn(dst, from.Size)
 			}
 		}
 		return nil
@@ -123,7 +123,7 @@ func Convert(dst []byte, to DType, src []byte, from DType) error {
 	return fmt.Errorf("%v values do not fit %v", from, to)
 }
 
-func convertNumbers(dst []byte, to DType, src []byte, from DType) error {
+func convertNumbers(dst []byte, to Type, src []byte, from Type) error {
 	from.Swap(src)
 	for i := range len(src) / from.Size {
 		item := src[i*from.Size:][:from.Size]
@@ -135,7 +135,7 @@ func convertNumbers(dst []byte, to DType, src []byte, from DType) error {
 	return nil
 }
 
-func convertAsText(dst []byte, to DType, src []byte, from DType) error {
+func convertAsText(dst []byte, to Type, src []byte, from Type) error {
 	clear(dst)
 	for i := range len(src) / max(from.Size, 1) {
 		item := src[i*from.Size:][:from.Size]
@@ -151,19 +151,4 @@ func convertAsText(dst []byte, to DType, src []byte, from DType) error {
 		copy(dst[i*to.Size:], value)
 	}
 	return nil
-}
-
-// across is the leaf's layout over a row of items.
-func (l Leaf) across(count, item int) Layout {
-	return Layout{l.Offset, slices.Concat(Shape{count}, l.Shape), slices.Concat([]int{item}, l.Strides), l.Item}
-}
-
-// Extract returns the leaf's values from a number of packed items, packed
-// and in the machine's byte order. The caller releases the tile.
-func (l Leaf) Extract(items []byte, count int) Tile {
-	layout := l.across(count, len(items)/max(count, 1))
-	values := NewTile(Whole(layout.Shape), C, l.Item)
-	Copy(values.View, View{layout, items})
-	l.Type.Swap(values.Data)
-	return values
 }
