@@ -14,8 +14,8 @@ import (
 type field struct {
 	got, want dtype.Leaf
 	// steps is the format in which ulps are counted, the coarser of the two, or
-	// 0 unless both sides are floats.
-	steps    dtype.Precision
+	// nil unless both sides are floats.
+	steps    *dtype.FloatFormat
 	integers bool // on both sides
 	sameType bool
 }
@@ -27,7 +27,10 @@ func pairFields(got, want dtype.Type) []field {
 		f := field{got: leaf, want: others[i]}
 		a, b := f.got.Type, f.want.Type
 		if f.integers = a.IsInteger() && b.IsInteger(); a.IsFloating() && b.IsFloating() {
-			f.steps = min(a.Precision(), b.Precision())
+			f.steps = a.FloatFormat()
+			if b.FloatFormat().Digits < f.steps.Digits {
+				f.steps = b.FloatFormat()
+			}
 		}
 		f.sameType = a.Native().Equal(b.Native())
 		if f.got.Count() > 0 && f.got.Type.Size+f.want.Type.Size > 0 {
@@ -126,7 +129,7 @@ func (j *judge) numbers(f *field, got, want dtype.Number) (pass bool, err Distan
 	if rel := d.High / magnitude(want); rel > j.MaxRel {
 		j.MaxRel = rel
 	}
-	if f.steps != 0 {
+	if f.steps != nil {
 		steps := stepsBetween(f.steps, got.Re, want.Re)
 		if got.Im != want.Im {
 			steps = max(steps, stepsBetween(f.steps, got.Im, want.Im))
@@ -146,7 +149,7 @@ func (j *judge) numbers(f *field, got, want dtype.Number) (pass bool, err Distan
 // beyondRange stands for the steps to a value that the format cannot reach.
 const beyondRange = math.MaxUint64
 
-func stepsBetween(format dtype.Precision, a, b float64) uint64 {
+func stepsBetween(format *dtype.FloatFormat, a, b float64) uint64 {
 	m, aFinite := format.Ordinal(a)
 	n, bFinite := format.Ordinal(b)
 	if !aFinite || !bFinite {

@@ -24,11 +24,11 @@ func (j *judge) quietZone(f *field) *quietZone {
 	if f.integers && q.Rtol == 0 && q.Atol < 1<<40 {
 		q.Atol = math.Floor(j.Atol.High) + 0.5
 	}
-	if f.steps != 0 {
-		shift := 53 - int(f.steps)
+	if f.steps != nil {
+		shift := 53 - f.steps.Digits
 		widen := func(steps uint64) int64 { return int64(min(steps, math.MaxInt64>>shift-1) << shift) }
 		q.Steps = widen(j.MaxULP) | 7<<shift>>4 // under half a step more rounds to the same
-		if f.got.Type.Precision() == f.want.Type.Precision() {
+		if f.got.Type.FloatFormat() == f.want.Type.FloatFormat() {
 			q.PassingSteps = widen(j.ULP)
 		}
 	}

@@ -24,7 +24,6 @@ const (
 	Void      Kind = 'V'
 	Datetime  Kind = 'M'
 	Timedelta Kind = 'm'
-	BFloat    Kind = 'E' // a 2-byte void that the user asked to read as bfloat16
 	Record    Kind = 'R'
 	Subarray  Kind = 'A' // only ever the type of a field
 )
@@ -38,6 +37,11 @@ type Type struct {
 	Fields    []Field  // of a Record, lying end to end
 	Elem      *Type    // of a Subarray
 	Shape     []int    // of a Subarray
+
+	// View is set for a Float in a format that NumPy lacks. Files then give
+	// its kind as StoredAs.
+	View     *FloatFormat
+	StoredAs Kind
 }
 
 // A Field is one part of a record.
@@ -63,7 +67,7 @@ func (d Type) IsInteger() bool { return d.Kind == Bool || d.Kind == Int || d.Kin
 
 // IsFloating reports whether items are real or complex floats that tpad can read.
 func (d Type) IsFloating() bool {
-	return (d.Kind == Float || d.Kind == BFloat || d.Kind == Complex) && !d.IsOpaque()
+	return (d.Kind == Float || d.Kind == Complex) && !d.IsOpaque()
 }
 
 // IsNumber reports whether items can be read as a Number.
@@ -84,7 +88,23 @@ func (d Type) Part() Type {
 }
 
 // Equal reports whether two dtypes are the same, byte order included.
-func (d Type) Equal(other Type) bool { return d.describe() == other.describe() }
+func (d Type) Equal(other Type) bool {
+	if d.Kind != other.Kind || d.Size != other.Size {
+		return false
+	}
+	switch d.Kind {
+	case Subarray:
+		return slices.Equal(d.Shape, other.Shape) && d.Elem.Equal(*other.Elem)
+	case Record:
+		return slices.EqualFunc(d.Fields, other.Fields, Field.equal)
+	}
+	return d.BigEndian == other.BigEndian && d.Unit == other.Unit && d.View == other.View
+}
+
+func (f Field) equal(other Field) bool {
+	sameTitle := f.Title == other.Title || f.Title != nil && other.Title != nil && *f.Title == *other.Title
+	return f.Name == other.Name && sameTitle && f.Type.Equal(other.Type)
+}
 
 // Native returns d with every part little-endian.
 func (d Type) Native() Type {
@@ -94,11 +114,11 @@ func (d Type) Native() Type {
 	})
 }
 
-// AsBFloat16 returns d with every 2-byte void read as bfloat16.
-func (d Type) AsBFloat16() Type {
+// Viewed returns d with every void of the format's size read as a float of that format.
+func (d Type) Viewed(format *FloatFormat) Type {
 	return d.mapLeaves(func(leaf Type) Type {
-		if leaf.Kind == Void && leaf.Size == 2 {
-			leaf.Kind = BFloat
+		if leaf.Kind == Void && leaf.Size == format.Size {
+			leaf.Kind, leaf.StoredAs, leaf.View = Float, Void, format
 		}
 		return leaf
 	})
@@ -123,13 +143,14 @@ func (d Type) mapLeaves(change func(Type) Type) Type {
 
 // Code is NumPy's type string for a plain dtype, such as "<f4".
 func (d Type) Code() string {
+	if d.View != nil {
+		d.Kind = d.StoredAs
+	}
 	order := '<'
 	if d.BigEndian {
 		order = '>'
 	}
 	switch {
-	case d.Kind == BFloat:
-		return "|V2"
 	case d.Kind == Unicode:
 		return fmt.Sprintf("%cU%d", order, d.Size/4)
 	case d.Kind == Bytes, d.Kind == Void, d.Size == 1:
@@ -158,8 +179,9 @@ func (d Type) describe() string {
 		name = fmt.Sprint("uint", 8*d.Size)
 	case Float:
 		name = fmt.Sprint("float", 8*d.Size)
-	case BFloat:
-		name = "bfloat16"
+		if d.View != nil {
+			name = d.View.Name
+		}
 	case Complex:
 		name = fmt.Sprint("complex", 8*d.Size)
 	case Datetime:

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"unicode/utf8"
-
-	"example.com/tpad.git/internal/words"
 )
 
 // MaxHeldItem is the largest item that is ever held whole. Larger ones can be
@@ -16,6 +14,19 @@ const MaxHeldItem = 8 << 20
 
 // LargestNumber is the size of a complex128.
 const LargestNumber = 16
+
+// ErrHugeRecord refuses a constant for a record that is over MaxHeldItem.
+var ErrHugeRecord = errors.New("records over 8.0 MiB can only be filled with zeros")
+
+// An OpaqueError refuses a value other than 0 for items that can only be treated as bytes.
+type OpaqueError struct{ Type Type }
+
+func (e *OpaqueError) Error() string {
+	if len(e.Type.PossibleViews()) > 0 {
+		return "opaque bytes take only 0"
+	}
+	return "the header does not say how its bytes are laid out, so it takes only 0"
+}
 
 // Encode turns what a user typed into an item, exactly, or refuses it. As in
 // NumPy, a record takes the value in every field.
@@ -36,7 +47,7 @@ func (d Type) Encode(text string) ([]byte, error) {
 			continue
 		}
 		if d.Size > MaxHeldItem {
-			return nil, fmt.Errorf("%q: records over %s can only be filled with zeros; use --mode empty", text, words.Bytes(MaxHeldItem))
+			return nil, fmt.Errorf("%q: %w", text, ErrHugeRecord)
 		}
 		if item == nil {
 			item = make([]byte, d.Size)
@@ -58,10 +69,7 @@ func (d Type) encodePlain(text string) (item []byte, err error) {
 		if n, err := (Type{Kind: Int, Size: 8}).ParseNumber(text); err == nil && n == (Number{}) {
 			return nil, nil
 		}
-		if d.Size == 2 {
-			return nil, errors.New("opaque bytes take only 0; if they are bfloat16, add --view bfloat16")
-		}
-		return nil, errors.New("the header does not say how its bytes are laid out, so it takes only 0")
+		return nil, &OpaqueError{d}
 	default:
 		item, err = d.encodeNumber(text)
 	}

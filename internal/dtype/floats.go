@@ -5,8 +5,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/x448/float16"
-
 	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/simd"
 )
@@ -55,27 +53,24 @@ func (d Type) Swap(items []byte) {
 // gives two.
 func Widen[F Real](dst []F, src []byte, d Type) {
 	d = d.Part()
+	format := d.FloatFormat()
 	switch {
 	case d.Kind == Bool:
 		for i, b := range src {
 			dst[i] = F(min(b, 1))
 		}
-	case d.Kind == BFloat:
-		for i, h := range buffer.Cast[uint16](src) {
-			dst[i] = F(math.Float32frombits(uint32(h) << 16))
-		}
-	case d.Kind == Float && d.Size == 2:
-		for i, h := range buffer.Cast[float16.Float16](src) {
-			dst[i] = F(h.Float32())
-		}
-	case d.Kind == Float && d.Size == 4:
+	case format == Float32:
 		done := 0
 		if wide, ok := any(dst).([]float64); ok {
 			done = simd.Widen(wide, buffer.Cast[float32](src))
 		}
 		widen[float32](dst[done:], src[4*done:])
-	case d.Kind == Float:
+	case format == Float64:
 		widen[float64](dst, src)
+	case format != nil:
+		for i, bits := range buffer.Cast[uint16](src) {
+			dst[i] = F(format.decode(uint64(bits)))
+		}
 	case d.Kind == Uint:
 		bySize(d, widen[uint8, F], widen[uint16, F], widen[uint32, F], widen[uint64, F])(dst, src)
 	default:
@@ -99,6 +94,7 @@ func bySize[T any](d Type, choices ...T) T { return choices[bits.TrailingZeros(u
 // as NumPy's nan, since processors disagree on the bits of one they compute.
 func Narrow(dst []byte, src []float64, d Type) {
 	d = d.Part()
+	format := d.FloatFormat()
 	switch {
 	case d.Kind == Bool:
 		for i, v := range src {
@@ -106,19 +102,15 @@ func Narrow(dst []byte, src []float64, d Type) {
 				dst[i] = 1
 			}
 		}
-	case d.Kind == BFloat:
-		for i, v := range src {
-			buffer.Cast[uint16](dst)[i] = toBFloat16(canonical(v))
-		}
-	case d.Kind == Float && d.Size == 2:
-		for i, v := range src {
-			buffer.Cast[float16.Float16](dst)[i] = toFloat16(canonical(v))
-		}
-	case d.Kind == Float && d.Size == 4:
+	case format == Float32:
 		done := simd.Narrow(buffer.Cast[float32](dst), src)
 		narrow(buffer.Cast[float32](dst)[done:], src[done:])
-	case d.Kind == Float:
+	case format == Float64:
 		narrow(buffer.Cast[float64](dst), src)
+	case format != nil:
+		for i, v := range src {
+			buffer.Cast[uint16](dst)[i] = uint16(format.encode(canonical(v)))
+		}
 	case d.Kind == Uint:
 		bySize(d, saturate[uint8], saturate[uint16], saturate[uint32], saturate[uint64])(dst, src, d)
 	default:

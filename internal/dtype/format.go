@@ -63,9 +63,7 @@ func (d Type) FormatExactly(item []byte) string {
 	if d.IsFloating() {
 		d.Size *= 8 / d.Part().Size
 	}
-	if d.Kind == BFloat {
-		d.Kind = Float
-	}
+	d.View = nil
 	return d.formatNumber(n)
 }
 
@@ -123,7 +121,7 @@ func (d Type) formatNumber(n Number) string {
 func (d Type) formatFloat(v float64) string {
 	for digits := 0; digits < 9 && d.IsShortFloat(); digits++ {
 		short, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits, 64), 64)
-		if d.Precision().Round(short) == v {
+		if d.FloatFormat().Round(short) == v {
 			return FormatFloat(short)
 		}
 	}

@@ -74,7 +74,7 @@ func (d Type) putNumber(item []byte, n Number) error {
 	}
 	part := d.Part()
 	for i, v := range []float64{n.Re, n.Im}[:d.Size/part.Size] {
-		if math.IsInf(d.Precision().Round(v), 0) && !math.IsInf(v, 0) {
+		if math.IsInf(d.FloatFormat().Round(v), 0) && !math.IsInf(v, 0) {
 			return errors.New("it is too large")
 		}
 		word := item[i*part.Size:][:part.Size]

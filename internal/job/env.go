@@ -87,7 +87,7 @@ func (e Env) next(r *npy.Reader) (*npy.Array, error) {
 		}
 		return nil, nil
 	case err == nil && e.BFloat16:
-		a.DType = a.DType.AsBFloat16()
+		a.DType = a.DType.Viewed(dtype.BFloat16)
 	}
 	return a, err
 }
@@ -117,7 +117,7 @@ func errSeveral(name string) error {
 
 // checkView warns if --view changes nothing about an array that it might seem to.
 func (e Env) checkView(name string, d dtype.Type) {
-	if e.BFloat16 && d.Size == 2 && d.Kind != dtype.BFloat && d.Kind != dtype.Record {
+	if e.BFloat16 && d.Size == 2 && d.View == nil && d.Kind != dtype.Record {
 		e.Warn(fmt.Sprintf("%s: --view bfloat16 applies to 2-byte void items, so these stay %v", name, d))
 	}
 }

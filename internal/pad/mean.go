@@ -44,7 +44,7 @@ func storeMeans(results []byte, sums []float64, count int, d dtype.Type) {
 		for i, sum := range sums {
 			sums[i] = math.RoundToEven(sum / by)
 		}
-	case d.Size == 2: // float16 goes by way of its accumulator
+	case d.FloatFormat() == dtype.Float16: // float16 goes by way of its accumulator
 		for i, sum := range sums {
 			sums[i] = float64(float32(sum / by))
 		}
@@ -88,7 +88,7 @@ func addRows[F dtype.Real](sums, rows []F) {
 
 func addAlongLanes[F dtype.Real](w window, sums []F) error {
 	step := w.count
-	if d := w.dtype; d.BigEndian || !d.IsFloating() || d.Size == 2 {
+	if d := w.dtype; d.BigEndian || !d.IsFloating() || d.FloatFormat() == dtype.Float16 {
 		step = castBuffer
 	}
 	part, memory := buffer.BorrowOf[F](len(sums))

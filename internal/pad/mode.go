@@ -69,7 +69,7 @@ func (m Mode) needsData() bool { return m != Constant && m != Empty && m != from
 // takes reports whether the mode works on a dtype: whether NumPy's does, long
 // double aside.
 func (m Mode) takes(d dtype.Type, odd bool) bool {
-	number := d.IsNumber() && d.Kind != dtype.BFloat
+	number := d.IsNumber() && d.View == nil
 	switch {
 	case m == Maximum || m == Minimum:
 		return number || d.Kind == dtype.Datetime

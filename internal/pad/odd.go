@@ -159,7 +159,7 @@ func turnFloats(values, edges []byte, d dtype.Type) {
 	defer eMemory.Release()
 	dtype.Widen(v, values, d)
 	dtype.Widen(e, edges, d)
-	precision, isComplex := d.Precision(), d.Kind == dtype.Complex
+	precision, isComplex := d.FloatFormat(), d.Kind == dtype.Complex
 	for i := range v {
 		twice := float64(2 * e[i])
 		if isComplex { // a full product with 2+0i

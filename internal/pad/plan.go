@@ -203,6 +203,11 @@ func encode(flag string, value table.Entry, d dtype.Type) (tensor.Constant, erro
 		value.Text = value.Literal
 	}
 	item, err := d.Encode(value.Text)
+	if opaque, ok := errors.AsType[*dtype.OpaqueError](err); ok && len(opaque.Type.PossibleViews()) > 0 {
+		err = fmt.Errorf("%w; if they are bfloat16, add --view bfloat16", err)
+	} else if errors.Is(err, dtype.ErrHugeRecord) {
+		err = fmt.Errorf("%w; use --mode empty", err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s %w", flag, err)
 	}

@@ -17,7 +17,7 @@ type ramp struct {
 	lanes
 	which, width int
 	end          [2]float64
-	precision    dtype.Precision // in which NumPy works
+	precision    *dtype.FloatFormat // in which NumPy works
 	// divideFirst is set when the step of any lane of the side is zero. NumPy then
 	// takes (k/width)*rise for all of them, and otherwise k*(rise/width).
 	divideFirst bool
@@ -26,9 +26,9 @@ type ramp struct {
 var errZeroStep = errors.New("found a zero step")
 
 func newRamp(l lanes, which int, plan sidePlan, data tensor.Source) (side, error) {
-	r := ramp{lanes: l, which: which, width: plan.width, precision: dtype.Double}
+	r := ramp{lanes: l, which: which, width: plan.width, precision: dtype.Float64}
 	if plan.longForm && l.dtype.IsFloating() {
-		r.precision = l.dtype.Precision()
+		r.precision = l.dtype.FloatFormat()
 	}
 	r.end = [2]float64{r.round(plan.end.Re), r.round(plan.end.Im)}
 	err := l.groups(l.box(0, 1), l.cells()).Each(l.budget.Workers, func(_ int, box tensor.Box) error {
@@ -152,7 +152,7 @@ func (r *ramp) realValues(values, slopes, factors []float64, inner int) {
 // rounded to the dtype when it is stored.
 func (r *ramp) line(dst, xs []float64, scale float64) []float64 {
 	out, end := dst[:len(xs)], r.end[0]
-	if r.precision < dtype.Double {
+	if r.precision != dtype.Float64 {
 		for i, x := range xs {
 			out[i] = r.round(x*scale) + end
 		}
