@@ -1,5 +1,8 @@
-// Package dtype says what a cell is: NumPy's dtypes, and how their values are read,
-// typed, shown and converted. It assumes a 64-bit little-endian machine.
+// Package dtype describes NumPy's dtypes, and parses, prints and converts their values.
+//
+// An item is the bytes of one array element. A plain dtype is one that is neither a
+// record nor a subarray. Native items are in the machine's byte order, and the package
+// assumes a 64-bit little-endian machine.
 package dtype
 
 import (
@@ -28,18 +31,21 @@ const (
 	Subarray  Kind = 'A' // only ever the type of a field
 )
 
+// codePointSize is the number of bytes in each character of a Unicode item.
+const codePointSize = 4
+
 // A Type is the type of an array's items.
 type Type struct {
 	Kind      Kind
 	Size      int // bytes; may be 0
 	BigEndian bool
 	Unit      TimeUnit // of a Datetime or Timedelta
-	Fields    []Field  // of a Record, lying end to end
+	Fields    []Field  // of a Record, in storage order; unused bytes are fields too
 	Elem      *Type    // of a Subarray
 	Shape     []int    // of a Subarray
 
-	// View is set for a Float in a format that NumPy lacks. Files then give
-	// its kind as StoredAs.
+	// View is set for a Float in a format that NumPy lacks, such as bfloat16.
+	// StoredAs is then the kind that file headers give in place of Float.
 	View     *FloatFormat
 	StoredAs Kind
 }
@@ -59,7 +65,13 @@ func (f Field) IsGap() bool {
 // IsOpaque reports whether items can only be treated as bytes. Long double is
 // among them: a header does not say whether it is x87's or IEEE's.
 func (d Type) IsOpaque() bool {
-	return d.Kind == Void || d.Kind == Float && d.Size > 8 || d.Kind == Complex && d.Size > 16
+	switch d.Kind {
+	case Float:
+		return d.Size > 8
+	case Complex:
+		return d.Size > 16
+	}
+	return d.Kind == Void
 }
 
 // IsInteger reports whether items are integers or bools.
@@ -82,7 +94,8 @@ func (d Type) IsText() bool { return d.Kind == Bytes || d.Kind == Unicode }
 // Part is the type of each half of a complex number, and otherwise d itself.
 func (d Type) Part() Type {
 	if d.Kind == Complex {
-		d.Kind, d.Size = Float, d.Size/2
+		d.Kind = Float
+		d.Size /= 2
 	}
 	return d
 }
@@ -102,8 +115,14 @@ func (d Type) Equal(other Type) bool {
 }
 
 func (f Field) equal(other Field) bool {
-	sameTitle := f.Title == other.Title || f.Title != nil && other.Title != nil && *f.Title == *other.Title
-	return f.Name == other.Name && sameTitle && f.Type.Equal(other.Type)
+	return f.Name == other.Name && sameTitle(f.Title, other.Title) && f.Type.Equal(other.Type)
+}
+
+func sameTitle(a, b *string) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return *a == *b
 }
 
 // Native returns d with every part little-endian.
@@ -118,12 +137,15 @@ func (d Type) Native() Type {
 func (d Type) Viewed(format *FloatFormat) Type {
 	return d.mapLeaves(func(leaf Type) Type {
 		if leaf.Kind == Void && leaf.Size == format.Size {
-			leaf.Kind, leaf.StoredAs, leaf.View = Float, Void, format
+			leaf.Kind = Float
+			leaf.StoredAs = Void
+			leaf.View = format
 		}
 		return leaf
 	})
 }
 
+// mapLeaves returns a copy of d with change applied to each plain dtype in it, except gaps.
 func (d Type) mapLeaves(change func(Type) Type) Type {
 	switch d.Kind {
 	case Subarray:
@@ -152,9 +174,9 @@ func (d Type) Code() string {
 	}
 	switch {
 	case d.Kind == Unicode:
-		return fmt.Sprintf("%cU%d", order, d.Size/4)
+		return fmt.Sprintf("%cU%d", order, d.Size/codePointSize)
 	case d.Kind == Bytes, d.Kind == Void, d.Size == 1:
-		order = '|'
+		order = '|' // byte order does not apply
 	}
 	return fmt.Sprintf("%c%c%d%s", order, d.Kind, d.Size, d.Unit)
 }
@@ -162,10 +184,12 @@ func (d Type) Code() string {
 // String names the dtype for people, cutting a long record short.
 func (d Type) String() string {
 	const longest = 120
-	if name := []rune(d.describe()); len(name) > longest {
-		return string(name[:longest]) + "...}"
+	name := d.describe()
+	characters := []rune(name)
+	if len(characters) > longest {
+		return string(characters[:longest]) + "...}"
 	}
-	return d.describe()
+	return name
 }
 
 func (d Type) describe() string {
@@ -200,7 +224,7 @@ func (d Type) describe() string {
 		}
 		name = "{" + strings.Join(fields, ", ") + "}"
 	default:
-		name = d.Code()[1:]
+		name = d.Code()[1:] // without the byte order
 	}
 	if d.BigEndian {
 		return "big-endian " + name

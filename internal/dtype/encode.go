@@ -28,22 +28,31 @@ func (e *OpaqueError) Error() string {
 	return "the header does not say how its bytes are laid out, so it takes only 0"
 }
 
-// Encode turns what a user typed into an item, exactly, or refuses it. As in
-// NumPy, a record takes the value in every field.
+// Encode turns what a user typed into an item in d's byte order, or says why it does
+// not fit. As in NumPy, a record takes the value in every field. The result may be
+// shorter than an item, in which case the remaining bytes are zeros.
 func (d Type) Encode(text string) ([]byte, error) {
-	var item []byte
+	if d.Kind == Record {
+		return d.encodeRecord(text)
+	}
+	item, err := d.encodePlain(text)
+	if err != nil {
+		return nil, fmt.Errorf("%q does not fit %v: %w", text, d, err)
+	}
+	return item, nil
+}
+
+func (d Type) encodeRecord(text string) ([]byte, error) {
+	var item []byte // stays nil while every field is zero, so that huge records can take 0
 	for _, leaf := range d.Leaves() {
 		value, err := leaf.Type.encodePlain(text)
-		if err != nil && leaf.Name != "" {
-			err = fmt.Errorf("field %q: %w", leaf.Name, err)
-		}
 		if err != nil {
+			if leaf.Name != "" {
+				err = fmt.Errorf("field %q: %w", leaf.Name, err)
+			}
 			return nil, fmt.Errorf("%q does not fit %v: %w", text, d, err)
 		}
-		if d.Kind != Record {
-			return value, nil
-		}
-		if len(bytes.Trim(value, "\x00")) == 0 {
+		if len(trimNULs(value)) == 0 {
 			continue
 		}
 		if d.Size > MaxHeldItem {
@@ -59,6 +68,9 @@ func (d Type) Encode(text string) ([]byte, error) {
 	return item, nil
 }
 
+// trimNULs drops the zero bytes at the end of an item.
+func trimNULs(item []byte) []byte { return bytes.TrimRight(item, "\x00") }
+
 func (d Type) encodePlain(text string) (item []byte, err error) {
 	switch {
 	case d.IsText():
@@ -66,16 +78,23 @@ func (d Type) encodePlain(text string) (item []byte, err error) {
 	case d.IsTime():
 		item, err = d.encodeTime(text)
 	case d.IsOpaque():
-		if n, err := (Type{Kind: Int, Size: 8}).ParseNumber(text); err == nil && n == (Number{}) {
-			return nil, nil
+		if !meansZero(text) {
+			return nil, &OpaqueError{d}
 		}
-		return nil, &OpaqueError{d}
+		return nil, nil
 	default:
 		item, err = d.encodeNumber(text)
 	}
 	d.Swap(item)
 	return item, err
 }
+
+func meansZero(text string) bool {
+	n, err := int64Type().ParseNumber(text)
+	return err == nil && n == Number{}
+}
+
+func int64Type() Type { return Type{Kind: Int, Size: 8} }
 
 func (d Type) encodeNumber(text string) ([]byte, error) {
 	n, err := d.ParseNumber(text)
@@ -108,55 +127,4 @@ func (d Type) encodeText(text string) ([]byte, error) {
 		return nil, errors.New("it is too long")
 	}
 	return item, nil
-}
-
-// Convert stores packed items as another dtype, under the rules of Encode. It
-// may change src.
-func Convert(dst []byte, to Type, src []byte, from Type) error {
-	switch {
-	case to.Native().Equal(from.Native()):
-		copy(dst, src)
-		others := to.Leaves()
-		for i, leaf := range from.Leaves() {
-			if leaf.Type.BigEndian != others[i].Type.BigEndian {
-				leaf.swapIn(dst, from.Size)
-			}
-		}
-		return nil
-	case from.IsNumber() && to.IsNumber():
-		return convertNumbers(dst, to, src, from)
-	case from.IsInteger() && !to.IsText(), from.IsText() && to.IsText(), from.Kind == Datetime && to.Kind == Datetime:
-		return convertAsText(dst, to, src, from)
-	}
-	return fmt.Errorf("%v values do not fit %v", from, to)
-}
-
-func convertNumbers(dst []byte, to Type, src []byte, from Type) error {
-	from.Swap(src)
-	for i := range len(src) / from.Size {
-		item := src[i*from.Size:][:from.Size]
-		if err := to.putNumber(dst[i*to.Size:], from.Number(item)); err != nil {
-			return fmt.Errorf("%s does not fit %v: %w", from.Native().Format(item), to, err)
-		}
-	}
-	to.Swap(dst)
-	return nil
-}
-
-func convertAsText(dst []byte, to Type, src []byte, from Type) error {
-	clear(dst)
-	for i := range len(src) / max(from.Size, 1) {
-		item := src[i*from.Size:][:from.Size]
-		text := from.Format(item)
-		if from.IsText() {
-			from.Swap(item)
-			text = from.Text(item)
-		}
-		value, err := to.Encode(text)
-		if err != nil {
-			return err
-		}
-		copy(dst[i*to.Size:], value)
-	}
-	return nil
 }

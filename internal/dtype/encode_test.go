@@ -60,7 +60,7 @@ func TestEncodeAndFormat(t *testing.T) {
 }
 
 func TestEncodeRefusesWhatDoesNotFit(t *testing.T) {
-	record := Type{Kind: Record, Size: 5, Fields: []Field{{Name: "x", Type: plain(Float, 4)}, {Name: "n", Type: plain(Uint, 1)}}}
+	mixed := record(field("x", plain(Float, 4)), field("n", plain(Uint, 1)))
 	for _, c := range []struct {
 		dtype     Type
 		text, why string
@@ -91,7 +91,7 @@ func TestEncodeRefusesWhatDoesNotFit(t *testing.T) {
 		{datetime("D", 1), "2024-02-30", "date"},
 		{datetime("D", 1), "", "date"},
 		{datetime("ns", 1), "3000-01-01", "range"},
-		{record, "0.5", `field "n"`},
+		{mixed, "0.5", `field "n"`},
 	} {
 		if _, err := c.dtype.Encode(c.text); err == nil || !strings.Contains(err.Error(), c.why) {
 			t.Errorf("%q as %v: %v; want an error about %q", c.text, c.dtype, err, c.why)

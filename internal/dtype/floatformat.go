@@ -2,7 +2,6 @@ package dtype
 
 import (
 	"math"
-	"slices"
 
 	"github.com/x448/float16"
 )
@@ -22,13 +21,25 @@ type FloatFormat struct {
 
 // The float formats that other code needs to name.
 var (
-	Float16  = &FloatFormat{"float16", 2, 11, true, 0x7BFF, encodeFloat16, decodeFloat16}
-	Float32  = &FloatFormat{"float32", 4, 24, true, 0x7F7F_FFFF, encodeFloat32, decodeFloat32}
-	Float64  = &FloatFormat{"float64", 8, 53, true, 0x7FEF_FFFF_FFFF_FFFF, math.Float64bits, math.Float64frombits}
-	BFloat16 = &FloatFormat{"bfloat16", 2, 8, false, 0x7F7F, encodeBFloat16, decodeBFloat16}
+	Float16 = &FloatFormat{
+		Name: "float16", Size: 2, Digits: 11, InNumPy: true,
+		greatest: 0x7BFF, encode: encodeFloat16, decode: decodeFloat16,
+	}
+	Float32 = &FloatFormat{
+		Name: "float32", Size: 4, Digits: 24, InNumPy: true,
+		greatest: 0x7F7F_FFFF, encode: encodeFloat32, decode: decodeFloat32,
+	}
+	Float64 = &FloatFormat{
+		Name: "float64", Size: 8, Digits: 53, InNumPy: true,
+		greatest: 0x7FEF_FFFF_FFFF_FFFF, encode: math.Float64bits, decode: math.Float64frombits,
+	}
+	BFloat16 = &FloatFormat{
+		Name: "bfloat16", Size: 2, Digits: 8, InNumPy: false,
+		greatest: 0x7F7F, encode: encodeBFloat16, decode: decodeBFloat16,
+	}
 )
 
-// floatFormats is the table of every format.
+// floatFormats is the table of every format. A new format of 1 or 2 bytes needs only a row.
 var floatFormats = []*FloatFormat{Float16, Float32, Float64, BFloat16}
 
 // Views lists the formats that NumPy lacks.
@@ -44,15 +55,24 @@ func Views() []*FloatFormat {
 
 // PossibleViews lists the formats that a void dtype may stand for.
 func (d Type) PossibleViews() []*FloatFormat {
-	return slices.DeleteFunc(Views(), func(format *FloatFormat) bool { return d.Kind != Void || d.Size != format.Size })
+	var views []*FloatFormat
+	for _, format := range Views() {
+		if d.Kind == Void && d.Size == format.Size {
+			views = append(views, format)
+		}
+	}
+	return views
 }
 
 // FloatFormat is the format of a real dtype, or of each part of a complex one. It is
 // nil for all other dtypes, and for long double.
 func (d Type) FloatFormat() *FloatFormat {
+	if d.View != nil {
+		return d.View
+	}
 	part := d.Part()
-	if part.Kind != Float || part.View != nil {
-		return part.View
+	if part.Kind != Float {
+		return nil
 	}
 	for _, format := range floatFormats {
 		if format.InNumPy && format.Size == part.Size {
@@ -76,8 +96,19 @@ func (f *FloatFormat) Round(v float64) float64 {
 	return f.decode(f.encode(v))
 }
 
-// Ordinal numbers the values of the format in order, both zeros being 0. It returns
-// the number of the value nearest to v, and whether that value is finite.
+// overflows reports whether v is beyond the format's range. A format that has no
+// infinity rounds such a value to NaN.
+func (f *FloatFormat) overflows(v float64) bool {
+	if math.IsNaN(v) {
+		return false
+	}
+	rounded := f.Round(v)
+	becameInfinite := math.IsInf(rounded, 0) && !math.IsInf(v, 0)
+	return becameInfinite || math.IsNaN(rounded)
+}
+
+// Ordinal rounds v to the format, and counts the steps from zero to the result: the least
+// positive value is 1, and its negative is -1. It also reports whether the result is finite.
 func (f *FloatFormat) Ordinal(v float64) (n int, finite bool) {
 	magnitude := f.encode(math.Abs(v))
 	n = int(magnitude)
@@ -96,33 +127,41 @@ func encodeFloat16(v float64) uint64 { return uint64(float16.Fromfloat32(roundTo
 
 func decodeFloat16(bits uint64) float64 { return float64(float16.Float16(bits).Float32()) }
 
-// roundToOdd narrows v to the neighbouring float32 whose last bit is 1, unless v is
-// a float32 already. A value that is just off a tie of a narrower format then stays off it.
+// roundToOdd returns v if it is a float32, and otherwise whichever of its two float32
+// neighbours has 1 as its last bit. Rounding that to a narrower format gives the same
+// result as rounding v directly, which is not true of the nearest float32.
 func roundToOdd(v float64) float32 {
+	const lastBit = 1
 	nearest := float32(v)
-	bits := math.Float32bits(nearest)
-	switch {
-	case float64(nearest) == v || bits%2 == 1 || math.IsNaN(v):
+	if float64(nearest) == v || math.IsNaN(v) {
 		return nearest
-	case math.Abs(float64(nearest)) > math.Abs(v):
-		return math.Float32frombits(bits - 1)
 	}
-	return math.Float32frombits(bits + 1)
+	towardZero := math.Float32bits(nearest)
+	if math.Abs(float64(nearest)) > math.Abs(v) {
+		towardZero--
+	}
+	return math.Float32frombits(towardZero | lastBit)
 }
 
-// encodeBFloat16 goes through float32, as ml_dtypes, MLX and PyTorch do. A bfloat16
-// is the high half of a float32.
+// A bfloat16 is a float32 without this many of its lowest bits.
+const bfloat16DroppedBits = 16
+
+// encodeBFloat16 rounds to float32 first, as ml_dtypes, MLX and PyTorch do.
 func encodeBFloat16(v float64) uint64 {
-	const quietNaNBit, halfway = 0x40, 0x8000
-	bits := encodeFloat32(v)
-	high, low := bits>>16, bits&0xFFFF
-	switch {
-	case math.IsNaN(v):
-		return high | quietNaNBit
-	case low > halfway || low == halfway && high%2 == 1:
-		return high + 1
+	const quietNaNBit = 0x40
+	const justUnderHalf = 0x7FFF // of one bfloat16 step
+	bits := math.Float32bits(float32(v))
+	kept := bits >> bfloat16DroppedBits
+	if math.IsNaN(v) {
+		return uint64(kept | quietNaNBit)
 	}
-	return high
+	// The sum carries into the kept bits if the dropped bits are over half a step, or exactly
+	// half and the kept bits are odd. That rounds ties to even, with no branch to mispredict.
+	return uint64((bits + justUnderHalf + kept%2) >> bfloat16DroppedBits)
 }
 
-func decodeBFloat16(bits uint64) float64 { return decodeFloat32(bits << 16) }
+func decodeBFloat16(bits uint64) float64 { return float64(bfloat16Value(uint16(bits))) }
+
+func bfloat16Value(bits uint16) float32 {
+	return math.Float32frombits(uint32(bits) << bfloat16DroppedBits)
+}

@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// A Leaf is a plain value within an item, or a grid of them if it lies in a subarray.
+// A Leaf is a part of an item that has a plain dtype. It is a single value, or a grid of
+// values if it lies in a subarray.
 type Leaf struct {
 	Name    string // dotted path; empty outside a record
 	Type    Type
@@ -18,45 +19,55 @@ type Leaf struct {
 func (d Type) Leaves() []Leaf {
 	switch d.Kind {
 	case Subarray:
-		strides := make([]int, len(d.Shape))
-		for axis := range strides {
-			strides[axis] = product(d.Shape[axis+1:]) * d.Elem.Size
-		}
-		leaves := d.Elem.Leaves()
-		for i, leaf := range leaves {
-			leaves[i].Shape = slices.Concat(d.Shape, leaf.Shape)
-			leaves[i].Strides = slices.Concat(strides, leaf.Strides)
-		}
-		return leaves
+		return d.subarrayLeaves()
 	case Record:
-		var leaves []Leaf
-		offset := 0
-		for _, f := range d.Fields {
-			if !f.IsGap() {
-				for _, leaf := range f.Type.Leaves() {
-					leaf.Name = strings.TrimSuffix(f.Name+"."+leaf.Name, ".")
-					leaf.Offset += offset
-					leaves = append(leaves, leaf)
-				}
-			}
-			offset += f.Type.Size
-		}
-		return leaves
+		return d.recordLeaves()
 	}
 	return []Leaf{{Type: d}}
+}
+
+// subarrayLeaves puts the subarray's axes in front of those of its element's leaves.
+func (d Type) subarrayLeaves() []Leaf {
+	strides := make([]int, len(d.Shape))
+	for axis := range strides {
+		strides[axis] = product(d.Shape[axis+1:]) * d.Elem.Size
+	}
+	leaves := d.Elem.Leaves()
+	for i, leaf := range leaves {
+		leaves[i].Shape = slices.Concat(d.Shape, leaf.Shape)
+		leaves[i].Strides = slices.Concat(strides, leaf.Strides)
+	}
+	return leaves
+}
+
+func (d Type) recordLeaves() []Leaf {
+	var leaves []Leaf
+	offset := 0
+	for _, field := range d.Fields {
+		if !field.IsGap() {
+			for _, leaf := range field.Type.Leaves() {
+				leaf.Name = strings.TrimSuffix(field.Name+"."+leaf.Name, ".")
+				leaf.Offset += offset
+				leaves = append(leaves, leaf)
+			}
+		}
+		offset += field.Type.Size
+	}
+	return leaves
 }
 
 // Count is the number of the leaf's values in one item.
 func (l Leaf) Count() int { return product(l.Shape) }
 
-// valueIn returns the bytes of the leaf's value number i within an item.
+// valueIn returns the bytes of the leaf's value number i, counted in C order, within an item.
 func (l Leaf) valueIn(item []byte, i int) []byte {
 	offset := l.Offset
-	for axis, n := range slices.Backward(l.Shape) {
-		offset += i % n * l.Strides[axis]
-		i /= n
+	for axis, length := range slices.Backward(l.Shape) {
+		index := i % length
+		offset += index * l.Strides[axis]
+		i /= length
 	}
-	return item[offset:][:l.Type.Size]
+	return item[offset : offset+l.Type.Size]
 }
 
 func product(lengths []int) int {
@@ -65,19 +76,4 @@ func product(lengths []int) int {
 		total *= n
 	}
 	return total
-}
-
-// swapIn reverses the byte order of the leaf's values in packed items of the given size.
-func (l Leaf) swapIn(items []byte, size int) {
-	swapped := l.Type
-	swapped.BigEndian = true
-	if swapped.Size == size { // the leaf is the whole item
-		swapped.Swap(items)
-		return
-	}
-	for item := range slices.Chunk(items, size) {
-		for i := range l.Count() {
-			swapped.Swap(l.valueIn(item, i))
-		}
-	}
 }

@@ -5,13 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/big"
-	"strconv"
-	"strings"
 )
 
-// A Number is the exact value of any numeric item: Re + Low + Im*i. Low is
-// what rounding a 64-bit integer to Re left over, and otherwise 0.
+// Reasons why a value does not fit a dtype.
+var (
+	errNotNumber = errors.New("it is not a number")
+	errNotWhole  = errors.New("it is not a whole number")
+	errTooLarge  = errors.New("it is too large")
+)
+
+// A Number is the exact value of any numeric item: Re + Low + Im*i. Low is 0 except
+// for an integer that float64 cannot hold, where it is the integer minus Re.
 type Number struct{ Re, Low, Im float64 }
 
 // IsNaN reports whether either part is NaN.
@@ -20,14 +24,18 @@ func (n Number) IsNaN() bool { return math.IsNaN(n.Re) || math.IsNaN(n.Im) }
 // IsInf reports whether either part is infinite.
 func (n Number) IsInf() bool { return math.IsInf(n.Re, 0) || math.IsInf(n.Im, 0) }
 
-func wholeNumber(size uint64, negative bool) Number {
-	high, low := float64(size&^0xFFFFFFFF), float64(size&0xFFFFFFFF)
-	n := Number{Re: high + low}
-	n.Low = high - n.Re + low
+// wholeNumber splits an integer into the nearest float64 and the remainder.
+func wholeNumber(magnitude uint64, negative bool) Number {
+	const lowHalf = 0xFFFF_FFFF
+	// Each half has at most 32 significant bits, so it is exact as a float64.
+	high := float64(magnitude &^ lowHalf)
+	low := float64(magnitude & lowHalf)
+	nearest := high + low
+	remainder := (high - nearest) + low
 	if negative {
-		n.Re, n.Low = -n.Re, -n.Low
+		return Number{Re: -nearest, Low: -remainder}
 	}
-	return n
+	return Number{Re: nearest, Low: remainder}
 }
 
 // IntNumber returns v exactly.
@@ -40,22 +48,26 @@ func IntNumber(v int64) Number {
 
 // Number reads one native, aligned item of a numeric or time dtype.
 func (d Type) Number(item []byte) Number {
-	if d.Size == 8 && !d.IsFloating() {
-		word := binary.LittleEndian.Uint64(item)
+	if d.Size == 8 && !d.IsFloating() { // Widen would round it
+		bits := binary.LittleEndian.Uint64(item)
 		if d.Kind == Uint {
-			return wholeNumber(word, false)
+			return wholeNumber(bits, false)
 		}
-		return IntNumber(int64(word))
+		return IntNumber(int64(bits))
 	}
 	var parts [2]float64
 	Widen(parts[:], item[:d.Size], d)
 	return Number{Re: parts[0], Im: parts[1]}
 }
 
-// word is a whole number in two's complement.
-func (n Number) word() uint64 {
-	if n.Re >= 1<<63 {
-		return uint64(n.Re/2)*2 + uint64(int64(n.Low))
+// twosComplement returns the bits of a whole number as a 64-bit integer.
+func (n Number) twosComplement() uint64 {
+	const beyondInt64 = 1 << 63
+	if n.Re >= beyondInt64 {
+		// Re may have been rounded up to 2^64, which only fits a uint64 when halved.
+		// Doubling it then wraps to 0, and a negative Low wraps it back.
+		half := uint64(n.Re / 2)
+		return 2*half + uint64(int64(n.Low))
 	}
 	return uint64(int64(n.Re) + int64(n.Low))
 }
@@ -68,105 +80,58 @@ func (d Type) putNumber(item []byte, n Number) error {
 	if !d.IsFloating() {
 		return d.putInteger(item, n)
 	}
-	if b := math.Float64bits(n.Re); n.Low != 0 && b&1 == 0 && d.IsShortFloat() {
-		// Round to odd, so that the integer is rounded only once in all.
-		n.Re = math.Nextafter(n.Re, math.Copysign(math.Inf(1), n.Low))
+	format := d.FloatFormat()
+	re := n.Re
+	if format != Float64 {
+		re = n.realRoundedToOdd()
 	}
-	part := d.Part()
-	for i, v := range []float64{n.Re, n.Im}[:d.Size/part.Size] {
-		if math.IsInf(d.FloatFormat().Round(v), 0) && !math.IsInf(v, 0) {
-			return errors.New("it is too large")
-		}
-		word := item[i*part.Size:][:part.Size]
-		Narrow(word, []float64{v}, part)
-		if math.Signbit(v) {
-			word[part.Size-1] |= 0x80 // Narrow drops the sign of a NaN
-		}
+	if err := format.put(item, re); err != nil {
+		return err
+	}
+	if d.Kind == Complex {
+		return format.put(item[format.Size:], n.Im)
 	}
 	return nil
 }
 
-var errNotWhole = errors.New("it is not a whole number")
+// realRoundedToOdd is to Re + Low what roundToOdd is to a float64: rounding the result
+// to a narrower format is the same as rounding the exact integer.
+func (n Number) realRoundedToOdd() float64 {
+	isOdd := math.Float64bits(n.Re)%2 == 1
+	if n.Low == 0 || isOdd {
+		return n.Re
+	}
+	towardExact := math.Copysign(math.Inf(1), n.Low)
+	return math.Nextafter(n.Re, towardExact)
+}
+
+// put stores v at the start of dst. Unlike Narrow, it keeps the sign of a NaN.
+func (f *FloatFormat) put(dst []byte, v float64) error {
+	const signBit = 0x80 // of the last byte
+	if f.overflows(v) {
+		return errTooLarge
+	}
+	narrowFloats(dst[:f.Size], []float64{v}, f)
+	if math.IsNaN(v) && math.Signbit(v) {
+		dst[f.Size-1] |= signBit
+	}
+	return nil
+}
 
 func (d Type) putInteger(item []byte, n Number) error {
 	if n.Re != math.Floor(n.Re) {
 		return errNotWhole
 	}
 	least, beyond := d.integerRange()
-	if n.Re-least+n.Low < 0 || n.Re-beyond+n.Low >= 0 {
-		return fmt.Errorf("it is outside %.0f to %d", least, Number{Re: beyond, Low: -1}.word())
+	// Subtracting first keeps Low from being rounded away next to a limit.
+	tooLow := (n.Re-least)+n.Low < 0
+	tooHigh := (n.Re-beyond)+n.Low >= 0
+	if tooLow || tooHigh {
+		greatest := Number{Re: beyond, Low: -1}.twosComplement()
+		return fmt.Errorf("it is outside %.0f to %d", least, greatest)
 	}
-	copy(item[:d.Size], binary.LittleEndian.AppendUint64(nil, n.word()))
+	var bits [8]byte
+	binary.LittleEndian.PutUint64(bits[:], n.twosComplement())
+	copy(item[:d.Size], bits[:])
 	return nil
-}
-
-var errNotNumber = errors.New("it is not a number")
-
-// ParseNumber reads a number as it will be stored in a numeric dtype: exactly
-// for integers, and through float64, as NumPy does, for decimals into floats.
-func (d Type) ParseNumber(text string) (Number, error) {
-	text = strings.ToLower(strings.TrimSpace(text))
-	switch text {
-	case "true":
-		return Number{Re: 1}, nil
-	case "false":
-		return Number{}, nil
-	}
-	realText, imagText := splitComplex(text)
-	re, err := parseReal(realText)
-	if err != nil {
-		return Number{}, err
-	}
-	im, err := parseReal(imagText)
-	if err != nil {
-		return Number{}, err
-	}
-	n := Number{Re: re, Im: im}
-	if d.IsFloating() && strings.ContainsAny(realText, ".e") || n.IsNaN() || math.Abs(re) > 1<<64 {
-		return n, nil
-	}
-	// An exponent that underflows may be too large to expand.
-	if mantissa, _, _ := strings.Cut(realText, "e"); re == 0 {
-		if strings.ContainsAny(mantissa, "123456789") {
-			return n, errNotWhole
-		}
-		return Number{Im: im}, nil
-	}
-	exact, ok := new(big.Rat).SetString(realText)
-	if !ok || !exact.IsInt() {
-		return n, errNotWhole
-	}
-	n.Low, _ = exact.Sub(exact, new(big.Rat).SetFloat64(re)).Float64()
-	return n, nil
-}
-
-// splitComplex splits "1+2j" into "1" and "+2".
-func splitComplex(text string) (re, im string) {
-	body, imaginary := strings.CutSuffix(text, "j")
-	if !imaginary {
-		return text, "0"
-	}
-	for i := len(body) - 1; i > 0; i-- {
-		if (body[i] == '+' || body[i] == '-') && body[i-1] != 'e' {
-			return strings.TrimSpace(body[:i]), body[i:i+1] + strings.TrimSpace(body[i+1:])
-		}
-	}
-	return "0", body
-}
-
-func parseReal(text string) (float64, error) {
-	switch text {
-	case "nan", "+nan":
-		return NaN(), nil
-	case "-nan":
-		return math.Copysign(NaN(), -1), nil
-	}
-	v, err := strconv.ParseFloat(text, 64)
-	if errors.Is(err, strconv.ErrRange) {
-		return 0, errors.New("it is too large")
-	}
-	if err != nil || strings.ContainsAny(text, "x_") {
-		return 0, errNotNumber
-	}
-	return v, nil
 }

@@ -14,8 +14,8 @@ import (
 // NaT is the tick count that stands for "not a time".
 const NaT = math.MinInt64
 
-// A TimeUnit is the length of a tick: Count of NumPy's unit Name. The zero
-// value is NumPy's generic unit.
+// A TimeUnit is the length of a tick, such as 25 (Count) microseconds (Name "us").
+// The zero value is NumPy's generic unit.
 type TimeUnit struct {
 	Name  string
 	Count int
@@ -32,15 +32,21 @@ func (u TimeUnit) String() string {
 	return fmt.Sprintf("[%d%s]", u.Count, u.Name)
 }
 
-// A scale measures a unit in months, or else in seconds / 10^decimals.
+// A scale is the length of a named unit. Years and months vary in length, so they are
+// measured in months. Every other unit lasts seconds / 10^decimals.
 type scale struct {
-	months, seconds int64
+	months, seconds int64 // one of the two is 0
 	decimals        int
-	layout          string // the part of a date that the unit can tell
+	layout          string // shows a date down to the unit, for time.Format
 }
 
-const isoLayout = "2006-01-02T15:04:05"
+const (
+	isoLayout     = "2006-01-02T15:04:05"
+	epochYear     = 1970
+	decimalDigits = "0123456789"
+)
 
+// scale reports false for the generic unit, and for a name that NumPy does not have.
 func (u TimeUnit) scale() (scale, bool) {
 	switch u.Name {
 	case "Y":
@@ -64,6 +70,7 @@ func (u TimeUnit) scale() (scale, bool) {
 	return scale{}, false
 }
 
+// perSecond is 10^decimals.
 func (s scale) perSecond() *big.Int {
 	return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(s.decimals)), nil)
 }
@@ -75,76 +82,140 @@ func ParseTimeUnit(text string) (unit TimeUnit, ok bool) {
 	}
 	body, opened := strings.CutPrefix(text, "[")
 	body, closed := strings.CutSuffix(body, "]")
-	name := strings.TrimLeft(body, "0123456789")
+	name := strings.TrimLeft(body, decimalDigits)
+	countText := strings.TrimSuffix(body, name)
 	unit = TimeUnit{Name: strings.Replace(name, "μ", "u", 1), Count: 1}
-	if digits := strings.TrimSuffix(body, name); digits != "" {
-		unit.Count, _ = strconv.Atoi(digits)
+	if countText != "" {
+		unit.Count, _ = strconv.Atoi(countText) // an overflow gives MaxInt, which is refused below
 	}
 	_, known := unit.scale()
-	return unit, opened && closed && known && unit.Count > 0 && unit.Count <= math.MaxInt32
+	countFits := unit.Count > 0 && unit.Count <= math.MaxInt32
+	return unit, opened && closed && known && countFits
 }
 
+// encodeTime reads NaT, a count of ticks or, for a datetime, a date.
 func (d Type) encodeTime(text string) ([]byte, error) {
 	text = strings.ToUpper(strings.TrimSpace(text))
-	ticks := int64(NaT)
-	if text != "NAT" {
-		item, err := Type{Kind: Int, Size: 8}.encodeNumber(text)
-		if d.Kind == Timedelta || !errors.Is(err, errNotNumber) {
-			return item, err
-		}
-		if ticks, err = d.Unit.parseDate(text); err != nil {
-			return nil, err
-		}
+	if text == "NAT" {
+		return encodeTicks(NaT), nil
 	}
-	return binary.LittleEndian.AppendUint64(nil, uint64(ticks)), nil
+	item, err := int64Type().encodeNumber(text)
+	mayBeDate := d.Kind == Datetime && errors.Is(err, errNotNumber)
+	if !mayBeDate {
+		return item, err
+	}
+	ticks, err := d.Unit.ticksOfDate(text)
+	if err != nil {
+		return nil, err
+	}
+	return encodeTicks(ticks), nil
 }
 
-func (u TimeUnit) parseDate(text string) (int64, error) {
+func encodeTicks(ticks int64) []byte { return binary.LittleEndian.AppendUint64(nil, uint64(ticks)) }
+
+var (
+	errNotDate       = errors.New("it is not NaT, a count of ticks or a date such as 2024-03-01T12:30")
+	errFinerThanUnit = errors.New("it is finer than the unit")
+)
+
+// ticksOfDate reads a date, which must be a whole number of ticks from the epoch.
+func (u TimeUnit) ticksOfDate(text string) (int64, error) {
 	s, known := u.scale()
 	if !known {
 		return 0, errors.New("it has no unit, so it takes only ticks or NaT")
 	}
-	// The time package stops at nanoseconds, so the fraction is read apart.
-	text, decimals, _ := strings.Cut(strings.TrimSuffix(strings.Replace(text, " ", "T", 1), "Z"), ".")
-	date, err := time.Parse(isoLayout[:min(len(text), len(isoLayout))], text)
-	if err != nil || text == "" || strings.Trim(decimals, "0123456789") != "" || decimals != "" && len(text) != len(isoLayout) {
-		return 0, errors.New("it is not NaT, a count of ticks or a date such as 2024-03-01T12:30")
+	date, fraction, err := parseDate(text)
+	if err != nil {
+		return 0, err
 	}
-	ticks, _ := new(big.Rat).SetString("0." + decimals + "0")
-	whole := true
+	var ticks *big.Rat
 	if s.months > 0 {
-		whole = ticks.Sign() == 0 && date.Equal(time.Date(date.Year(), date.Month(), 1, 0, 0, 0, 0, time.UTC))
-		ticks.SetFrac64(int64(date.Year()-1970)*12+int64(date.Month()-1), s.months*int64(u.Count))
+		startOfMonth := time.Date(date.Year(), date.Month(), 1, 0, 0, 0, 0, time.UTC)
+		if !date.Equal(startOfMonth) || fraction.Sign() != 0 {
+			return 0, errFinerThanUnit
+		}
+		months := 12*(date.Year()-epochYear) + int(date.Month()-time.January)
+		ticks = big.NewRat(int64(months), s.months*int64(u.Count))
 	} else {
-		ticks.Add(ticks, big.NewRat(date.Unix(), 1))
-		ticks.Mul(ticks, new(big.Rat).SetFrac(s.perSecond(), big.NewInt(s.seconds*int64(u.Count))))
+		seconds := new(big.Rat).Add(big.NewRat(date.Unix(), 1), fraction)
+		ticksPerSecond := new(big.Rat).SetFrac(s.perSecond(), big.NewInt(s.seconds*int64(u.Count)))
+		ticks = new(big.Rat).Mul(seconds, ticksPerSecond)
 	}
-	switch {
-	case !whole || !ticks.IsInt():
-		return 0, errors.New("it is finer than the unit")
-	case !ticks.Num().IsInt64() || ticks.Num().Int64() == NaT:
+	if !ticks.IsInt() {
+		return 0, errFinerThanUnit
+	}
+	count := ticks.Num()
+	if !count.IsInt64() || count.Int64() == NaT {
 		return 0, errors.New("it is out of the unit's range")
 	}
-	return ticks.Num().Int64(), nil
+	return count.Int64(), nil
 }
 
-// formatTime spells a datetime as a date where it can, and all else as ticks.
-func (d Type) formatTime(ticks int64) string {
+// parseDate reads an ISO 8601 date, which may stop after any of its parts. It returns the
+// fraction of a second separately, because the time package stops at nanoseconds.
+func parseDate(text string) (date time.Time, fraction *big.Rat, err error) {
+	text = strings.Replace(text, " ", "T", 1)
+	text = strings.TrimSuffix(text, "Z")
+	dateText, decimals, _ := strings.Cut(text, ".")
+	layout := isoLayout[:min(len(dateText), len(isoLayout))]
+	date, err = time.Parse(layout, dateText)
+	if err != nil || dateText == "" {
+		return time.Time{}, nil, errNotDate
+	}
+	if decimals == "" {
+		return date, new(big.Rat), nil
+	}
+	followsSeconds := len(dateText) == len(isoLayout)
+	onlyDigits := strings.Trim(decimals, decimalDigits) == ""
+	if !followsSeconds || !onlyDigits {
+		return time.Time{}, nil, errNotDate
+	}
+	fraction, ok := new(big.Rat).SetString("0." + decimals)
+	if !ok {
+		return time.Time{}, nil, errNotDate
+	}
+	return date, fraction, nil
+}
+
+// spellTime spells a datetime as a date where it can, and all else as ticks.
+func (d Type) spellTime(ticks int64) string {
 	if ticks == NaT {
 		return "NaT"
 	}
-	s, known := d.Unit.scale()
-	count := new(big.Int).Mul(big.NewInt(ticks), big.NewInt(int64(d.Unit.Count)*(s.months+s.seconds)))
-	whole, fraction := count.DivMod(count, s.perSecond(), new(big.Int))
-	switch {
-	case d.Kind == Timedelta || !known || whole.BitLen() > 55 || s.months > 0 && whole.BitLen() > 30:
-		return strconv.FormatInt(ticks, 10)
-	case s.months > 0:
-		return time.Date(1970, time.Month(1+whole.Int64()), 1, 0, 0, 0, 0, time.UTC).Format(s.layout)
+	if d.Kind == Datetime {
+		if date, ok := d.Unit.spellDate(ticks); ok {
+			return date
+		}
 	}
-	date := time.Unix(whole.Int64(), 0).UTC().Format(s.layout)
+	return strconv.FormatInt(ticks, 10)
+}
+
+// spellDate reports false for the generic unit, and for a date that is too far from the
+// epoch for the time package.
+func (u TimeUnit) spellDate(ticks int64) (string, bool) {
+	const mostBitsOfMonths, mostBitsOfSeconds = 30, 55
+	s, known := u.scale()
+	if !known {
+		return "", false
+	}
+	if s.months > 0 {
+		months := bigProduct(ticks, s.months*int64(u.Count))
+		if months.BitLen() > mostBitsOfMonths {
+			return "", false
+		}
+		month := time.January + time.Month(months.Int64()) // time.Date carries it into the year
+		return time.Date(epochYear, month, 1, 0, 0, 0, 0, time.UTC).Format(s.layout), true
+	}
+	scaledSeconds := bigProduct(ticks, s.seconds*int64(u.Count))
+	seconds, fraction := scaledSeconds.DivMod(scaledSeconds, s.perSecond(), new(big.Int))
+	if seconds.BitLen() > mostBitsOfSeconds {
+		return "", false
+	}
+	date := time.Unix(seconds.Int64(), 0).UTC().Format(s.layout)
 	if s.decimals > 0 {
 		date += fmt.Sprintf(".%0*d", s.decimals, fraction)
 	}
-	return date
+	return date, true
 }
+
+func bigProduct(a, b int64) *big.Int { return new(big.Int).Mul(big.NewInt(a), big.NewInt(b)) }

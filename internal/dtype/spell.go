@@ -1,0 +1,173 @@
+package dtype
+
+import (
+	"encoding/hex"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/tpad.git/internal/buffer"
+)
+
+// longestShown is the most bytes of a string or void that Format spells.
+const longestShown = 4096
+
+// Format spells one item, given in d's byte order. A float gets the fewest digits that
+// read back as the same value. Text is quoted, with control characters escaped.
+func (d Type) Format(item []byte) string {
+	switch {
+	case d.Kind == Record:
+		return d.spellRecord(item)
+	case d.Kind == Subarray:
+		return d.spellSubarray(item)
+	case len(item) > longestShown:
+		return d.spellStart(item)
+	}
+	return d.spellPlain(item)
+}
+
+// FormatExactly spells a native number with the digits that float64 needs for it.
+func (d Type) FormatExactly(item []byte) string {
+	widest := d
+	switch d.Kind {
+	case Float:
+		widest = Type{Kind: Float, Size: Float64.Size}
+	case Complex:
+		widest = Type{Kind: Complex, Size: 2 * Float64.Size}
+	}
+	return widest.spellNumber(d.Number(item))
+}
+
+func (d Type) spellRecord(item []byte) string {
+	var values []string
+	for _, field := range d.Fields {
+		if !field.IsGap() {
+			values = append(values, field.Type.Format(item[:field.Type.Size]))
+		}
+		item = item[field.Type.Size:]
+	}
+	return "(" + strings.Join(values, ", ") + ")"
+}
+
+func (d Type) spellSubarray(item []byte) string {
+	const mostShown = 16
+	count := product(d.Shape)
+	var values []string
+	for i := range min(count, mostShown) {
+		values = append(values, d.Elem.Format(itemAt(item, i, d.Elem.Size)))
+	}
+	if count > mostShown {
+		values = append(values, "...")
+	}
+	return "[" + strings.Join(values, " ") + "]"
+}
+
+// spellStart spells the first longestShown bytes of a long string or void.
+func (d Type) spellStart(item []byte) string {
+	shortened := d
+	shortened.Size = longestShown
+	start := shortened.spellPlain(item[:longestShown])
+	restIsFiller := d.IsText() && len(trimNULs(item)) <= longestShown
+	if restIsFiller {
+		return start
+	}
+	return start + "..."
+}
+
+func (d Type) spellPlain(item []byte) string {
+	aligned := buffer.Borrow(d.Size)
+	defer aligned.Release()
+	native := aligned.Bytes()
+	copy(native, item)
+	d.Swap(native)
+	switch {
+	case d.IsOpaque():
+		return "0x" + hex.EncodeToString(native)
+	case d.Kind == Unicode:
+		return quoteCodePoints(buffer.Cast[uint32](native))
+	case d.Kind == Bytes:
+		return strconv.Quote(d.Text(native))
+	case d.IsTime():
+		return d.spellTime(buffer.Cast[int64](native)[0])
+	}
+	return d.spellNumber(d.Number(native))
+}
+
+// Text reads a native, aligned string item, without the NULs that fill it up.
+func (d Type) Text(item []byte) string {
+	if d.Kind == Unicode {
+		return strings.TrimRight(string(buffer.Cast[rune](item)), "\x00")
+	}
+	return string(trimNULs(item))
+}
+
+// quoteCodePoints quotes a Unicode item. Unlike strconv.Quote, it shows the code points
+// that UTF-8 cannot hold, such as lone surrogates.
+func quoteCodePoints(points []uint32) string {
+	for len(points) > 0 && points[len(points)-1] == 0 {
+		points = points[:len(points)-1]
+	}
+	var text strings.Builder
+	for _, p := range points {
+		if utf8.ValidRune(rune(p)) {
+			quoted := strconv.Quote(string(rune(p)))
+			text.WriteString(quoted[1 : len(quoted)-1])
+		} else {
+			fmt.Fprintf(&text, `\U%08x`, p)
+		}
+	}
+	return `"` + text.String() + `"`
+}
+
+func (d Type) spellNumber(n Number) string {
+	switch d.Kind {
+	case Bool:
+		return strconv.FormatBool(n.Re != 0)
+	case Uint:
+		return strconv.FormatUint(n.twosComplement(), 10)
+	case Int:
+		return strconv.FormatInt(int64(n.twosComplement()), 10)
+	case Complex:
+		im := d.spellFloat(n.Im)
+		if !strings.HasPrefix(im, "-") {
+			im = "+" + im
+		}
+		return d.spellFloat(n.Re) + im + "j"
+	}
+	return d.spellFloat(n.Re)
+}
+
+// spellFloat spells v with the fewest digits that read back as v in d's float format.
+func (d Type) spellFloat(v float64) string {
+	const mostDigits = 9 // enough for any float32
+	if !d.IsShortFloat() {
+		return FormatFloat(v)
+	}
+	format := d.FloatFormat()
+	for digits := 1; digits <= mostDigits; digits++ {
+		text := strconv.FormatFloat(v, 'e', digits-1, 64)
+		short, _ := strconv.ParseFloat(text, 64)
+		if format.Round(short) == v {
+			return FormatFloat(short)
+		}
+	}
+	return FormatFloat(v)
+}
+
+// FormatFloat spells v with the fewest digits that read back as v.
+func FormatFloat(v float64) string {
+	magnitude := math.Abs(v)
+	switch {
+	case math.IsNaN(v):
+		return "nan"
+	case math.IsInf(v, 1):
+		return "inf"
+	case math.IsInf(v, -1):
+		return "-inf"
+	case magnitude == 0, magnitude >= 1e-4 && magnitude < 1e15:
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	}
+	return strconv.FormatFloat(v, 'e', -1, 64)
+}
