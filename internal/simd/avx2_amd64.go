@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-// Enabled reports whether this package does anything.
+// Enabled reports whether the vector instructions are available.
 func Enabled() bool { return cpu.X86.HasAVX2 }
 
 func kernelsFor[T any]() kernels {
@@ -17,21 +17,21 @@ func kernelsFor[T any]() kernels {
 	}
 	switch any((*T)(nil)).(type) {
 	case *float32:
-		return kernels{addFloat32, maxFloat32, minFloat32}
+		return kernels{add: addFloat32, greatest: maxFloat32, least: minFloat32}
 	case *float64:
-		return kernels{addFloat64, maxFloat64, minFloat64}
+		return kernels{add: addFloat64, greatest: maxFloat64, least: minFloat64}
 	case *int8:
-		return kernels{nil, maxInt8, minInt8}
+		return kernels{greatest: maxInt8, least: minInt8}
 	case *int16:
-		return kernels{nil, maxInt16, minInt16}
+		return kernels{greatest: maxInt16, least: minInt16}
 	case *int32:
-		return kernels{nil, maxInt32, minInt32}
+		return kernels{greatest: maxInt32, least: minInt32}
 	case *uint8:
-		return kernels{nil, maxUint8, minUint8}
+		return kernels{greatest: maxUint8, least: minUint8}
 	case *uint16:
-		return kernels{nil, maxUint16, minUint16}
+		return kernels{greatest: maxUint16, least: minUint16}
 	case *uint32:
-		return kernels{nil, maxUint32, minUint32}
+		return kernels{greatest: maxUint32, least: minUint32}
 	}
 	return kernels{}
 }
@@ -47,6 +47,8 @@ func narrow(dst *float32, src *float64, n int)
 
 //go:noescape
 func countWithin(got, want *float64, n int, limits *Limits) int
+
+// The functions below are kernels.
 
 func addFloat32(acc, rows unsafe.Pointer, width, stride, count int)
 func addFloat64(acc, rows unsafe.Pointer, width, stride, count int)

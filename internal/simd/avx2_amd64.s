@@ -2,12 +2,16 @@
 
 #include "textflag.h"
 
+// Conditions of VCMPPS and VCMPPD. A NaN meets only NOT_LE and UNORDERED.
 #define LT 0x11
 #define GT 0x1E
 #define NOT_LE 0x16
 #define UNORDERED 3
 
-// FOLD is the body of a kernel. STEP folds the row at (AX) into Y0.
+#define NUMPY_NAN32 0x7FC00000
+
+// FOLD is the body of a kernel. For each 32-byte column, it holds acc in Y0 and runs STEP
+// once a row. STEP combines the row's bytes at (AX) into Y0.
 #define FOLD(STEP) \
 	MOVQ    acc+0(FP), DI     \
 	MOVQ    rows+8(FP), SI    \
@@ -32,7 +36,8 @@ row:                          \
 
 #define PLAIN(OP) OP (AX), Y0, Y0
 
-// For a tie or a NaN, OP gives the row's value. A NaN that is already there stays.
+// OP gives the row's value if the two are equal or either is NaN. BLEND then restores
+// any NaN that was already in Y0.
 #define KEEP_NAN(OP, CMP, BLEND) \
 	OP    (AX), Y0, Y1           \
 	CMP   $UNORDERED, Y0, Y0, Y2 \
@@ -92,8 +97,8 @@ TEXT ·minInt32(SB), NOSPLIT, $0-40
 TEXT ·minUint32(SB), NOSPLIT, $0-40
 	FOLD(PLAIN(VPMINUD))
 
-// Each window is loaded before the one before it is stored. They may overlap, and
-// a load would otherwise wait for that store to reach the cache.
+// The loop loads the next window before it stores the current one. Windows may overlap,
+// and a load that follows an overlapping store has to wait for it.
 TEXT ·shuffle(SB), NOSPLIT, $0-48
 	MOVQ    dst+0(FP), DI
 	MOVQ    src+8(FP), SI
@@ -107,7 +112,7 @@ TEXT ·shuffle(SB), NOSPLIT, $0-48
 
 next:
 	VPSHUFB   X7, X0, X2
-	VPBLENDVB X7, X1, X2, X2
+	VPBLENDVB X7, X1, X2, X2 // bytes marked Keep come from dst
 	DECQ      CX
 	JLE       last
 	ADDQ      R9, SI
@@ -140,7 +145,7 @@ TEXT ·narrow(SB), NOSPLIT, $0-24
 	MOVQ         dst+0(FP), DI
 	MOVQ         src+8(FP), SI
 	MOVQ         n+16(FP), CX
-	MOVL         $0x7FC00000, AX
+	MOVL         $NUMPY_NAN32, AX
 	VMOVD        AX, X7
 	VPBROADCASTD X7, X7
 	XORQ         AX, AX
@@ -168,7 +173,7 @@ TEXT ·countWithin(SB), NOSPLIT, $0-40
 	VBROADCASTSD 32(DX), Y12      // Steps
 	VBROADCASTSD 40(DX), Y13      // PassingSteps
 	VPCMPEQQ     Y14, Y14, Y14
-	VPSRLQ       $1, Y14, Y14     // MaxInt64, which also masks the sign off
+	VPSRLQ       $1, Y14, Y14     // MaxInt64; an AND with it gives a float's absolute value
 	XORQ         AX, AX
 
 next:
@@ -180,21 +185,22 @@ next:
 
 	VPSUBQ    Y1, Y0, Y4
 	VPSUBQ    Y0, Y1, Y5
-	VBLENDVPD Y4, Y5, Y4, Y4
-	VPXOR     Y0, Y1, Y5
+	VBLENDVPD Y4, Y5, Y4, Y4  // the distance between the bits of got and want
+	VPXOR     Y0, Y1, Y5      // negative where the signs differ
 	VBLENDVPD Y5, Y14, Y4, Y4 // steps
 
-	VCMPPD   $NOT_LE, Y8, Y2, Y0 // gathers the pairs that are outside
+	// Y0 marks the pairs that break any limit.
+	VCMPPD   $NOT_LE, Y8, Y2, Y0 // !(d <= Abs)
 	VMULPD   Y9, Y3, Y5
-	VCMPPD   $GT, Y5, Y2, Y5
+	VCMPPD   $GT, Y5, Y2, Y5     // d > Rel*|want|
 	VORPD    Y5, Y0, Y0
-	VPCMPGTQ Y12, Y4, Y5
+	VPCMPGTQ Y12, Y4, Y5         // steps > Steps
 	VORPD    Y5, Y0, Y0
 	VMULPD   Y11, Y3, Y5
 	VADDPD   Y10, Y5, Y5
-	VCMPPD   $LT, Y5, Y2, Y5
-	VPCMPGTQ Y13, Y4, Y6
-	VANDNPD  Y6, Y5, Y5
+	VCMPPD   $LT, Y5, Y2, Y5     // d < Atol + Rtol*|want|
+	VPCMPGTQ Y13, Y4, Y6         // steps > PassingSteps
+	VANDNPD  Y6, Y5, Y5          // neither way of passing holds
 	VORPD    Y5, Y0, Y0
 	VTESTPD  Y0, Y0
 	JNE      done

@@ -4,7 +4,7 @@ package simd
 
 import "unsafe"
 
-// Enabled reports whether this package does anything.
+// Enabled reports whether the vector instructions are available.
 func Enabled() bool { return false }
 
 func kernelsFor[T any]() kernels { return kernels{} }

@@ -1,6 +1,7 @@
-// Package simd holds the few loops that profiles showed to need vector
-// instructions. Each does the part of a job that it can, which without AVX2 or with
-// the purego build tag is none, and its caller's plain loop does the rest.
+// Package simd holds the few loops that profiles showed to need vector instructions.
+// Most functions handle only the values that fill whole vectors, and return how many that
+// was; the caller's plain loop does the rest. Without AVX2, or with the purego build tag,
+// they handle none.
 package simd
 
 import "unsafe"
@@ -14,86 +15,113 @@ const Keep = 0x80
 // A Pattern says, for each byte of a window, which byte of the source window it gets.
 type Pattern [Window]byte
 
-// Shuffle applies a pattern to n windows. It may be called only if Enabled. Whole
-// windows must lie in memory that no one else is writing, and no window may hold a
-// byte that an earlier one changes, or take one that any changes.
+// Shuffle applies a pattern to n windows, which start dstStep bytes apart in dst and
+// srcStep bytes apart in src. The caller must make sure that:
+//   - Enabled is true, and n is at least 1;
+//   - no other goroutine writes to any byte of a window, even one marked Keep;
+//   - no window of dst includes a byte that an earlier window changes;
+//   - no byte that is copied from src is changed by any window.
 func Shuffle(dst, src unsafe.Pointer, n, dstStep, srcStep int, pattern *Pattern) {
 	shuffle(dst, src, n, dstStep, srcStep, pattern)
 }
 
-// vectorBytes is the width of a register.
-const vectorBytes = 32
+const (
+	vectorBytes       = 32 // the width of a register
+	float64sPerVector = vectorBytes / 8
+)
 
-// A kernel folds count rows, stride bytes apart, into the first width bytes of acc.
+func roundDown(n, multiple int) int { return n - n%multiple }
+
+// A kernel combines each of count rows, which start stride bytes apart, with acc. It
+// handles the first width bytes of each, and width is a multiple of vectorBytes.
 type kernel func(acc, rows unsafe.Pointer, width, stride, count int)
 
-// fold runs a kernel on the leading columns of rows as long as acc, and counts them.
+// kernels are those for one type of number. A kernel that the type lacks is nil.
+type kernels struct{ add, greatest, least kernel }
+
+// fold combines rows, each as long as acc, into acc. It returns how many leading
+// columns it handled.
 func fold[T any](k kernel, acc, rows []T) (columns int) {
-	size := int(unsafe.Sizeof(acc[0]))
-	width := len(acc) * size &^ (vectorBytes - 1)
+	itemSize := int(unsafe.Sizeof(acc[0]))
+	rowBytes := len(acc) * itemSize
+	width := roundDown(rowBytes, vectorBytes)
 	if k == nil || width == 0 {
 		return 0
 	}
-	// A kernel goes down columns, and long rows would evict each other from the cache.
-	count := len(rows) / len(acc)
-	batch := 32
-	if width > 512 {
-		batch = 4
+	rowCount := len(rows) / len(acc)
+	batch := rowsPerBatch(width)
+	for row := 0; row < rowCount; row += batch {
+		first := &rows[row*len(acc)]
+		k(unsafe.Pointer(&acc[0]), unsafe.Pointer(first), width, rowBytes, min(batch, rowCount-row))
 	}
-	for row := 0; row < count; row += batch {
-		k(unsafe.Pointer(&acc[0]), unsafe.Pointer(&rows[row*len(acc)]), width, len(acc)*size, min(batch, count-row))
-	}
-	return width / size
+	return width / itemSize
 }
 
-// AddRows adds rows as long as sums to it, in order, and returns how many leading
-// columns it did.
+// rowsPerBatch limits the rows that a kernel gets at once. A kernel goes down the columns,
+// so many long rows would evict each other from the cache.
+func rowsPerBatch(width int) int {
+	const longRowBytes = 512
+	if width > longRowBytes {
+		return 4
+	}
+	return 32
+}
+
+// AddRows adds each row to sums, in order. The rows are packed, and each is as long as
+// sums. It returns how many leading columns it handled.
 func AddRows[F float32 | float64](sums, rows []F) int { return fold(kernelsFor[F]().add, sums, rows) }
 
-// KeepGreatest does as AddRows for: if !(v < best) && best == best { best = v }.
+// KeepGreatest is like AddRows, but keeps each column's greatest value. The first NaN
+// wins over everything, and the later of two equal values (0 and -0) wins.
 func KeepGreatest[T any](best, rows []T) int { return fold(kernelsFor[T]().greatest, best, rows) }
 
-// KeepLeast does as AddRows for: if !(v > best) && best == best { best = v }.
+// KeepLeast is like KeepGreatest, but keeps each column's least value.
 func KeepLeast[T any](best, rows []T) int { return fold(kernelsFor[T]().least, best, rows) }
-
-type kernels struct{ add, greatest, least kernel }
 
 // Widen converts leading values of src, and returns how many.
 func Widen(dst []float64, src []float32) int {
-	n := len(src) &^ 3
+	n := roundDown(len(src), float64sPerVector)
 	if !Enabled() || n == 0 {
 		return 0
 	}
-	widen(&dst[:n][0], &src[0], n)
+	dst = dst[:n] // the assembly checks no bounds
+	widen(&dst[0], &src[0], n)
 	return n
 }
 
-// Narrow converts leading values of src, every NaN to NumPy's, and returns how many.
+// Narrow converts leading values of src, and returns how many. Every NaN becomes NumPy's nan.
 func Narrow(dst []float32, src []float64) int {
-	n := len(src) &^ 3
+	n := roundDown(len(src), float64sPerVector)
 	if !Enabled() || n == 0 {
 		return 0
 	}
-	narrow(&dst[:n][0], &src[0], n)
+	dst = dst[:n] // the assembly checks no bounds
+	narrow(&dst[0], &src[0], n)
 	return n
 }
 
-// Limits bound a pair of floats. With d = |got - want|, they hold if
+// Limits say how far apart two floats may be. Let d be |got - want|, and let steps be
+// their distance in float64 values, or MaxInt64 if their signs differ. A pair is within
+// the limits if all of these hold:
 //
-//	d <= Abs && !(d > Rel*|want|) && steps <= Steps && (d < Atol + Rtol*|want| || steps <= PassingSteps)
+//	d <= Abs
+//	!(d > Rel*|want|)
+//	steps <= Steps
+//	d < Atol + Rtol*|want| || steps <= PassingSteps
 //
-// where steps is the count of float64s between the two, or MaxInt64 if their signs differ.
+// The assembly depends on the order of the fields.
 type Limits struct {
 	Abs, Rel, Atol, Rtol float64
 	Steps, PassingSteps  int64
 }
 
-// CountWithin returns a number of leading pairs that are all within limits. It stops
-// up to three pairs before the first that is not.
+// CountWithin counts the leading pairs that are within limits. It checks four pairs at a
+// time, so it may stop up to three pairs early.
 func CountWithin(got, want []float64, limits *Limits) int {
-	n := len(got) &^ 3
+	n := roundDown(len(got), float64sPerVector)
 	if !Enabled() || n == 0 {
 		return 0
 	}
-	return countWithin(&got[0], &want[:n][0], n, limits)
+	want = want[:n] // the assembly checks no bounds
+	return countWithin(&got[0], &want[0], n, limits)
 }

@@ -20,11 +20,13 @@ func bytesOf[T any](values []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), len(values)*int(unsafe.Sizeof(values[0])))
 }
 
+func oneOf[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
+
 func awkwardFloat(r *rand.Rand) float64 {
 	if r.IntN(30) == 0 {
-		return []float64{math.NaN(), math.Inf(1), math.Inf(-1), 5e-324, 1e300}[r.IntN(5)]
+		return oneOf(r, math.NaN(), math.Inf(1), math.Inf(-1), 5e-324, 1e300)
 	}
-	return []float64{0, math.Copysign(0, -1), r.NormFloat64()}[r.IntN(3)]
+	return oneOf(r, 0, math.Copysign(0, -1), r.NormFloat64())
 }
 
 func checkFold[T any](t *testing.T, r *rand.Rand, draw func() T, fast func(acc, rows []T) int, plain func(acc, v T) T) {
@@ -94,29 +96,70 @@ func TestConversionsMatchGo(t *testing.T) {
 	}
 }
 
+func TestShuffleMatchesAPlainLoop(t *testing.T) {
+	r := needVectors(t)
+	// Four RGB pixels a window become RGBA, and the alpha bytes stay.
+	pattern := Pattern{0, 1, 2, Keep, 3, 4, 5, Keep, 6, 7, 8, Keep, 9, 10, 11, Keep}
+	const srcStep, dstStep = 12, 16
+	for n := 1; n <= 5; n++ {
+		src, got := make([]byte, 8*Window), make([]byte, 8*Window)
+		for i := range src {
+			src[i], got[i] = byte(r.Uint32()), byte(r.Uint32())
+		}
+		want := slices.Clone(got)
+		for window := range n {
+			for i, from := range pattern {
+				if from != Keep {
+					want[window*dstStep+i] = src[window*srcStep+int(from)]
+				}
+			}
+		}
+		Shuffle(unsafe.Pointer(&got[0]), unsafe.Pointer(&src[0]), n, dstStep, srcStep, &pattern)
+		if !bytes.Equal(got, want) {
+			t.Errorf("%d windows:\n got %x\nwant %x", n, got, want)
+		}
+	}
+}
+
+// within is the definition of Limits.
+func within(got, want float64, l Limits) bool {
+	d, magnitude := math.Abs(got-want), math.Abs(want)
+	steps := int64(math.MaxInt64)
+	if math.Signbit(got) == math.Signbit(want) {
+		gotBits, wantBits := math.Float64bits(got), math.Float64bits(want)
+		steps = int64(max(gotBits, wantBits) - min(gotBits, wantBits))
+	}
+	passes := d < l.Atol+float64(l.Rtol*magnitude) || steps <= l.PassingSteps
+	return d <= l.Abs && !(d > l.Rel*magnitude) && steps <= l.Steps && passes
+}
+
 func TestCountWithinMatchesItsDefinition(t *testing.T) {
 	r := needVectors(t)
+	const pairs = 16
 	for range 3000 {
 		l := Limits{
-			Abs: []float64{1e-3, math.MaxFloat64}[r.IntN(2)], Rel: []float64{1e-3, math.Inf(1)}[r.IntN(2)],
-			Atol: 1e-3 * float64(r.IntN(2)), Rtol: 1e-3 * float64(r.IntN(2)),
-			Steps: []int64{1 << 42, math.MaxInt64}[r.IntN(2)], PassingSteps: int64(r.IntN(2)) << 42,
+			Abs:          oneOf(r, 1e-3, math.MaxFloat64),
+			Rel:          oneOf(r, 1e-3, math.Inf(1)),
+			Atol:         oneOf(r, 0, 1e-3),
+			Rtol:         oneOf(r, 0, 1e-3),
+			Steps:        oneOf[int64](r, 1<<42, math.MaxInt64),
+			PassingSteps: oneOf[int64](r, 0, 1<<42),
 		}
-		got, want, first := make([]float64, 16), make([]float64, 16), 16
-		for i := range slices.Backward(got) {
+		got, want := make([]float64, pairs), make([]float64, pairs)
+		firstOutside := pairs
+		for i := range got {
 			want[i] = awkwardFloat(r)
-			got[i] = []float64{want[i], want[i] * (1 + 4e-4*r.NormFloat64()), want[i], -want[i]}[r.IntN(16)/5]
-			d, size := math.Abs(got[i]-want[i]), math.Abs(want[i])
-			steps := int64(math.MaxInt64)
-			if g, w := math.Float64bits(got[i]), math.Float64bits(want[i]); math.Signbit(got[i]) == math.Signbit(want[i]) {
-				steps = int64(max(g, w) - min(g, w))
+			nearby := want[i] * (1 + 4e-4*r.NormFloat64())
+			got[i] = oneOf(r, want[i], want[i], nearby)
+			if r.IntN(16) == 0 {
+				got[i] = -want[i]
 			}
-			if !(d <= l.Abs && !(d > l.Rel*size) && steps <= l.Steps && (d < l.Atol+float64(l.Rtol*size) || steps <= l.PassingSteps)) {
-				first = i
+			if !within(got[i], want[i], l) {
+				firstOutside = min(firstOutside, i)
 			}
 		}
-		if n := CountWithin(got, want, &l); n != first&^3 {
-			t.Fatalf("counted %d, but pair %d is the first outside %+v\n%v\n%v", n, first, l, got, want)
+		if n := CountWithin(got, want, &l); n != firstOutside-firstOutside%4 {
+			t.Fatalf("counted %d, but pair %d is the first outside %+v\n%v\n%v", n, firstOutside, l, got, want)
 		}
 	}
 }
