@@ -13,6 +13,7 @@ import (
 	"example.com/tpad.git/internal/words"
 )
 
+// maxNesting is how deep records may lie within records.
 const maxNesting = 32
 
 var (
@@ -20,7 +21,8 @@ var (
 	errPickle  = errors.New("it holds pickled Python objects, which tpad never unpickles; save it with a numeric or string dtype")
 )
 
-// parseDescr reads the descr of a header, or the type of a field at some depth.
+// parseDescr reads the descr of a header, or the type of a field. The depth is the
+// number of records that enclose it.
 func parseDescr(descr any, depth int) (dtype.Type, error) {
 	switch descr := descr.(type) {
 	case string:
@@ -35,44 +37,62 @@ func parseDescr(descr any, depth int) (dtype.Type, error) {
 	return dtype.Type{}, errors.New("descr is neither a type string nor a list of fields")
 }
 
+// parseTypeString reads a plain dtype such as "<M8[ms]": an optional byte order, a kind,
+// a size and, for times, a unit.
 func parseTypeString(text string) (dtype.Type, error) {
-	unknown := fmt.Errorf("unsupported dtype %.40q", text)
+	unsupported := fmt.Errorf("unsupported dtype %.40q", text)
 	code := strings.TrimLeft(text, "<>|=")
-	if code == "" || len(text)-len(code) > 1 {
-		return dtype.Type{}, unknown
+	order := text[:len(text)-len(code)]
+	if code == "" || len(order) > 1 {
+		return dtype.Type{}, unsupported
 	}
-	if code[0] == 'O' {
+	kind := dtype.Kind(code[0])
+	if kind == 'O' {
 		return dtype.Type{}, errPickle
 	}
-	suffix := strings.TrimLeft(code[1:], "0123456789")
-	size, err := strconv.Atoi(code[1 : len(code)-len(suffix)])
-	d := dtype.Type{Kind: dtype.Kind(code[0]), Size: size, BigEndian: text[0] == '>' && size != 1}
-
-	valid := suffix == ""
-	switch d.Kind {
-	case dtype.Bool:
-		valid = valid && size == 1
-	case dtype.Int, dtype.Uint:
-		valid = valid && slices.Contains([]int{1, 2, 4, 8}, size)
-	case dtype.Float:
-		valid = valid && slices.Contains([]int{2, 4, 8, 12, 16}, size)
-	case dtype.Complex:
-		valid = valid && slices.Contains([]int{8, 16, 24, 32}, size)
-	case dtype.Bytes, dtype.Void:
-		d.BigEndian = false
-	case dtype.Unicode:
-		valid = valid && size <= math.MaxInt64/4
-		d.Size, d.BigEndian = 4*size, text[0] == '>'
-	case dtype.Datetime, dtype.Timedelta:
-		d.Unit, valid = dtype.ParseTimeUnit(suffix)
-		valid = valid && size == 8
-	default:
-		valid = false
+	digits, unitText := cutDigits(code[1:])
+	size, err := strconv.Atoi(digits)
+	if err != nil || !isValidSize(kind, size) {
+		return dtype.Type{}, unsupported
 	}
-	if err != nil || !valid {
-		return dtype.Type{}, unknown
+
+	d := dtype.Type{Kind: kind, Size: size}
+	if kind == dtype.Unicode {
+		d.Size *= codePointSize // the header counts characters
+	}
+	hasByteOrder := d.Size != 1 && kind != dtype.Bytes && kind != dtype.Void
+	d.BigEndian = hasByteOrder && order == ">"
+	if unitText != "" {
+		unit, ok := dtype.ParseTimeUnit(unitText)
+		if !ok || !d.IsTime() {
+			return dtype.Type{}, unsupported
+		}
+		d.Unit = unit
 	}
 	return d, nil
+}
+
+const codePointSize = 4
+
+// isValidSize reports whether NumPy has a type string with this kind and size.
+func isValidSize(kind dtype.Kind, size int) bool {
+	switch kind {
+	case dtype.Bool:
+		return size == 1
+	case dtype.Int, dtype.Uint:
+		return slices.Contains([]int{1, 2, 4, 8}, size)
+	case dtype.Float:
+		return slices.Contains([]int{2, 4, 8, 12, 16}, size)
+	case dtype.Complex:
+		return slices.Contains([]int{8, 16, 24, 32}, size)
+	case dtype.Bytes, dtype.Void:
+		return true
+	case dtype.Unicode:
+		return size <= math.MaxInt64/codePointSize
+	case dtype.Datetime, dtype.Timedelta:
+		return size == 8
+	}
+	return false
 }
 
 func parseRecord(entries list, depth int) (dtype.Type, error) {
@@ -86,7 +106,8 @@ func parseRecord(entries list, depth int) (dtype.Type, error) {
 		if err != nil {
 			return record, err
 		}
-		if record.Size += field.Type.Size; record.Size < 0 {
+		record.Size += field.Type.Size
+		if record.Size < 0 {
 			return record, errors.New("the size of a record overflows")
 		}
 		if field.IsGap() {
@@ -102,9 +123,10 @@ func parseRecord(entries list, depth int) (dtype.Type, error) {
 	return record, nil
 }
 
-// addGap merges neighbouring gaps, as NumPy does.
+// addGap appends unused bytes to a record. As in NumPy, neighbouring gaps become one.
 func addGap(fields []dtype.Field, size int) []dtype.Field {
-	if last := len(fields) - 1; last >= 0 && fields[last].IsGap() {
+	last := len(fields) - 1
+	if last >= 0 && fields[last].IsGap() {
 		fields[last].Type.Size += size
 	} else if size > 0 {
 		fields = append(fields, dtype.Field{Type: dtype.Type{Kind: dtype.Void, Size: size}})
@@ -113,27 +135,33 @@ func addGap(fields []dtype.Field, size int) []dtype.Field {
 }
 
 func parseField(entry any, depth int) (field dtype.Field, err error) {
-	parts := sequence(entry)
+	parts, _ := asSequence(entry)
 	if len(parts) != 2 && len(parts) != 3 {
 		return field, errors.New("a field is not (name, type) or (name, type, shape)")
 	}
-	name, named := parts[0].(string)
-	if pair, _ := parts[0].(tuple); len(pair) == 2 {
-		if title, titled := pair[0].(string); titled {
-			field.Title = &title
-			name, named = pair[1].(string)
-		}
-	}
-	if !named {
+	name, title, ok := parseFieldName(parts[0])
+	if !ok {
 		return field, errors.New("the name or title of a field is not text")
 	}
-	field.Name = name
+	field = dtype.Field{Name: name, Title: title}
 	if len(parts) == 2 {
 		field.Type, err = parseDescr(parts[1], depth)
 	} else {
 		field.Type, err = parseSubarray(parts[1], parts[2], depth)
 	}
 	return field, err
+}
+
+// parseFieldName reads a name, or a (title, name) pair.
+func parseFieldName(value any) (name string, title *string, ok bool) {
+	pair, _ := value.(tuple)
+	if len(pair) != 2 {
+		name, ok = value.(string)
+		return name, nil, ok
+	}
+	titleText, titleIsText := pair[0].(string)
+	name, nameIsText := pair[1].(string)
+	return name, &titleText, titleIsText && nameIsText
 }
 
 func parseSubarray(descr, lengths any, depth int) (dtype.Type, error) {
@@ -152,33 +180,36 @@ func parseSubarray(descr, lengths any, depth int) (dtype.Type, error) {
 	return dtype.Type{Kind: dtype.Subarray, Size: size, Elem: &elem, Shape: shape}, err
 }
 
+var errBadShape = errors.New("a shape is not a tuple of lengths of 0 or more")
+
 func parseShape(lengths any) (tensor.Shape, error) {
-	values := sequence(lengths)
-	valid := values != nil
-	shape := make(tensor.Shape, len(values))
-	for i, value := range values {
-		n, whole := value.(int)
-		shape[i], valid = n, valid && whole && n >= 0
+	values, ok := asSequence(lengths)
+	if !ok {
+		return nil, errBadShape
 	}
-	if !valid {
-		return nil, errors.New("a shape is not a tuple of lengths of 0 or more")
+	shape := make(tensor.Shape, len(values))
+	for axis, value := range values {
+		length, isInt := value.(int)
+		if !isInt || length < 0 {
+			return nil, errBadShape
+		}
+		shape[axis] = length
 	}
 	return shape, nil
 }
 
-// sequence returns the values of a tuple or list, and nil for anything else.
-func sequence(value any) []any {
+// asSequence returns the values of a tuple or list.
+func asSequence(value any) (values []any, ok bool) {
 	switch value := value.(type) {
 	case tuple:
-		return append([]any{}, value...)
+		return value, true
 	case list:
-		return append([]any{}, value...)
+		return value, true
 	}
-	return nil
+	return nil, false
 }
 
-// Descr is the descr of a header as np.save writes it, but for the quotes round
-// a plain type string.
+// Descr spells a dtype as np.save does in a header, except that a plain dtype has no quotes.
 func Descr(d dtype.Type) string {
 	if d.Kind == dtype.Record {
 		return descrLiteral(d)
@@ -189,20 +220,29 @@ func Descr(d dtype.Type) string {
 func descrLiteral(d dtype.Type) string {
 	switch d.Kind {
 	case dtype.Subarray:
-		return fmt.Sprintf("(%s, %v)", descrLiteral(*d.Elem), words.Tuple(d.Shape))
+		return "(" + elemAndShape(d) + ")"
 	case dtype.Record:
 		fields := make([]string, len(d.Fields))
-		for i, f := range d.Fields {
-			name, rest := repr(f.Name), descrLiteral(f.Type)
-			if f.Title != nil {
-				name = fmt.Sprintf("(%s, %s)", repr(*f.Title), name)
-			}
-			if f.Type.Kind == dtype.Subarray {
-				rest = rest[1 : len(rest)-1] // the shape joins the field's own tuple
-			}
-			fields[i] = fmt.Sprintf("(%s, %s)", name, rest)
+		for i, field := range d.Fields {
+			fields[i] = fieldLiteral(field)
 		}
 		return "[" + strings.Join(fields, ", ") + "]"
 	}
 	return repr(d.Code())
+}
+
+// fieldLiteral spells (name, type), or (name, type, shape) for a subarray.
+func fieldLiteral(field dtype.Field) string {
+	name := repr(field.Name)
+	if field.Title != nil {
+		name = fmt.Sprintf("(%s, %s)", repr(*field.Title), name)
+	}
+	if field.Type.Kind == dtype.Subarray {
+		return fmt.Sprintf("(%s, %s)", name, elemAndShape(field.Type))
+	}
+	return fmt.Sprintf("(%s, %s)", name, descrLiteral(field.Type))
+}
+
+func elemAndShape(subarray dtype.Type) string {
+	return descrLiteral(*subarray.Elem) + ", " + words.Tuple(subarray.Shape)
 }

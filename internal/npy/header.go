@@ -5,11 +5,11 @@
 package npy
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -21,6 +21,7 @@ import (
 
 const (
 	magic     = "\x93NUMPY"
+	leadSize  = len(magic) + 2 // the magic, then the major and minor version
 	maxHeader = 1 << 20
 )
 
@@ -33,27 +34,18 @@ var (
 type Header struct {
 	tensor.Meta
 	Version int
-	// Declared is the order as written. Meta's is C wherever both give the same bytes.
+	// Declared is the order that the file states. Meta.Order differs from it when the
+	// shape has the same layout in both orders: Meta.Order is then always C.
 	Declared tensor.Order
 }
 
 // ReadHeader reads exactly one header. It returns io.EOF if r is empty.
 func ReadHeader(r io.Reader) (Header, error) {
-	var lead [len(magic) + 2]byte
-	n, err := io.ReadFull(r, lead[:])
-	switch {
-	case n == 0:
+	version, err := readVersion(r)
+	if err != nil {
 		return Header{}, err
-	case !strings.HasPrefix(magic, string(lead[:min(n, len(magic))])):
-		return Header{}, errNoMagic
-	case err != nil:
-		return Header{}, endedEarly(err)
 	}
-	major, minor := lead[len(magic)], lead[len(magic)+1]
-	if major < 1 || major > 3 || minor != 0 {
-		return Header{}, fmt.Errorf("unsupported .npy version %d.%d; tpad reads 1.0, 2.0 and 3.0", major, minor)
-	}
-	text, err := readHeaderText(r, int(major))
+	text, err := readHeaderText(r, version)
 	if err != nil {
 		return Header{}, err
 	}
@@ -61,23 +53,49 @@ func ReadHeader(r io.Reader) (Header, error) {
 	if err != nil && !errors.Is(err, errPickle) {
 		err = fmt.Errorf("bad header: %w", err)
 	}
-	h.Version = int(major)
+	h.Version = version
 	return h, err
 }
 
-func endedEarly(err error) error {
+// readVersion checks the magic, and returns the major version that follows it.
+func readVersion(r io.Reader) (int, error) {
+	var lead [leadSize]byte
+	n, err := io.ReadFull(r, lead[:])
+	compared := min(n, len(magic))
+	switch {
+	case n == 0:
+		return 0, err
+	case string(lead[:compared]) != magic[:compared]:
+		return 0, errNoMagic
+	case err != nil:
+		return 0, eofAsTruncation(err)
+	}
+	major, minor := lead[len(magic)], lead[len(magic)+1]
+	if major < 1 || major > 3 || minor != 0 {
+		return 0, fmt.Errorf("unsupported .npy version %d.%d; tpad reads 1.0, 2.0 and 3.0", major, minor)
+	}
+	return int(major), nil
+}
+
+func eofAsTruncation(err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return errTruncatedHeader
 	}
 	return err
 }
 
-func lengthFieldSize(version int) int { return min(2*version, 4) }
+// lengthFieldSize is the size of the integer that gives the length of the header's text.
+func lengthFieldSize(version int) int {
+	if version == 1 {
+		return 2
+	}
+	return 4
+}
 
 func readHeaderText(r io.Reader, version int) (string, error) {
 	var field [4]byte
 	if _, err := io.ReadFull(r, field[:lengthFieldSize(version)]); err != nil {
-		return "", endedEarly(err)
+		return "", eofAsTruncation(err)
 	}
 	length := binary.LittleEndian.Uint32(field[:])
 	if length > maxHeader {
@@ -85,7 +103,7 @@ func readHeaderText(r io.Reader, version int) (string, error) {
 	}
 	text := make([]byte, length)
 	if _, err := io.ReadFull(r, text); err != nil {
-		return "", endedEarly(err)
+		return "", eofAsTruncation(err)
 	}
 	if version < 3 {
 		return charmap.ISO8859_1.NewDecoder().String(string(text))
@@ -102,55 +120,72 @@ func parseHeader(text string) (h Header, err error) {
 		return h, err
 	}
 	entries, _ := value.(dict)
-	if len(entries) != 3 || entries["descr"] == nil || entries["fortran_order"] == nil || entries["shape"] == nil {
+	descr, order, shape := entries["descr"], entries["fortran_order"], entries["shape"]
+	if len(entries) != 3 || descr == nil || order == nil || shape == nil {
 		return h, errors.New("its keys are not descr, fortran_order and shape")
 	}
-	fortran, isBool := entries["fortran_order"].(bool)
+	fortran, isBool := order.(bool)
 	if !isBool {
 		return h, errors.New("fortran_order is not True or False")
 	}
-	if _, isTuple := entries["shape"].(tuple); !isTuple {
+	if _, isTuple := shape.(tuple); !isTuple {
 		return h, errors.New("shape is not a tuple")
 	}
-	if h.Shape, err = parseShape(entries["shape"]); err != nil {
+	h.Shape, err = parseShape(shape)
+	if err != nil {
 		return h, err
 	}
-	if h.DType, err = parseDescr(entries["descr"], 0); err != nil {
+	h.DType, err = parseDescr(descr, 0)
+	if err != nil {
 		return h, err
 	}
 	h.Declared = tensor.Order(fortran)
 	h.Order = h.Declared.For(h.Shape)
-	_, err = h.Shape.Bytes(h.DType.Size)
+	_, err = h.Shape.Bytes(h.DType.Size) // refuses a size that overflows
 	return h, err
 }
 
-// EncodeHeader returns the header that np.save writes.
+// EncodeHeader returns the header that np.save writes, in the oldest version that can hold it.
 func EncodeHeader(m tensor.Meta) []byte {
-	fortran, growthAxis := "False", 0
-	if m.Order.For(m.Shape) == tensor.Fortran {
-		fortran, growthAxis = "True", len(m.Shape)-1
-	}
-	text := fmt.Sprintf("{'descr': %s, 'fortran_order': %s, 'shape': %v, }", descrLiteral(m.DType), fortran, m.Shape)
-	if len(m.Shape) > 0 { // NumPy leaves room for that axis to grow to 21 digits
-		text += strings.Repeat(" ", 21-len(strconv.Itoa(m.Shape[growthAxis])))
-	}
+	text := headerText(m)
 	latin1, err := charmap.ISO8859_1.NewEncoder().String(text)
 	if err != nil {
-		return frame(text, 3)
+		return frame(text, 3) // only version 3 takes UTF-8
 	}
-	if header := frame(latin1, 1); len(header) <= len(magic)+4+0xFFFF {
-		return header
+	header := frame(latin1, 1)
+	length := len(header) - leadSize - lengthFieldSize(1)
+	if length > math.MaxUint16 {
+		return frame(latin1, 2)
 	}
-	return frame(latin1, 2)
+	return header
 }
 
+func headerText(m tensor.Meta) string {
+	fortran, outerAxis := "False", 0
+	if m.Order.For(m.Shape) == tensor.Fortran {
+		fortran, outerAxis = "True", len(m.Shape)-1
+	}
+	text := fmt.Sprintf("{'descr': %s, 'fortran_order': %s, 'shape': %v, }", descrLiteral(m.DType), fortran, m.Shape)
+	if len(m.Shape) == 0 {
+		return text
+	}
+	// NumPy leaves room for the outer axis to grow, so that data can be appended in place.
+	const reservedDigits = 21
+	digits := len(strconv.Itoa(m.Shape[outerAxis]))
+	return text + strings.Repeat(" ", reservedDigits-digits)
+}
+
+// frame puts the magic, version and length before the text. After it come the spaces and
+// newline that align the array's data.
 func frame(text string, version int) []byte {
 	const alignment = 64
-	prefix := len(magic) + 2 + lengthFieldSize(version)
-	spaces := alignment - (prefix+len(text)+1)%alignment // never 0
+	unpaddedSize := leadSize + lengthFieldSize(version) + len(text) + len("\n")
+	spaces := alignment - unpaddedSize%alignment // 1 to 64, as in NumPy
+	padded := text + strings.Repeat(" ", spaces) + "\n"
+
+	var lengthField [4]byte
+	binary.LittleEndian.PutUint32(lengthField[:], uint32(len(padded)))
 	header := append([]byte(magic), byte(version), 0)
-	header = binary.LittleEndian.AppendUint32(header, uint32(len(text)+spaces+1))[:prefix]
-	header = append(header, text...)
-	header = append(header, bytes.Repeat([]byte{' '}, spaces)...)
-	return append(header, '\n')
+	header = append(header, lengthField[:lengthFieldSize(version)]...)
+	return append(header, padded...)
 }

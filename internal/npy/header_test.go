@@ -80,11 +80,19 @@ func TestBadHeaders(t *testing.T) {
 		"\x93NUMPY\x02\x00\xff\xff\xff\xff": "limit of 1 MiB",
 	}
 	for text, why := range map[string]string{
-		withDescr("'|O'"):                                   "pickle",
-		withDescr("[('a', '|O8')]"):                         "pickle",
-		withDescr("'<i3'"):                                  "unsupported dtype",
-		withDescr("'<f1'"):                                  "unsupported dtype",
-		withDescr("'<f10'"):                                 "unsupported dtype",
+		withDescr("'|O'"):                    "pickle",
+		withDescr("[('a', '|O8')]"):          "pickle",
+		withDescr("'<i3'"):                   "unsupported dtype",
+		withDescr("'<f1'"):                   "unsupported dtype",
+		withDescr("'<f10'"):                  "unsupported dtype",
+		withDescr("'<f4[s]'"):                "unsupported dtype",
+		withDescr("'<>f4'"):                  "unsupported dtype",
+		withDescr("'<M4[s]'"):                "unsupported dtype",
+		withDescr("'<U4611686018427387905'"): "unsupported dtype",
+		withDescr("[((1, 'a'), 'i1')]"):      "not text",
+		withDescr("[('a', 'V9223372036854775807'), ('b', 'i1')]"): "record overflows",
+		shaped("(2 3)"):                                     "unexpected",
+		shaped("(), 'shape': ()"):                           "repeated",
 		withDescr("'<M8[s/1000]'"):                          "unsupported dtype",
 		withDescr("'i2,i2'"):                                "unsupported dtype",
 		withDescr("('<f4', (2,))"):                          "descr",
@@ -136,6 +144,33 @@ func TestHeadersAreNumPysBytes(t *testing.T) {
 func TestAlignedHeaderGetsAFullBlockOfSpaces(t *testing.T) {
 	if header := frame(strings.Repeat("x", 64-10-1), 1); len(header) != 128 {
 		t.Errorf("its length is %d, want 128", len(header))
+	}
+}
+
+func TestByteOrderIsDroppedWhereItMeansNothing(t *testing.T) {
+	for code, want := range map[string]bool{">u1": false, ">S4": false, ">V4": false, ">U1": true, ">i2": true} {
+		d, err := parseTypeString(code)
+		if err != nil || d.BigEndian != want {
+			t.Errorf("%s: big-endian is %t (%v)", code, d.BigEndian, err)
+		}
+	}
+}
+
+func TestHeadersEitherSideOfVersion1sLimitReadBack(t *testing.T) {
+	versions := map[int]bool{}
+	for nameLength := 65400; nameLength < 65500; nameLength++ {
+		field := dtype.Field{Name: strings.Repeat("x", nameLength), Type: dtype.Type{Kind: dtype.Int, Size: 1}}
+		record := dtype.Type{Kind: dtype.Record, Size: 1, Fields: []dtype.Field{field}}
+		header := EncodeHeader(tensor.Meta{DType: record})
+		h, err := ReadHeader(bytes.NewReader(header))
+		fitsVersion1 := len(header) <= 1<<16
+		if err != nil || !h.DType.Equal(record) || fitsVersion1 != (h.Version == 1) {
+			t.Fatalf("a header of %d bytes: version %d, %v", len(header), h.Version, err)
+		}
+		versions[h.Version] = true
+	}
+	if !versions[1] || !versions[2] {
+		t.Errorf("only versions %v were written", versions)
 	}
 }
 

@@ -16,29 +16,34 @@ type (
 	dict  map[string]any
 )
 
-// Each level of a record takes a list and a tuple, or two for a subarray.
+// maxLiteralDepth limits open brackets. It is enough for maxNesting records, each of
+// which opens a list and a tuple, and more tuples for a subarray.
 const maxLiteralDepth = 4 * maxNesting
 
 type literalParser struct {
-	rest  string
-	depth int
+	rest  string // the text that has not been read yet
+	depth int    // how many brackets are open
 }
 
 func parseLiteral(text string) (any, error) {
 	p := literalParser{rest: text}
 	value, err := p.value()
-	if p.skipSpace(); err == nil && p.rest != "" {
+	p.skipSpace()
+	if err == nil && p.rest != "" {
 		err = p.unexpected()
 	}
 	return value, err
 }
 
 func (p *literalParser) skipSpace() {
-	for p.rest != "" && (p.rest[0] == ' ' || p.rest[0] == '\n' || p.rest[0] == '\t' || p.rest[0] == '\r') {
+	for p.rest != "" && isSpace(p.rest[0]) {
 		p.rest = p.rest[1:]
 	}
 }
 
+func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }
+
+// take consumes the token if it comes next.
 func (p *literalParser) take(token string) (found bool) {
 	p.skipSpace()
 	p.rest, found = strings.CutPrefix(p.rest, token)
@@ -69,7 +74,7 @@ func (p *literalParser) value() (any, error) {
 		return list(values), err
 	case p.take("("):
 		values, comma, err := p.values(")")
-		if len(values) == 1 && !comma {
+		if len(values) == 1 && !comma { // (x) is x, and only (x,) is a tuple
 			return values[0], err
 		}
 		return tuple(values), err
@@ -77,19 +82,24 @@ func (p *literalParser) value() (any, error) {
 	return p.integer()
 }
 
-// items parses comma-separated items up to the closing bracket.
-func (p *literalParser) items(closer string, item func() error) (comma bool, err error) {
-	if p.depth++; p.depth > maxLiteralDepth {
+// items calls readItem for each comma-separated item up to the closing bracket. It
+// reports whether there was any comma.
+func (p *literalParser) items(closer string, readItem func() error) (comma bool, err error) {
+	p.depth++
+	if p.depth > maxLiteralDepth {
 		return false, errTooDeep
 	}
-	for more := true; !p.take(closer); comma = comma || more {
-		if !more {
-			return comma, p.unexpected()
-		}
-		if err := item(); err != nil {
+	for !p.take(closer) {
+		if err := readItem(); err != nil {
 			return comma, err
 		}
-		more = p.take(",")
+		if p.take(closer) {
+			break
+		}
+		if !p.take(",") {
+			return comma, p.unexpected()
+		}
+		comma = true
 	}
 	p.depth--
 	return comma, nil
@@ -125,19 +135,27 @@ func (p *literalParser) dict() (dict, error) {
 }
 
 func (p *literalParser) integer() (int, error) {
-	rest := strings.TrimLeft(strings.TrimPrefix(p.rest, "-"), "0123456789")
-	digits := p.rest[:len(p.rest)-len(rest)]
-	n, err := strconv.Atoi(digits)
+	_, rest := cutDigits(strings.TrimPrefix(p.rest, "-"))
+	number := p.rest[:len(p.rest)-len(rest)]
+	n, err := strconv.Atoi(number)
 	if errors.Is(err, strconv.ErrRange) {
-		return 0, fmt.Errorf("the number %.24s is too large", digits)
+		return 0, fmt.Errorf("the number %.24s is too large", number)
 	}
-	if err != nil || digits[0] == '0' && n != 0 { // Python 2 read 010 as octal
+	looksOctal := strings.HasPrefix(number, "0") && n != 0 // Python 2 read 010 as 8
+	if err != nil || looksOctal {
 		return 0, p.unexpected()
 	}
 	p.rest = strings.TrimPrefix(rest, "L") // Python 2's long
 	return n, nil
 }
 
+// cutDigits splits text after its leading decimal digits.
+func cutDigits(text string) (digits, rest string) {
+	rest = strings.TrimLeft(text, "0123456789")
+	return text[:len(text)-len(rest)], rest
+}
+
+// quoted reads the rest of a string whose opening quote has been taken.
 func (p *literalParser) quoted(quote byte) (string, error) {
 	var text strings.Builder
 	for p.rest != "" && p.rest[0] != '\n' {
@@ -145,11 +163,11 @@ func (p *literalParser) quoted(quote byte) (string, error) {
 			p.rest = p.rest[1:]
 			return text.String(), nil
 		}
-		allowed := quote
+		escapable := quote
 		if strings.HasPrefix(p.rest, `\'`) || strings.HasPrefix(p.rest, `\"`) {
-			allowed = p.rest[1] // Python lets either quote be escaped; Go does not
+			escapable = p.rest[1] // Python lets either quote be escaped; Go does not
 		}
-		r, _, rest, err := strconv.UnquoteChar(p.rest, allowed)
+		r, _, rest, err := strconv.UnquoteChar(p.rest, escapable)
 		if err != nil {
 			break
 		}
@@ -167,11 +185,15 @@ func repr(text string) string {
 	}
 	out := []byte{byte(quote)}
 	for _, r := range text {
-		switch named := strings.IndexRune("\t\n\r", r); {
+		switch {
 		case r == quote || r == '\\':
 			out = append(out, '\\', byte(r))
-		case named >= 0:
-			out = append(out, '\\', "tnr"[named])
+		case r == '\t':
+			out = append(out, `\t`...)
+		case r == '\n':
+			out = append(out, `\n`...)
+		case r == '\r':
+			out = append(out, `\r`...)
 		case unicode.IsPrint(r):
 			out = utf8.AppendRune(out, r)
 		case r <= 0xFF:
