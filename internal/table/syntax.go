@@ -15,20 +15,24 @@ type node struct {
 	sequence bool
 }
 
-// Python's deepest spelling of a table is (((1+2j), ...), ...).
+// maxDepth limits open brackets. A table needs three at most, as in (((1+2j), 0), (0, 0)).
 const maxDepth = 4
 
-type parser struct{ rest string }
+type parser struct {
+	rest string // the text that has not been read yet
+}
 
 func (p *parser) skipSpace() { p.rest = strings.TrimLeftFunc(p.rest, unicode.IsSpace) }
 
+// take consumes the token if it comes next.
 func (p *parser) take(token string) (found bool) {
 	p.skipSpace()
 	p.rest, found = strings.CutPrefix(p.rest, token)
 	return found
 }
 
-// parseGroups splits text at its semicolons.
+// parseGroups reads groups that are separated by semicolons. It also reports whether
+// a semicolon follows the last one.
 func parseGroups(text string) (groups []node, trailing bool, err error) {
 	p := parser{rest: text}
 	for {
@@ -37,18 +41,19 @@ func parseGroups(text string) (groups []node, trailing bool, err error) {
 			return nil, false, err
 		}
 		groups = append(groups, group)
-		trailing = p.take(";")
-		if p.skipSpace(); p.rest == "" {
-			return groups, trailing, nil
+		semicolon := p.take(";")
+		p.skipSpace()
+		if p.rest == "" {
+			return groups, semicolon, nil
 		}
-		if !trailing {
+		if !semicolon {
 			return nil, false, fmt.Errorf("unexpected %q", p.rest)
 		}
 	}
 }
 
-// sequence reads nodes up to the closing bracket, or outside brackets up to
-// whatever is not a comma. As in Python, (x) is x, but [x] and (x,) are sequences.
+// sequence reads comma-separated nodes, and then the closing bracket. Outside brackets,
+// closer is empty. As in Python, (x) is x, but [x] and (x,) are sequences.
 func (p *parser) sequence(closer string, depth int) (node, error) {
 	if depth > maxDepth {
 		return node{}, errors.New("the brackets are nested too deep")
@@ -78,52 +83,71 @@ func (p *parser) sequence(closer string, depth int) (node, error) {
 
 func (p *parser) node(depth int) (node, error) {
 	p.skipSpace()
-	start := p.rest
-	for _, pair := range []string{"()", "[]"} {
-		if p.take(pair[:1]) {
-			n, err := p.sequence(pair[1:], depth+1)
-			if depth == 0 {
-				n = keepBrackets(n, start[:len(start)-len(p.rest)])
-			}
-			return n, err
-		}
-	}
-	for _, opener := range []string{`'`, `"`, `b'`, `b"`} {
-		if p.take(opener) {
-			text, rest, closed := strings.Cut(p.rest, opener[len(opener)-1:])
-			if !closed {
-				return node{}, errors.New("a closing quote is missing")
-			}
-			p.rest = rest
-			return node{entry: Entry{Text: text, Literal: text}}, nil
-		}
+	switch {
+	case strings.HasPrefix(p.rest, "("):
+		return p.bracketed("(", ")", depth)
+	case strings.HasPrefix(p.rest, "["):
+		return p.bracketed("[", "]", depth)
+	case p.take(`'`), p.take(`b'`):
+		return p.quoted(`'`)
+	case p.take(`"`), p.take(`b"`):
+		return p.quoted(`"`)
 	}
 	return p.word(depth)
 }
 
-// keepBrackets lets a token such as [PAD], which is not Python, mean itself to an array of text.
-func keepBrackets(n node, typed string) node {
-	word := n
-	if len(n.children) == 1 {
-		word = n.children[0]
+func (p *parser) bracketed(opener, closer string, depth int) (node, error) {
+	start := p.rest
+	p.take(opener)
+	n, err := p.sequence(closer, depth+1)
+	if err != nil || depth > 0 {
+		return n, err
 	}
-	if _, err := strconv.ParseFloat(word.entry.Text, 64); err == nil || word.sequence || strings.ContainsAny(typed, `,'"`) {
-		return n
-	}
-	word.entry.Literal = typed
-	return word
+	typed := strings.TrimSuffix(start, p.rest)
+	return keepBrackets(n, typed), nil
 }
 
+// keepBrackets turns one word in brackets, such as the token [PAD], into an entry whose
+// Literal includes the brackets. Numbers, quoted text and longer sequences stay as they are.
+func keepBrackets(n node, typed string) node {
+	inner := n
+	if len(n.children) == 1 {
+		inner = n.children[0]
+	}
+	_, err := strconv.ParseFloat(inner.entry.Text, 64)
+	isNumber := err == nil
+	if isNumber || inner.sequence || strings.ContainsAny(typed, `,'"`) {
+		return n
+	}
+	inner.entry.Literal = typed
+	return inner
+}
+
+// quoted reads the rest of a string whose opening quote has been taken.
+func (p *parser) quoted(quote string) (node, error) {
+	text, rest, closed := strings.Cut(p.rest, quote)
+	if !closed {
+		return node{}, errors.New("a closing quote is missing")
+	}
+	p.rest = rest
+	return node{entry: Entry{Text: text, Literal: text}}, nil
+}
+
+// word reads an entry that has no quotes. Outside brackets, it may contain closing ones.
 func (p *parser) word(depth int) (node, error) {
 	stops := ",;"
 	if depth > 0 {
 		stops += ")]"
 	}
-	end := strings.IndexAny(p.rest+",", stops)
+	end := strings.IndexAny(p.rest, stops)
+	if end < 0 {
+		end = len(p.rest)
+	}
 	text := strings.TrimSpace(p.rest[:end])
 	p.rest = p.rest[end:]
 	if text == "" {
 		return node{}, errors.New("an entry is empty")
 	}
-	return node{entry: Entry{Text: text, Literal: text, Default: text == "_" || strings.EqualFold(text, "none")}}, nil
+	isDefault := text == "_" || strings.EqualFold(text, "none")
+	return node{entry: Entry{Text: text, Literal: text, Default: isDefault}}, nil
 }

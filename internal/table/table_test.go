@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -65,15 +66,64 @@ func TestBadTables(t *testing.T) {
 func TestSlicesSelectAsPythonDoes(t *testing.T) {
 	for text, want := range map[string]string{
 		":": "0 1 10", "2:5": "2 1 3", "-3:": "7 1 3", "::3": "0 3 4", "::-1": "9 -1 10", "8:1:-3": "8 -3 3",
-		"5:2": "5 1 0", "-99:99": "0 1 10", "99:-99:-4": "9 -4 3", "-1": "9 1 1", "...,4": "4 1 1", "::9223372036854775807": "0 1 1",
+		"5:2": "5 1 0", "-99:99": "0 1 10", "99:-99:-4": "9 -4 3", "-1": "9 1 1",
+		"8:2:-3": "8 -3 2", "2:8:3": "2 3 2", "-10": "0 1 1", "...,4": "4 1 1", "::9223372036854775807": "0 1 1",
 	} {
-		index, err := ParseList("--slice", text, Entry.Slice)
+		r, err := selectFrom(text, 10)
+		if err != nil || fmt.Sprint(r[0].Start, r[0].Step, r[0].Count) != want {
+			t.Errorf("%q: got %v (%v), want %s", text, r, err, want)
+		}
+	}
+}
+
+func selectFrom(text string, shape ...int) ([]Range, error) {
+	index, err := ParseList("--slice", text, Entry.Slice)
+	if err != nil {
+		return nil, err
+	}
+	return Select(index, shape)
+}
+
+func TestAxesThatAnIndexLeavesOutAreWhole(t *testing.T) {
+	whole := func(length int) Range { return Range{Step: 1, Count: length} }
+	single := func(index int) Range { return Range{Start: index, Step: 1, Count: 1, Dropped: true} }
+	for text, want := range map[string][]Range{
+		"1":         {single(1), whole(5), whole(6)},
+		"...,1":     {whole(4), whole(5), single(1)},
+		"1,...,-1":  {single(1), whole(5), single(5)},
+		"1,2,...,3": {single(1), single(2), single(3)},
+	} {
+		if got, err := selectFrom(text, 4, 5, 6); err != nil || !slices.Equal(got, want) {
+			t.Errorf("%q: got %v (%v), want %v", text, got, err, want)
+		}
+	}
+}
+
+func TestBadIndexes(t *testing.T) {
+	for text, why := range map[string]string{
+		"4":       "out of range",
+		"-5":      "out of range",
+		"::0":     "step",
+		"1:2:3:4": "more than start:stop:step",
+		"1:x":     "whole number",
+		"0,0,0":   "3 entries",
+		"...,...": "more than one ellipsis",
+		"None":    "whole axis",
+	} {
+		if _, err := selectFrom(text, 4, 5); err == nil || !strings.Contains(err.Error(), why) {
+			t.Errorf("%q: %v; want an error about %q", text, err, why)
+		}
+	}
+}
+
+func TestAWordKeepsItsBracketsAsALiteral(t *testing.T) {
+	for text, want := range map[string]string{"[PAD]": "[PAD]", "(a b)": "(a b)", "[7]": "7", "['a']": "a", "(a,)": "a"} {
+		table, err := Parse("--value", text, Keep)
 		if err != nil {
 			t.Fatal(err)
 		}
-		r, err := Select(index, []int{10})
-		if err != nil || fmt.Sprint(r[0].Start, r[0].Step, r[0].Count) != want {
-			t.Errorf("%q: got %v (%v), want %s", text, r, err, want)
+		if got := table.Groups[0][0].Literal; got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}
 }
@@ -87,7 +137,8 @@ func FuzzTable(f *testing.F) {
 		if index, err := ParseList("--slice", text, Entry.Slice); err == nil {
 			ranges, _ := Select(index, []int{7, 7})
 			for _, r := range ranges {
-				if last := r.Start + (r.Count-1)*r.Step; r.Count > 0 && (min(r.Start, last) < 0 || max(r.Start, last) >= 7) {
+				last := r.Start + (r.Count-1)*r.Step
+				if r.Count > 0 && (min(r.Start, last) < 0 || max(r.Start, last) >= 7) {
 					t.Errorf("%q selects %+v of 7", text, r)
 				}
 			}
