@@ -1,0 +1,83 @@
+// Package work holds what a job may use while it runs: workers, memory, and the
+// context that cancels it.
+package work
+
+import (
+	"cmp"
+	"runtime"
+	"sync/atomic"
+)
+
+// These numbers keep the process within 64 MiB on any number of cores. Every large
+// allocation is sized by a method of Budget, so this file is the whole account.
+const (
+	// MaxJobs is the most files that are worked on at once. With more, each would
+	// get blocks too small to be fast.
+	MaxJobs = 16
+
+	maxWorkers = 4         // writing one file cannot keep more busy
+	blockBytes = 512 << 10 // fits in a core's own cache
+
+	scratchBytes = 16 << 20 // for all that is kept in memory instead of in temporary files
+	storeBytes   = 12 << 20 // for one such thing
+)
+
+// A Budget is one job's share of the process's workers and memory. Results never
+// depend on it. The zero Budget has one worker, the usual block and no scratch memory.
+type Budget struct {
+	workers, block int
+	store          int
+	scratch        *atomic.Int64 // bytes still free, shared by all jobs
+}
+
+// ProcessBudget is the budget of a job that has the process to itself.
+func ProcessBudget() Budget {
+	b := NewBudget(min(runtime.GOMAXPROCS(0), maxWorkers), blockBytes, scratchBytes)
+	b.store = storeBytes
+	return b
+}
+
+// NewBudget makes a budget of any size.
+func NewBudget(workers, blockBytes, scratchBytes int) Budget {
+	b := Budget{workers: workers, block: max(blockBytes, 1), store: scratchBytes, scratch: new(atomic.Int64)}
+	b.scratch.Store(int64(scratchBytes))
+	return b
+}
+
+// Share is the budget of one of several jobs that run at once.
+func (b Budget) Share(jobs int) Budget {
+	b.workers = b.Workers() / jobs
+	b.block = min(b.BlockBytes(), maxWorkers*blockBytes/jobs)
+	b.store /= jobs
+	return b
+}
+
+// Workers is how many goroutines may make blocks at once.
+func (b Budget) Workers() int { return max(b.workers, 1) }
+
+// BlockBytes is the size of the block that each worker holds.
+func (b Budget) BlockBytes() int { return cmp.Or(b.block, blockBytes) }
+
+// TransposeBytes is the size of a worker's block when cells change memory order. It
+// is larger than usual, because such a block must be long on more than one axis.
+func (b Budget) TransposeBytes() int { return 16 * b.BlockBytes() / b.Workers() }
+
+// LaneBytes is what a worker may hold of whole lanes, as a median needs them.
+func (b Budget) LaneBytes() int { return 24 * b.BlockBytes() / max(b.Workers(), 2) }
+
+// StoreBytes is the most scratch memory that can be taken at once.
+func (b Budget) StoreBytes() int { return b.store }
+
+// takeScratch reserves scratch memory, and reports whether there was enough.
+func (b Budget) takeScratch(bytes int) bool {
+	if bytes > b.store || b.scratch == nil {
+		return false
+	}
+	if b.scratch.Add(int64(-bytes)) < 0 {
+		b.returnScratch(bytes)
+		return false
+	}
+	return true
+}
+
+func (b Budget) returnScratch(bytes int) { b.scratch.Add(int64(bytes)) }

@@ -1,0 +1,156 @@
+package work
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// A Scope is a piece of work in progress: a command, one file of a batch, or one
+// reading of an array. What is opened or reserved within it is freed when it closes.
+//
+// One goroutine sets a scope up and closes it. Any may call Err, Budget and Child.
+type Scope struct {
+	ctx        context.Context
+	budget     Budget
+	meter      *Meter
+	scratchDir func() string
+	concurrent bool // see AllowConcurrentReads
+	closers    []func() error
+}
+
+// A Meter counts the work that is done and the work that is known of.
+type Meter struct {
+	Bytes, TotalBytes atomic.Int64
+	Files, TotalFiles atomic.Int64
+}
+
+// NewScope starts the outermost scope. Its work stops when ctx is cancelled.
+func NewScope(ctx context.Context, budget Budget) *Scope {
+	return &Scope{ctx: ctx, budget: budget, meter: new(Meter)}
+}
+
+// Child starts a scope that has the same resources but is closed sooner.
+func (s *Scope) Child() *Scope { return s.Share(1) }
+
+// Share starts the scope of one of several jobs that run at once.
+func (s *Scope) Share(jobs int) *Scope {
+	child := &Scope{ctx: s.ctx, budget: s.budget, meter: s.meter, scratchDir: s.scratchDir}
+	if jobs > 1 {
+		child.budget = s.budget.Share(jobs)
+	}
+	return child
+}
+
+// Run calls do and then closes the scope. It returns the first error of the two.
+func (s *Scope) Run(do func(*Scope) error) error {
+	err := do(s)
+	if closeErr := s.Close(); err == nil {
+		return closeErr
+	}
+	return err
+}
+
+// OnClose adds something to do when the scope closes. As with defer, the last goes first.
+func (s *Scope) OnClose(closer func() error) { s.closers = append(s.closers, closer) }
+
+// Close frees what the scope holds, and returns the first error that this brings.
+func (s *Scope) Close() error {
+	var first error
+	for _, closer := range slices.Backward(s.closers) {
+		if err := closer(); first == nil {
+			first = err
+		}
+	}
+	s.closers = nil
+	return first
+}
+
+// Err is the reason why the work was cancelled, or nil while it may go on.
+func (s *Scope) Err() error {
+	if s.ctx.Err() == nil {
+		return nil
+	}
+	return context.Cause(s.ctx)
+}
+
+// Budget is what the scope's work may use.
+func (s *Scope) Budget() Budget { return s.budget }
+
+// Meter is shared by a scope and all its children.
+func (s *Scope) Meter() *Meter { return s.meter }
+
+// AllowConcurrentReads says that the arrays opened in this scope will be read by
+// goroutines that the scope did not start, so UseOneWorker cannot keep reads in order.
+func (s *Scope) AllowConcurrentReads() { s.concurrent = true }
+
+// UseOneWorker makes Each run its calls one after another, as a stream must be read.
+// It reports whether that keeps all of the scope's reads in order.
+func (s *Scope) UseOneWorker() bool {
+	if !s.concurrent {
+		s.budget.workers = 1
+	}
+	return !s.concurrent
+}
+
+// TakeScratch reserves scratch memory until the scope closes, and reports whether
+// there was enough.
+func (s *Scope) TakeScratch(bytes int) bool {
+	if !s.budget.takeScratch(bytes) {
+		return false
+	}
+	s.OnClose(func() error {
+		s.budget.returnScratch(bytes)
+		return nil
+	})
+	return true
+}
+
+// SetScratchDir chooses the folder for temporary files. It is looked up only if one is needed.
+func (s *Scope) SetScratchDir(dir func() string) { s.scratchDir = dir }
+
+// ScratchDir is the folder for temporary files, or empty for the system's.
+func (s *Scope) ScratchDir() string {
+	if s.scratchDir == nil {
+		return ""
+	}
+	return s.scratchDir()
+}
+
+// Each hands the numbers below count to the scope's workers, in order. It stops
+// at the first error, or when the work is cancelled.
+func (s *Scope) Each(count int, do func(worker, i int) error) error {
+	return s.EachOn(s.budget.Workers(), count, do)
+}
+
+// EachOn is Each with a given number of workers, which are numbered from 0. Every
+// number that is handed out is passed to do, so calls may wait for earlier ones.
+func (s *Scope) EachOn(workers, count int, do func(worker, i int) error) error {
+	var next atomic.Int64
+	run := func(worker int) error {
+		for {
+			if err := s.Err(); err != nil {
+				return err
+			}
+			i := int(next.Add(1)) - 1
+			if i >= count {
+				return nil
+			}
+			if err := do(worker, i); err != nil {
+				next.Store(int64(count))
+				return err
+			}
+		}
+	}
+	workers = min(workers, count)
+	if workers <= 1 {
+		return run(0)
+	}
+	var group errgroup.Group
+	for worker := range workers {
+		group.Go(func() error { return run(worker) })
+	}
+	return group.Wait()
+}

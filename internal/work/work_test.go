@@ -1,0 +1,106 @@
+package work
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"slices"
+	"sync/atomic"
+	"testing"
+)
+
+// A worker holds two transposing blocks or a median's lanes, and a few plain blocks.
+// The Go runtime and the garbage that it allows take the rest of the 64 MiB.
+func TestBudgetsLeaveRoomWithin64MiB(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	for _, cores := range []int{1, 2, 4, 256} {
+		runtime.GOMAXPROCS(cores)
+		whole := ProcessBudget()
+		if held := whole.Workers() * 2 * whole.TransposeBytes(); held > 16<<20 {
+			t.Errorf("%d cores hold %d bytes to transpose", cores, held)
+		}
+		for jobs := 1; jobs <= MaxJobs; jobs++ {
+			b := whole.Share(jobs)
+			if held := jobs * b.Workers() * (b.LaneBytes() + 4*b.BlockBytes()); held > 32<<20 {
+				t.Errorf("%d jobs on %d cores hold %d bytes", jobs, cores, held)
+			}
+		}
+		scope, taken := NewScope(t.Context(), whole), 0
+		for scope.TakeScratch(1<<20) && taken < 100 {
+			taken++
+		}
+		if taken < 12 || taken > 16 {
+			t.Errorf("%d MiB of scratch memory were given out", taken)
+		}
+	}
+}
+
+func TestScratchMemoryComesBackWhenAScopeCloses(t *testing.T) {
+	root := NewScope(t.Context(), NewBudget(1, 1, 100))
+	first, second := root.Child(), root.Child()
+	if !first.TakeScratch(60) || second.TakeScratch(60) || root.Share(4).TakeScratch(30) {
+		t.Fatal("scopes do not share one allowance")
+	}
+	if err := first.Close(); err != nil || !second.TakeScratch(100) {
+		t.Errorf("the memory did not come back (%v)", err)
+	}
+}
+
+func TestTheZeroBudgetStillWorks(t *testing.T) {
+	scope, calls := NewScope(t.Context(), Budget{}), 0
+	err := scope.Each(5, func(_, _ int) error {
+		calls++
+		return nil
+	})
+	if err != nil || calls != 5 || scope.Budget().BlockBytes() < 1 || scope.TakeScratch(0) {
+		t.Errorf("made %d calls (%v)", calls, err)
+	}
+}
+
+func TestCloseRunsInReverseAndKeepsTheFirstError(t *testing.T) {
+	var order []int
+	early, late := errors.New("early"), errors.New("late")
+	err := NewScope(t.Context(), Budget{}).Run(func(s *Scope) error {
+		for i, err := range []error{late, early, nil} {
+			s.OnClose(func() error {
+				order = append(order, i)
+				return err
+			})
+		}
+		return nil
+	})
+	if err != early || !slices.Equal(order, []int{2, 1, 0}) {
+		t.Errorf("closed in the order %v, with %v", order, err)
+	}
+}
+
+func TestEachStopsWhenCancelledOrOnAnError(t *testing.T) {
+	cause := errors.New("stop")
+	for _, byContext := range []bool{false, true} {
+		ctx, cancel := context.WithCancelCause(t.Context())
+		var calls atomic.Int64
+		err := NewScope(ctx, NewBudget(3, 1, 0)).Each(1<<40, func(_, i int) error {
+			calls.Add(1)
+			if i == 10 && !byContext {
+				return cause
+			}
+			if i == 10 {
+				cancel(cause)
+			}
+			return nil
+		})
+		cancel(nil)
+		if err != cause || calls.Load() < 11 {
+			t.Errorf("%d calls, and the error %v", calls.Load(), err)
+		}
+	}
+}
+
+func TestOneWorkerCannotOrderConcurrentReads(t *testing.T) {
+	root := NewScope(t.Context(), NewBudget(3, 1, 0))
+	plain, concurrent := root.Child(), root.Child()
+	concurrent.AllowConcurrentReads()
+	if !plain.UseOneWorker() || plain.Budget().Workers() != 1 || concurrent.UseOneWorker() || root.Budget().Workers() != 3 {
+		t.Error("UseOneWorker reached the wrong scopes")
+	}
+}
