@@ -18,7 +18,8 @@ type Scope struct {
 	meter      *Meter
 	scratchDir func() string
 	concurrent bool // see AllowConcurrentReads
-	closers    []func() error
+	checks     []func() error
+	closers    []func()
 }
 
 // A Meter counts the work that is done and the work that is known of.
@@ -44,28 +45,38 @@ func (s *Scope) Share(jobs int) *Scope {
 	return child
 }
 
-// Run calls do and then closes the scope. It returns the first error of the two.
+// Run calls do, and then finishes the scope, or after an error just closes it.
 func (s *Scope) Run(do func(*Scope) error) error {
-	err := do(s)
-	if closeErr := s.Close(); err == nil {
-		return closeErr
+	defer s.Close()
+	if err := do(s); err != nil {
+		return err
 	}
-	return err
+	return s.Finish()
 }
 
-// OnClose adds something to do when the scope closes. As with defer, the last goes first.
-func (s *Scope) OnClose(closer func() error) { s.closers = append(s.closers, closer) }
+// OnFinish adds a check that the work must pass at its end, such as a stream being whole.
+func (s *Scope) OnFinish(check func() error) { s.checks = append(s.checks, check) }
 
-// Close frees what the scope holds, and returns the first error that this brings.
-func (s *Scope) Close() error {
-	var first error
-	for _, closer := range slices.Backward(s.closers) {
-		if err := closer(); first == nil {
-			first = err
+// Finish runs the scope's checks, up to the first that fails, and closes it.
+func (s *Scope) Finish() error {
+	defer s.Close()
+	for _, check := range slices.Backward(s.checks) {
+		if err := check(); err != nil {
+			return err
 		}
 	}
-	s.closers = nil
-	return first
+	return nil
+}
+
+// OnClose adds something to free. As with defer, the last goes first.
+func (s *Scope) OnClose(closer func()) { s.closers = append(s.closers, closer) }
+
+// Close frees what the scope holds. It may be called again.
+func (s *Scope) Close() {
+	for _, closer := range slices.Backward(s.closers) {
+		closer()
+	}
+	s.checks, s.closers = nil, nil
 }
 
 // Err is the reason why the work was cancelled, or nil while it may go on.
@@ -101,10 +112,7 @@ func (s *Scope) TakeScratch(bytes int) bool {
 	if !s.budget.takeScratch(bytes) {
 		return false
 	}
-	s.OnClose(func() error {
-		s.budget.returnScratch(bytes)
-		return nil
-	})
+	s.OnClose(func() { s.budget.returnScratch(bytes) })
 	return true
 }
 

@@ -41,8 +41,9 @@ func TestScratchMemoryComesBackWhenAScopeCloses(t *testing.T) {
 	if !first.TakeScratch(60) || second.TakeScratch(60) || root.Share(4).TakeScratch(30) {
 		t.Fatal("scopes do not share one allowance")
 	}
-	if err := first.Close(); err != nil || !second.TakeScratch(100) {
-		t.Errorf("the memory did not come back (%v)", err)
+	first.Close()
+	if !second.TakeScratch(100) {
+		t.Error("the memory did not come back")
 	}
 }
 
@@ -57,20 +58,19 @@ func TestTheZeroBudgetStillWorks(t *testing.T) {
 	}
 }
 
-func TestCloseRunsInReverseAndKeepsTheFirstError(t *testing.T) {
-	var order []int
-	early, late := errors.New("early"), errors.New("late")
-	err := NewScope(t.Context(), Budget{}).Run(func(s *Scope) error {
-		for i, err := range []error{late, early, nil} {
-			s.OnClose(func() error {
-				order = append(order, i)
-				return err
-			})
+func TestChecksRunOnlyAfterSuccessAndClosersAlways(t *testing.T) {
+	failedWork, failedCheck := errors.New("work"), errors.New("check")
+	for workErr, want := range map[error]error{nil: failedCheck, failedWork: failedWork} {
+		var closed []int
+		err := NewScope(t.Context(), Budget{}).Run(func(s *Scope) error {
+			s.OnClose(func() { closed = append(closed, 1) })
+			s.OnClose(func() { closed = append(closed, 2) })
+			s.OnFinish(func() error { return failedCheck })
+			return workErr
+		})
+		if err != want || !slices.Equal(closed, []int{2, 1}) {
+			t.Errorf("closed %v and returned %v, want %v", closed, err, want)
 		}
-		return nil
-	})
-	if err != early || !slices.Equal(order, []int{2, 1, 0}) {
-		t.Errorf("closed in the order %v, with %v", order, err)
 	}
 }
 
