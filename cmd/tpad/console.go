@@ -11,12 +11,12 @@ import (
 	"example.com/tpad.git/internal/render"
 )
 
-// A console is the one voice of the program. Reports go to standard output;
+// A console does all the program's printing. Reports go to standard output;
 // errors, warnings and progress go to standard error, a line at a time.
 type console struct {
-	quiet    bool
-	out, err render.Style
-	guard    func() // as in output.Keeper
+	quiet        bool
+	out, err     render.Style
+	catchSignals func() // as in output.Writer
 
 	mutex    sync.Mutex // for the rest, and for standard error
 	progress progress
@@ -28,19 +28,20 @@ type console struct {
 // styleFor decides on colour for each stream by itself.
 func styleFor(f *os.File, when string) render.Style {
 	width, _, err := term.GetSize(int(f.Fd()))
-	suits := err == nil && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	return render.Style{Color: when == "always" || when == "auto" && suits, Width: max(width, 0)}
+	wanted := err == nil && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return render.Style{Color: when == "always" || when == "auto" && wanted, Width: max(width, 0)}
 }
 
 // print writes part of a report.
 func (c *console) print(text string) {
-	c.guard()
+	c.catchSignals()
 	c.mutex.Lock()
 	if c.out.Width > 0 {
 		c.progress.clear()
 	}
 	c.mutex.Unlock() // a full pipe may block the write, and must not block a signal
-	if _, err := fmt.Fprint(color.Output, text); err != nil && c.writeErr == nil {
+	_, err := fmt.Fprint(color.Output, text)
+	if err != nil && c.writeErr == nil {
 		c.writeErr = fmt.Errorf("cannot write standard output: %w", err)
 	}
 }

@@ -7,9 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/job"
 	"example.com/tpad.git/internal/npy"
 	"example.com/tpad.git/internal/render"
 	"example.com/tpad.git/internal/words"
+	"example.com/tpad.git/internal/work"
 )
 
 func newInfoCommand(a *app) *cobra.Command {
@@ -21,26 +24,29 @@ func newInfoCommand(a *app) *cobra.Command {
 file is an error.`,
 		Example: `  tpad info in.npy features
   tpad info --json in.npy`,
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: a.command(func(scope *work.Scope, args []string) error {
 			if len(args) == 0 {
 				args = []string{"-"}
 			}
-			if err := checkPaths(args); err != nil {
+			if err := input.CheckPaths(args); err != nil {
 				return err
 			}
 			if asJSON {
-				a.listJSON(args)
-			} else {
-				a.listTable(args)
+				return a.listJSON(scope, args)
 			}
-			return nil
-		},
+			return a.listTable(scope, args)
+		}),
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON list")
 	return cmd
 }
 
-func (a *app) listTable(paths []string) {
+func (a *app) list(scope *work.Scope, paths []string, report func(string, npy.Header)) error {
+	list := job.List{Opener: a.opener, Runner: a.runner, Report: report}
+	return list.Run(scope, paths)
+}
+
+func (a *app) listTable(scope *work.Scope, paths []string) error {
 	const alignedTogether = 1000 // lines; the rest of a huge folder is not held back
 	var text strings.Builder
 	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
@@ -49,30 +55,27 @@ func (a *app) listTable(paths []string) {
 		a.console.print(text.String())
 		text.Reset()
 	}
+	defer flush()
 	lines := 0
-	for _, path := range paths {
-		a.env.List(path, func(name string, h npy.Header) {
-			_, _ = fmt.Fprintf(columns, "%s\t%v\t%v\t%v order\tformat %d.0\t%s\n",
-				render.Printable(name), h.DType, h.Shape, h.Declared, h.Version, words.Bytes(h.Bytes()))
-			if lines++; lines%alignedTogether == 0 {
-				flush()
-			}
-		})
-	}
-	flush()
+	return a.list(scope, paths, func(name string, h npy.Header) {
+		_, _ = fmt.Fprintf(columns, "%s\t%v\t%v\t%v order\tformat %d.0\t%s\n",
+			render.Printable(name), h.DType, h.Shape, h.Declared, h.Version, words.Bytes(h.Bytes()))
+		lines++
+		if lines%alignedTogether == 0 {
+			flush()
+		}
+	})
 }
 
-func (a *app) listJSON(paths []string) {
+func (a *app) listJSON(scope *work.Scope, paths []string) error {
 	a.console.print("[")
+	defer a.console.print("\n]\n")
 	separator := "\n"
-	for _, path := range paths {
-		a.env.List(path, func(name string, h npy.Header) {
-			h.Order = h.Declared
-			entry := render.NewArrayJSON(h.Meta)
-			entry.Name, entry.Version = name, fmt.Sprintf("%d.0", h.Version)
-			a.console.print(separator + render.JSON(entry))
-			separator = ",\n"
-		})
-	}
-	a.console.print("\n]\n")
+	return a.list(scope, paths, func(name string, h npy.Header) {
+		h.Order = h.Declared
+		entry := render.NewArrayJSON(h.Meta)
+		entry.Name, entry.Version = name, fmt.Sprintf("%d.0", h.Version)
+		a.console.print(separator + render.JSON(entry))
+		separator = ",\n"
+	})
 }

@@ -3,19 +3,19 @@ package main
 import (
 	"errors"
 	"fmt"
-	"runtime"
-	"strconv"
-	"strings"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"example.com/tpad.git/internal/input"
 	"example.com/tpad.git/internal/job"
-	"example.com/tpad.git/internal/pad"
+	"example.com/tpad.git/internal/option"
 	"example.com/tpad.git/internal/render"
-	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/words"
+	"example.com/tpad.git/internal/work"
 )
 
 func newPadCommand(a *app) *cobra.Command {
@@ -39,12 +39,11 @@ mean, median and empty (zeros); also PyTorch's replicate and circular.`,
   tpad pad in.npy out.npy --torch-width 1,1,2,0 --mode replicate
   tpad pad --out-dir padded features --axis 0 --shape 128 --skip-existing`,
 	}
-	o := &padOptions{spec: newSpecFlags(cmd.Flags())}
-	o.spec.addWidths("add")
-	o.spec.addTargets()
-	o.spec.addFill()
-	addPathFlag(cmd.Flags(), &o.Mask, "mask", "", "also write a bool array to `FILE`, true on the original data")
-	return o.attach(cmd, a)
+	c := &padCommand{app: a, flags: cmd.Flags(), spec: spec.PadFlags(cmd.Flags())}
+	option.AddPath(c.flags, &c.job.Mask, "mask", "", "also write a bool array to `FILE`, true on the original data")
+	c.addOutputFlags()
+	cmd.RunE = a.command(c.run)
+	return cmd
 }
 
 func newCropCommand(a *app) *cobra.Command {
@@ -56,120 +55,98 @@ so does --like the original with the same --align. See tpad pad --help for TABLE
 		Example: `  tpad crop padded.npy out.npy --width "1,1;2,0"
   tpad crop prediction.npy out.npy --like in.npy --align center`,
 	}
-	o := &padOptions{spec: newSpecFlags(cmd.Flags())}
-	o.spec.crop = true
-	o.spec.addWidths("remove")
-	o.spec.addTargets()
-	return o.attach(cmd, a)
-}
-
-// padOptions are the flags of pad and crop.
-type padOptions struct {
-	spec *specFlags
-	job.Padding
-	job.Batch
-	dryRun bool
-	shard  string
-}
-
-func addWritingFlags(flags *pflag.FlagSet, w *job.Writing, dryRun *bool) {
-	flags.BoolVarP(dryRun, "dry-run", "n", false, "print the widths, shape and size, and write nothing")
-	flags.BoolVar(&w.SkipExisting, "skip-existing", false, "leave existing outputs alone")
-	flags.BoolVar(&w.Sync, "sync", false, "flush outputs to the disk")
-}
-
-func (o *padOptions) attach(cmd *cobra.Command, a *app) *cobra.Command {
-	flags := cmd.Flags()
-	addWritingFlags(flags, &o.Writing, &o.dryRun)
-	addPathFlag(flags, &o.Dir, "out-dir", "", "treat every path as an input file or folder, and write into `DIR`")
-	flags.IntVarP(&o.Jobs, "jobs", "j", 0, fmt.Sprintf("with --out-dir, work on `N` files at a time (default one per core, at most %d)", job.MaxJobs))
-	flags.StringVar(&o.shard, "shard", "", "with --out-dir, take only share `K/N` of the inputs, K from 0")
-	flags.Var(new(growingList), "key", "of a .npz, change only the members in this `LIST` and copy the rest")
-	flags.BoolVar(&o.Compress, "compress", false, "deflate a .npz output")
-	o.spec.addCompletion(cmd)
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		defer o.spec.close()
-		return o.run(a, flags, args)
-	}
+	c := &padCommand{app: a, flags: cmd.Flags(), spec: spec.CropFlags(cmd.Flags())}
+	c.addOutputFlags()
+	cmd.RunE = a.command(c.run)
 	return cmd
 }
 
-func (o *padOptions) run(a *app, flags *pflag.FlagSet, args []string) (err error) {
-	if o.Keys, err = keysFlag(flags); err != nil {
-		return err
-	}
-	if o.dryRun {
-		o.DryRun = a.printPlan(o.spec.crop)
-	}
-	if o.Dir != "" {
-		return o.runBatch(a, flags, args)
+// padCommand is pad or crop, which differ only in their flags.
+type padCommand struct {
+	*app
+	flags  *pflag.FlagSet
+	spec   *spec.Flags
+	job    job.Pad
+	outDir string
+}
+
+func (c *padCommand) addOutputFlags() {
+	c.addWritingFlags(c.flags)
+	option.AddPath(c.flags, &c.outDir, "out-dir", "", "treat every path as an input file or folder, and write into `DIR`")
+	c.addBatchFlags(c.flags)
+	option.AddRepeatableList(c.flags, "key", "of a .npz, change only the members in this `LIST` and copy the rest")
+	c.flags.BoolVar(&c.job.Compress, "compress", false, "deflate a .npz output")
+}
+
+func (c *padCommand) run(scope *work.Scope, args []string) error {
+	if c.outDir != "" {
+		return c.runMany(scope, args)
 	}
 	switch {
 	case len(args) > 2:
 		return fmt.Errorf("%d paths are given, but only IN and OUT are taken; for many inputs use --out-dir DIR", len(args))
-	case flags.Changed("shard"):
+	case c.flags.Changed("shard"):
 		return errors.New("--shard needs --out-dir")
 	}
 	paths := append(args, "-", "-")
-	if o.Spec, o.Others, err = o.spec.read(a.env, true, paths[:1], paths[1]); err != nil {
+	in, out := paths[0], paths[1]
+	if err := c.prepare(scope, []string{in}, out); err != nil {
 		return err
 	}
-	return a.env.Pad(o.Padding, paths[0], paths[1])
+	return c.job.One(scope, in, out)
 }
 
-func (o *padOptions) runBatch(a *app, flags *pflag.FlagSet, args []string) (err error) {
+func (c *padCommand) runMany(scope *work.Scope, args []string) error {
 	switch {
 	case len(args) == 0:
 		return errors.New("--out-dir needs input files or folders")
-	case o.Mask != "":
+	case c.job.Mask != "":
 		return errors.New("--mask is for one array, so it does not combine with --out-dir")
-	case !flags.Changed("jobs"):
-		o.Jobs = runtime.GOMAXPROCS(0)
-	case o.Jobs < 1:
-		return fmt.Errorf("--jobs %d: it must be 1 or more", o.Jobs)
 	}
-	if o.Shards = 1; flags.Changed("shard") {
-		if o.Shard, o.Shards, err = parseShard(o.shard); err != nil {
-			return err
-		}
-	}
-	if o.Spec, o.Others, err = o.spec.read(a.env, true, args); err != nil {
+	if err := c.parseBatchFlags(c.flags); err != nil {
 		return err
 	}
-	o.Inputs = args
-	return a.env.PadAll(o.Padding, o.Batch)
+	if err := c.prepare(scope, args); err != nil {
+		return err
+	}
+	return c.job.Many(scope, args, c.outDir)
 }
 
-func parseShard(text string) (shard, shards int, err error) {
-	k, n, _ := strings.Cut(text, "/")
-	which, kErr := strconv.ParseUint(strings.TrimSpace(k), 10, 31)
-	count, nErr := strconv.ParseUint(strings.TrimSpace(n), 10, 31)
-	if kErr != nil || nErr != nil || which >= count {
-		return 0, 0, fmt.Errorf("--shard %q: write it as K/N, with K from 0 to N-1", text)
+// prepare completes the job from the flags.
+func (c *padCommand) prepare(scope *work.Scope, inputs []string, outputs ...string) error {
+	p := option.NewParser(c.flags)
+	c.job.Keys = option.Keys(p)
+	if p.Err() != nil {
+		return p.Err()
 	}
-	return int(which), int(count), nil
+	s, err := c.loadSpec(scope, c.spec, inputs, outputs...)
+	if err != nil {
+		return err
+	}
+	c.job.Opener, c.job.Runner, c.job.Spec = c.opener, c.runner, s
+	if c.runner.DryRun {
+		c.job.DryRun = c.printPadded(s)
+	}
+	return nil
 }
 
-func keysFlag(flags *pflag.FlagSet) ([]string, error) {
-	list, err := listFlag(flags, "key", table.Keep)
-	var keys []string
-	for _, entry := range list.Values {
-		if entry == nil {
-			return nil, list.Errorf("a member named _ or None goes in quotes")
-		}
-		keys = append(keys, entry.Literal)
+// loadSpec reads the size and fill flags of a command with the given paths, and opens
+// the files that they name.
+func (a *app) loadSpec(scope *work.Scope, flags *spec.Flags, inputs []string, outputs ...string) (*spec.Spec, error) {
+	s, err := flags.Parse()
+	if err != nil {
+		return nil, err
 	}
-	return keys, err
+	if err := input.CheckPaths(slices.Concat(inputs, s.Paths()), outputs...); err != nil {
+		return nil, err
+	}
+	return s, s.Load(scope, a.opener, "")
 }
 
-// printPlan returns what a dry run does with each plan.
-func (a *app) printPlan(crop bool) func(string, *pad.Plan) {
-	sign := 1
-	if crop {
-		sign = -1
-	}
-	return func(name string, p *pad.Plan) {
-		a.console.print(fmt.Sprintf("%s: --width %q: %v -> %s\n", render.Printable(name), p.WidthTable(sign), p.In.Shape, describeOutput(p.Out)))
+// printPadded returns what a dry run does with each array.
+func (a *app) printPadded(s *spec.Spec) func(string, spec.Padded) {
+	return func(name string, p spec.Padded) {
+		a.console.print(fmt.Sprintf("%s: --width %q: %v -> %s\n", render.Printable(name), s.WidthTable(p.Widths), p.From, describeOutput(p.Meta)))
 	}
 }
 

@@ -9,9 +9,11 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
-	"example.com/tpad.git/internal/job"
 	"example.com/tpad.git/internal/words"
+	"example.com/tpad.git/internal/work"
 )
+
+const progressInterval = 100 * time.Millisecond
 
 // progress is the bar, which exists only while it is on the screen. It steps
 // aside for every message and comes back at the next tick.
@@ -22,17 +24,19 @@ type progress struct {
 }
 
 // showProgress draws a bar once work has lasted a second, if standard error is a terminal.
-func (c *console) showProgress(meter *job.Meter) {
+func (c *console) showProgress(meter *work.Meter) {
 	if c.quiet || c.err.Width == 0 {
 		return
 	}
 	c.progress.on.Store(true)
 	start := time.Now()
 	go func() {
-		for time.Sleep(time.Second); c.progress.on.Load(); time.Sleep(100 * time.Millisecond) {
+		time.Sleep(time.Second)
+		for c.progress.on.Load() {
 			c.mutex.Lock()
 			c.progress.update(meter, start)
 			c.mutex.Unlock()
+			time.Sleep(progressInterval)
 		}
 	}()
 }
@@ -45,7 +49,7 @@ func (c *console) hideProgress() {
 	}
 }
 
-func (p *progress) update(meter *job.Meter, start time.Time) {
+func (p *progress) update(meter *work.Meter, start time.Time) {
 	done, total := meter.Bytes.Load(), meter.TotalBytes.Load()
 	if files := meter.TotalFiles.Load(); files > 1 {
 		done, total = meter.Files.Load(), files
@@ -54,15 +58,16 @@ func (p *progress) update(meter *job.Meter, start time.Time) {
 		return
 	}
 	if p.bar == nil {
-		p.container = mpb.New(mpb.WithOutput(os.Stderr), mpb.WithWidth(20), mpb.WithRefreshRate(100*time.Millisecond))
-		p.bar = p.container.AddBar(0, mpb.PrependDecorators(decor.Percentage(decor.WC{W: 5})),
-			mpb.AppendDecorators(decor.Any(func(s decor.Statistics) string { return describeProgress(meter, s, time.Since(start)) })))
+		p.container = mpb.New(mpb.WithOutput(os.Stderr), mpb.WithWidth(20), mpb.WithRefreshRate(progressInterval))
+		percentage := decor.Percentage(decor.WC{W: 5})
+		details := decor.Any(func(s decor.Statistics) string { return describeProgress(meter, s, time.Since(start)) })
+		p.bar = p.container.AddBar(0, mpb.PrependDecorators(percentage), mpb.AppendDecorators(details))
 	}
 	p.bar.SetTotal(total, false)
 	p.bar.SetCurrent(done)
 }
 
-func describeProgress(meter *job.Meter, s decor.Statistics, elapsed time.Duration) string {
+func describeProgress(meter *work.Meter, s decor.Statistics, elapsed time.Duration) string {
 	bytes := int(meter.Bytes.Load())
 	text := fmt.Sprintf("%s / %s", words.Bytes(bytes), words.Bytes(int(s.Total)))
 	if meter.TotalFiles.Load() > 1 {
@@ -72,7 +77,8 @@ func describeProgress(meter *job.Meter, s decor.Statistics, elapsed time.Duratio
 	if s.Current > 0 {
 		left = time.Duration(float64(elapsed) * float64(s.Total-s.Current) / float64(s.Current)).Round(time.Second).String()
 	}
-	return fmt.Sprintf("%s, %s/s, %s left", text, words.Bytes(int(float64(bytes)/elapsed.Seconds())), left)
+	perSecond := int(float64(bytes) / elapsed.Seconds())
+	return fmt.Sprintf("%s, %s/s, %s left", text, words.Bytes(perSecond), left)
 }
 
 func (p *progress) clear() {

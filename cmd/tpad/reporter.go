@@ -21,7 +21,8 @@ type reporter struct {
 }
 
 func (r *reporter) add(p compare.Pair) {
-	if r.pairs++; p.Reason != "" {
+	r.pairs++
+	if p.Reason != "" {
 		r.differing++
 	}
 	if r.pairs == 1 || p.Reason == compare.Values && r.drawn.Reason != compare.Values {
@@ -35,7 +36,7 @@ func (r *reporter) add(p compare.Pair) {
 	case !r.many:
 		r.many = true
 		r.printBrief(r.first)
-		fallthrough
+		r.printBrief(p)
 	default:
 		r.printBrief(p)
 	}

@@ -4,12 +4,10 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
-	"sync"
 
 	"github.com/spf13/cobra"
 
-	"example.com/tpad.git/internal/job"
-	"example.com/tpad.git/internal/output"
+	"example.com/tpad.git/internal/option"
 )
 
 // version is set by a release build. Other builds use their module's.
@@ -22,20 +20,8 @@ func buildVersion() string {
 	return version
 }
 
-// An app is what every command works with.
-type app struct {
-	console *console
-	env     job.Env
-	exiting sync.Mutex // taken for good by whichever ends the process: its work or a signal
-}
-
-func newApp() *app {
-	c := &console{warned: map[string]bool{}, err: styleFor(os.Stderr, "auto")}
-	return &app{console: c, env: job.NewEnv(new(output.Keeper), c.warn, c.fail)}
-}
-
 func newRootCommand(a *app) *cobra.Command {
-	color, view := "auto", ""
+	color := "auto"
 	applyColor := func() { a.console.out, a.console.err = styleFor(os.Stdout, color), styleFor(os.Stderr, color) }
 	root := &cobra.Command{
 		Use:   "tpad",
@@ -48,28 +34,28 @@ The exit status is 0 on success, 1 if compare finds a difference, and 2 on error
 		Example: `  tpad pad in.npy out.npy --width "1,1;2,0" --mode reflect
   cat in.npy | tpad pad -w 2 -m edge | tpad compare - want.npy
   tpad show out.npy`,
-		Version:       buildVersion(),
-		SilenceUsage:  true,
-		SilenceErrors: true,
-		Args:          cobra.ArbitraryArgs,
-		RunE:          runRoot,
-		PersistentPreRun: func(*cobra.Command, []string) {
-			applyColor()
-			a.env.BFloat16 = view != ""
-			a.console.showProgress(a.env.Meter)
-		},
+		Version:                    buildVersion(),
+		SilenceUsage:               true,
+		SilenceErrors:              true,
+		Args:                       cobra.ArbitraryArgs,
+		RunE:                       runRoot,
+		PersistentPreRun:           func(*cobra.Command, []string) { applyColor() },
 		SuggestionsMinimumDistance: 2,
 	}
 	flags := root.PersistentFlags()
 	flags.BoolVarP(&a.console.quiet, "quiet", "q", false, "drop warnings, progress and compare's text report")
-	flags.Var(&choice{&color, []string{"auto", "always", "never"}}, "color", "colour the output; auto honours NO_COLOR")
-	addViewFlag(flags, &view)
+	option.AddChoice(flags, &color, "color", []string{"auto", "always", "never"}, "colour the output; auto honours NO_COLOR")
+	a.view.Add(flags)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		applyColor()
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(newPadCommand(a), newCropCommand(a), newStackCommand(a), newCompareCommand(a), newInfoCommand(a), newShowCommand(a))
-	completeChoices(root, flags)
+	completeFlags(root, flags)
+	for _, cmd := range root.Commands() {
+		cmd.Flags().SortFlags = false // help lists them in the order in which they were added
+		completeFlags(cmd, cmd.Flags())
+	}
 	refuseUnknownTopics(root)
 	return root
 }
@@ -85,7 +71,8 @@ func refuseUnknownTopics(root *cobra.Command) {
 			cmd.Args, cmd.RunE = cobra.ArbitraryArgs, runRoot
 		case "help":
 			cmd.Args = func(_ *cobra.Command, args []string) error {
-				if topic, _, _ := root.Find(args); topic == root && len(args) > 0 {
+				topic, _, _ := root.Find(args)
+				if topic == root && len(args) > 0 {
 					return runRoot(root, args)
 				}
 				return nil

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"image/png"
 	"io"
@@ -9,13 +8,15 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"example.com/tpad.git/internal/job"
+	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/option"
+	"example.com/tpad.git/internal/output"
 	"example.com/tpad.git/internal/render"
 	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/work"
 )
 
 func newShowCommand(a *app) *cobra.Command {
-	var picture string
 	cmd := &cobra.Command{
 		Use:   "show IN",
 		Short: "Print or draw the values",
@@ -24,46 +25,66 @@ the cells that are shown are read.`,
 		Example: `  tpad show in.npy --slice ":8,::2"
   tpad pad in.npy -w 2 -m edge | tpad show --border 2
   tpad show in.npy --png picture.png`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) > 1 {
-				return fmt.Errorf("show takes one array, but has %d paths", len(args))
-			}
-			return a.show(cmd.Flags(), append(args, "-")[0], picture)
-		},
 	}
-	cmd.Flags().String("slice", "", "select as NumPy does, with an `INDEX` such as \"0,:8,::2\"")
-	cmd.Flags().String("border", "", "colour a border of these widths, a `TABLE`")
-	addPathFlag(cmd.Flags(), &picture, "png", "", "draw a 2-D slice in `FILE`, from black (least) to white")
+	c := &showCommand{app: a, flags: cmd.Flags()}
+	c.flags.String("slice", "", "select as NumPy does, with an `INDEX` such as \"0,:8,::2\"")
+	c.flags.String("border", "", "colour a border of these widths, a `TABLE`")
+	option.AddPath(c.flags, &c.png, "png", "", "draw a 2-D slice in `FILE`, from black (least) to white")
+	cmd.RunE = a.command(c.run)
 	return cmd
 }
 
-func (a *app) show(flags *pflag.FlagSet, path, picture string) error {
-	index, indexErr := listFlag(flags, "slice", table.Entry.Slice)
-	border, borderErr := tableFlag(flags, "border", table.Entry.Length)
-	inputs := []string{path}
-	if err := cmp.Or(indexErr, borderErr, checkPaths(inputs), job.CheckTargets(inputs, job.Target{Flag: "--png", Path: picture})); err != nil {
-		return err
+type showCommand struct {
+	*app
+	flags *pflag.FlagSet
+	png   string
+}
+
+func (c *showCommand) run(scope *work.Scope, args []string) error {
+	if len(args) > 1 {
+		return fmt.Errorf("show takes one array, but has %d paths", len(args))
 	}
-	array, err := a.env.Load(path, true)
+	if len(args) == 0 {
+		args = []string{input.Stdin}
+	}
+	p := option.NewParser(c.flags)
+	index := option.List(p, "slice", table.Entry.Slice)
+	border := option.Table(p, "border", table.Entry.Length)
+	p.Fail(input.CheckPaths(args))
+	p.Fail(output.CheckTargets(args, output.Target{Flag: "--png", Path: c.png}))
+	if p.Err() != nil {
+		return p.Err()
+	}
+
+	in, err := c.opener.Skim(scope, args[0])
 	if err != nil {
 		return err
 	}
-	defer array.Close()
-	selection, err := render.Select(array.Array, array.Meta.DType, index, border)
+	array, err := in.Hold(scope)
+	if err != nil {
+		return err
+	}
+	c.opener.CheckView(array)
+	selection, err := render.Select(scope, array.Array, index, border)
 	if err != nil {
 		return fmt.Errorf("%s: %w", array.Name, err)
 	}
-	if picture == "" {
-		grid, err := a.console.out.Grid(selection)
-		a.console.print(grid)
-		return err
+
+	if c.png != "" {
+		return c.draw(scope, array.Name, selection)
 	}
+	grid, err := c.console.out.Grid(selection)
+	c.console.print(grid)
+	return err
+}
+
+func (c *showCommand) draw(scope *work.Scope, name string, selection render.Selection) error {
 	image, sampled, err := selection.Image()
 	if err != nil {
-		return fmt.Errorf("%s: %w", array.Name, err)
+		return fmt.Errorf("%s: %w", name, err)
 	}
 	if sampled {
-		a.console.warn(array.Name + ": the picture is an even sample of so large an array; --slice draws a part in full")
+		c.console.warn(name + ": the picture is an even sample of so large an array; --slice draws a part in full")
 	}
-	return a.env.WriteFile(picture, func(w io.Writer) error { return png.Encode(w, image) })
+	return c.writer.WriteFile(scope, c.png, func(w io.Writer) error { return png.Encode(w, image) })
 }

@@ -7,7 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/tpad.git/internal/job"
+	"example.com/tpad.git/internal/option"
 	"example.com/tpad.git/internal/render"
+	"example.com/tpad.git/internal/spec"
+	"example.com/tpad.git/internal/work"
 )
 
 func newStackCommand(a *app) *cobra.Command {
@@ -20,44 +23,40 @@ sets the items' shape instead. Axis numbers are those of the items.`,
 		Example: `  tpad stack a.npy b.npy -o batch.npy --mask mask.npy --lengths lengths.npy
   tpad stack features -o batch.npy --axis 0 --multiple 8 --align end --value -100`,
 	}
-	o := &stackOptions{spec: newSpecFlags(cmd.Flags())}
-	flags := cmd.Flags()
-	addPathFlag(flags, &o.Out, "output", "o", "write the stack to `FILE`")
-	o.spec.addTargets()
-	o.spec.addFill()
-	addPathFlag(flags, &o.Mask, "mask", "", "also write a bool array to `FILE`, true on the original data")
-	addPathFlag(flags, &o.Lengths, "lengths", "", "also write each item's original shape to `FILE`")
-	addWritingFlags(flags, &o.Writing, &o.dryRun)
-	o.spec.addCompletion(cmd)
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		defer o.spec.close()
-		return o.run(a, args)
-	}
+	c, flags := &stackCommand{app: a}, cmd.Flags()
+	option.AddPath(flags, &c.job.Out, "output", "o", "write the stack to `FILE`")
+	c.spec = spec.StackFlags(flags)
+	option.AddPath(flags, &c.job.Mask, "mask", "", "also write a bool array to `FILE`, true on the original data")
+	option.AddPath(flags, &c.job.Lengths, "lengths", "", "also write each item's original shape to `FILE`")
+	a.addWritingFlags(flags)
+	cmd.RunE = a.command(c.run)
 	return cmd
 }
 
-type stackOptions struct {
-	spec *specFlags
-	job.Stack
-	dryRun bool
+type stackCommand struct {
+	*app
+	spec *spec.Flags
+	job  job.Stack
 }
 
-func (o *stackOptions) run(a *app, args []string) (err error) {
+func (c *stackCommand) run(scope *work.Scope, args []string) error {
 	switch {
 	case len(args) == 0:
 		return errors.New("stack needs input files or folders")
-	case o.Out == "":
+	case c.job.Out == "":
 		return errors.New(`stack needs an output: -o FILE, or -o - for standard output`)
-	case o.dryRun:
-		o.DryRun = a.printPlan(false)
 	}
-	if o.Spec, o.Others, err = o.spec.read(a.env, false, args); err != nil {
+	s, err := c.loadSpec(scope, c.spec, args)
+	if err != nil {
 		return err
 	}
-	o.Inputs = args
-	whole, err := a.env.Stack(o.Stack)
-	if err == nil && o.dryRun {
-		a.console.print(fmt.Sprintf("%s: %s\n", render.Printable(o.Out), describeOutput(whole)))
+	c.job.Opener, c.job.Runner, c.job.Spec = c.opener, c.runner, s
+	if c.runner.DryRun {
+		c.job.DryRun = c.printPadded(s)
+	}
+	whole, err := c.job.Run(scope, args)
+	if err == nil && c.runner.DryRun {
+		c.console.print(fmt.Sprintf("%s: %s\n", render.Printable(c.job.Out), describeOutput(whole)))
 	}
 	return err
 }

@@ -9,13 +9,8 @@ import (
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/words"
+	"example.com/tpad.git/internal/work"
 )
-
-// An Operand is one side of a comparison.
-type Operand struct {
-	tensor.Meta
-	tensor.Source
-}
 
 // MaxListed is the most mismatches that are kept to be listed.
 const MaxListed = 10_000
@@ -25,13 +20,13 @@ type Options struct {
 	Rule
 	MaxReport int      // from 1 to MaxListed
 	Border    [][2]int // for each axis; may be nil
-	Budget    tensor.Budget
-	Progress  func(bytes int)
 }
 
-// Arrays compares two arrays for which the rule sees no Obstacle. If they have
-// one memory order and the budget one worker, both are read from front to back.
-func Arrays(got, want Operand, opt Options) (Result, error) {
+// Arrays compares two arrays for which the rule sees no Obstacle.
+func Arrays(scope *work.Scope, got, want tensor.Array, opt Options) (Result, error) {
+	scope = scope.Child()
+	defer scope.Close()
+	scope.Meter().TotalBytes.Add(int64(got.Bytes()))
 	item := max(got.DType.Size, want.DType.Size)
 	var total Result
 	switch {
@@ -40,20 +35,29 @@ func Arrays(got, want Operand, opt Options) (Result, error) {
 		return total, nil
 	case item > dtype.MaxHeldItem:
 		return total, fmt.Errorf("items of %s are over the limit of %s for comparing", words.Bytes(item), words.Bytes(dtype.MaxHeldItem))
-	case item > opt.Budget.Block:
-		opt.Budget.Workers = 1
+	case item > scope.Budget().BlockBytes():
+		scope.UseOneWorker()
 	}
-	tiling := tensor.Runs(tensor.Whole(got.Shape), got.Order, opt.Budget.Block/4/item)
-	if got.Order != want.Order {
-		tiling = opt.Budget.Squares(got.Shape, got.Order, item)
+	access := tensor.Access{Order: got.Order, Random: got.Order != want.Order}
+	gotReader, err := got.Open(scope, access)
+	if err != nil {
+		return total, err
+	}
+	wantReader, err := want.Open(scope, access)
+	if err != nil {
+		return total, err
+	}
+	parts := tensor.Consecutive(tensor.Whole(got.Shape), got.Order, scope.Budget().BlockBytes()/4/item)
+	if access.Random {
+		parts = tensor.ForTransposing(got.Shape, got.Order, scope.Budget().TransposeBytes()/item)
 	}
 	fields := pairFields(got.DType, want.DType)
-	workers := make([]worker, opt.Budget.Workers)
+	workers := make([]worker, scope.Budget().Workers())
 	for i := range workers {
-		workers[i] = worker{got: got, want: want, opt: &opt, fields: fields, judge: judge{Rule: opt.Rule}}
+		workers[i] = worker{got: operand{got.Meta, gotReader}, want: operand{want.Meta, wantReader}, meter: scope.Meter(), opt: &opt, fields: fields, judge: judge{Rule: opt.Rule}}
 		workers[i].bytesDecide = got.DType.Equal(want.DType) && !opt.NaNDiffers
 	}
-	if err := tiling.Each(len(workers), func(i int, box tensor.Box) error { return workers[i].tile(box) }); err != nil {
+	if err := parts.Each(scope, func(i int, box tensor.Box) error { return workers[i].tile(box) }); err != nil {
 		return total, err
 	}
 	for i := range workers {
@@ -64,12 +68,18 @@ func Arrays(got, want Operand, opt Options) (Result, error) {
 	if total.Compared = got.Shape.Cells(); total.Mismatched > 0 {
 		total.Reason = Values
 	}
-	return total, nil
+	return total, scope.Finish()
+}
+
+type operand struct {
+	tensor.Meta
+	tensor.Reader
 }
 
 // A worker compares tiles and keeps its own findings.
 type worker struct {
-	got, want   Operand
+	got, want   operand
+	meter       *work.Meter
 	opt         *Options
 	fields      []field
 	bytesDecide bool // the same bytes are a match
@@ -87,26 +97,24 @@ const chunkBytes = 8 << 10
 
 func (w *worker) tile(box tensor.Box) error {
 	a, b := w.got.DType.Size, w.want.DType.Size
-	got, want := tensor.NewTile(box, w.got.Order, a), tensor.NewTile(box, w.got.Order, b)
+	got, want := tensor.NewBlock(box, w.got.Order, a), tensor.NewBlock(box, w.got.Order, b)
 	defer got.Release()
 	defer want.Release()
-	if err := w.got.Read(got); err != nil {
+	if err := w.got.Read(got.Block); err != nil {
 		return err
 	}
-	if err := w.want.Read(want); err != nil {
+	if err := w.want.Read(want.Block); err != nil {
 		return err
 	}
 	step := max(1, chunkBytes/max(a, b))
 	for from, cells := 0, box.Shape.Cells(); from < cells; from += step {
 		count := min(step, cells-from)
-		g, x := got.Data[from*a:][:count*a], want.Data[from*b:][:count*b]
+		g, x := got.Bytes()[from*a:][:count*a], want.Bytes()[from*b:][:count*b]
 		if !(w.bytesDecide && bytes.Equal(g, x)) && w.chunk(g, x, count) {
 			w.record(box, from, g, x)
 		}
 	}
-	if w.opt.Progress != nil {
-		w.opt.Progress(len(got.Data))
-	}
+	w.meter.Bytes.Add(int64(len(got.Bytes())))
 	return nil
 }
 
@@ -134,7 +142,7 @@ func (w *worker) chunk(got, want []byte, count int) bool {
 		g, x := extract(f.got, got, count), extract(f.want, want, count)
 		for from := 0; from < count*perCell; from += chunkBytes { // a subarray may be huge
 			n := min(chunkBytes, count*perCell-from)
-			w.judge.values(f, g.Data[from*f.got.Type.Size:][:n*f.got.Type.Size], x.Data[from*f.want.Type.Size:][:n*f.want.Type.Size], n,
+			w.judge.values(f, g.Bytes()[from*f.got.Type.Size:][:n*f.got.Type.Size], x.Bytes()[from*f.want.Type.Size:][:n*f.want.Type.Size], n,
 				func(i int, err Distance) { fail(from+i, err) })
 		}
 		g.Release()

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math"
 	"math/big"
@@ -12,6 +11,7 @@ import (
 
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/work"
 )
 
 // A value is a cell as the reference sees it: an exact fraction, or else NaN or an infinity.
@@ -54,8 +54,8 @@ func randomBits(r *rand.Rand, kind string) uint64 {
 	return []uint64{0, 1, 100, 1 << 53, 1 << 62, 1<<63 - 1, 1 << 63, 1<<64 - 3}[r.IntN(1+r.IntN(8))]
 }
 
-// operand stores C-order cells in a random memory order and byte order.
-func operand(r *rand.Rand, kind string, shape tensor.Shape, cells []uint64) Operand {
+// stored stores C-order cells in a random memory order and byte order.
+func stored(r *rand.Rand, kind string, shape tensor.Shape, cells []uint64) tensor.Array {
 	size := int(kind[1] - '0')
 	m := tensor.Meta{DType: dtype.Type{Kind: dtype.Kind(kind[0]), Size: size, BigEndian: size > 1 && r.IntN(4) == 0}, Shape: shape, Order: r.IntN(2) == 0}
 	layout, data := tensor.Packed(shape, m.Order, size), make([]byte, m.Bytes())
@@ -65,7 +65,7 @@ func operand(r *rand.Rand, kind string, shape tensor.Shape, cells []uint64) Oper
 			slices.Reverse(item)
 		}
 	}
-	return Operand{m, tensor.Array{Layout: layout, File: bytes.NewReader(data)}}
+	return tensor.FromBytes(m, data)
 }
 
 func tolerance(t *testing.T, v float64) Distance {
@@ -119,9 +119,10 @@ func TestVerdictsAgainstExactArithmetic(t *testing.T) {
 			}
 		}
 
-		a, b := operand(r, gotKind, shape, got), operand(r, wantKind, shape, want)
-		opt := Options{Rule: rule, MaxReport: 5, Border: [][2]int{{1, 0}, {0, 2}}, Budget: tensor.Budget{Workers: 1 + r.IntN(3), Block: 32 << r.IntN(9)}}
-		result, err := Arrays(a, b, opt)
+		a, b := stored(r, gotKind, shape, got), stored(r, wantKind, shape, want)
+		opt := Options{Rule: rule, MaxReport: 5, Border: [][2]int{{1, 0}, {0, 2}}}
+		scope := work.NewScope(t.Context(), work.NewBudget(1+r.IntN(3), 32<<r.IntN(9), 0))
+		result, err := Arrays(scope, a, b, opt)
 		sameFirst := slices.EqualFunc(result.First, bad[:min(5, len(bad))], func(m Mismatch, index []int) bool { return slices.Equal(m.Index, index) })
 		if err != nil || result.Mismatched != len(bad) || !sameFirst || result.InBorder != inBorder || (result.Reason == "") != (bad == nil) {
 			t.Fatalf("seed %d: %s against %s: found %+v (%v), but these differ: %v", seed, gotKind, wantKind, result, err, bad)
@@ -140,7 +141,7 @@ func TestVerdictsAgainstExactArithmetic(t *testing.T) {
 		for atol, passes := range map[Distance]bool{pasted: true, {High: math.Nextafter(pasted.High, 0)}: false} {
 			opt.Atol = atol
 			extreme := pasted.High < 1e-280 || result.MaxAbs.High > 1e300 // the suggestion is rounded further up
-			if again, _ := Arrays(a, b, opt); (again.Mismatched == 0) != passes && (passes || !extreme) {
+			if again, _ := Arrays(scope, a, b, opt); (again.Mismatched == 0) != passes && (passes || !extreme) {
 				t.Fatalf("seed %d: --atol %v was suggested, and %v leaves %d mismatches", seed, result.PassingAtol, atol, again.Mismatched)
 			}
 		}
@@ -152,10 +153,10 @@ func TestVerdictsAgainstExactArithmetic(t *testing.T) {
 
 func TestToleranceTypedAsDigitsIsExact(t *testing.T) {
 	r := rand.New(rand.NewPCG(0, 0))
-	got, want := operand(r, "i8", tensor.Shape{1, 1}, []uint64{1<<53 + 4}), operand(r, "i8", tensor.Shape{1, 1}, []uint64{0})
+	got, want := stored(r, "i8", tensor.Shape{1, 1}, []uint64{1<<53 + 4}), stored(r, "i8", tensor.Shape{1, 1}, []uint64{0})
 	for text, mismatched := range map[string]int{"9007199254740995": 1, "9007199254740996": 0} {
 		atol, _ := ParseTolerance(text)
-		if result, err := Arrays(got, want, Options{Rule: Rule{Atol: atol}, MaxReport: 1, Budget: tensor.Budget{Workers: 1, Block: 64}}); err != nil || result.Mismatched != mismatched {
+		if result, err := Arrays(work.NewScope(t.Context(), work.Budget{}), got, want, Options{Rule: Rule{Atol: atol}, MaxReport: 1}); err != nil || result.Mismatched != mismatched {
 			t.Errorf("--atol %s: %d mismatches (%v)", text, result.Mismatched, err)
 		}
 	}

@@ -19,7 +19,7 @@ func (d Distance) exceeds(other Distance) bool {
 // String spells the distance so that ParseTolerance reads back no less, and a whole one exactly.
 func (d Distance) String() string {
 	if !(d.High >= 1e15 && d.High < 1<<66) || d.High != math.Floor(d.High) {
-		return dtype.FormatFloat(d.High)
+		return dtype.SpellFloat(d.High)
 	}
 	return exactly(d.High, d.Low).FloatString(0)
 }

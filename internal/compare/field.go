@@ -174,15 +174,15 @@ func (j *judge) times(got, want int64) (pass bool, err Distance) {
 
 // extract returns a leaf's values from a number of packed items, packed and in the
 // machine's byte order. The caller releases them.
-func extract(leaf dtype.Leaf, items []byte, count int) tensor.Tile {
+func extract(leaf dtype.Leaf, items []byte, count int) tensor.PackedBlock {
 	layout := tensor.Layout{
 		Offset:  leaf.Offset,
 		Shape:   slices.Concat([]int{count}, leaf.Shape),
 		Strides: slices.Concat([]int{len(items) / max(count, 1)}, leaf.Strides),
 		Item:    leaf.Type.Size,
 	}
-	values := tensor.NewTile(tensor.Whole(layout.Shape), tensor.C, layout.Item)
-	tensor.Copy(values.View, tensor.View{Layout: layout, Data: items})
-	leaf.Type.Swap(values.Data)
+	values := tensor.NewBlock(tensor.Whole(layout.Shape), tensor.C, layout.Item)
+	tensor.Copy(values.View, tensor.NewView(layout, items))
+	leaf.Type.Swap(values.Bytes())
 	return values
 }

@@ -35,7 +35,7 @@ func convertNumbers(dst []byte, to Type, src []byte, from Type) error {
 	for i := range len(src) / from.Size {
 		item := itemAt(src, i, from.Size)
 		if err := to.putNumber(itemAt(dst, i, to.Size), from.Number(item)); err != nil {
-			return fmt.Errorf("%s does not fit %v: %w", from.Native().Format(item), to, err)
+			return fmt.Errorf("%s does not fit %v: %w", from.Native().Spell(item), to, err)
 		}
 	}
 	to.Swap(dst)
@@ -55,7 +55,7 @@ func convertThroughText(dst []byte, to Type, src []byte, from Type) error {
 			from.Swap(item)
 			text = from.Text(item)
 		} else {
-			text = from.Format(item)
+			text = from.Spell(item)
 		}
 		value, err := to.Encode(text)
 		if err != nil {

@@ -53,8 +53,8 @@ func TestEncodeAndFormat(t *testing.T) {
 		value, err := c.dtype.Encode(c.text)
 		item := make([]byte, c.dtype.Size)
 		copy(item, value)
-		if got := hex.EncodeToString(item); err != nil || got != c.want || c.dtype.Format(item) != c.shown {
-			t.Errorf("%q as %v: %s, shown as %s (%v); want %s, shown as %s", c.text, c.dtype, got, c.dtype.Format(item), err, c.want, c.shown)
+		if got := hex.EncodeToString(item); err != nil || got != c.want || c.dtype.Spell(item) != c.shown {
+			t.Errorf("%q as %v: %s, shown as %s (%v); want %s, shown as %s", c.text, c.dtype, got, c.dtype.Spell(item), err, c.want, c.shown)
 		}
 	}
 }
@@ -111,9 +111,9 @@ func FuzzEncode(f *testing.F) {
 			if err != nil {
 				continue
 			}
-			shown := d.Format(item)
+			shown := d.Spell(item)
 			again, err := d.Encode(shown)
-			if err != nil && d.Kind != Datetime || err == nil && d.Format(again) != shown { // years past 9999 are shown but not read
+			if err != nil && d.Kind != Datetime || err == nil && d.Spell(again) != shown { // years past 9999 are shown but not read
 				t.Errorf("%q as %v is shown as %q, which gives %x (%v)", text, d, shown, again, err)
 			}
 		}

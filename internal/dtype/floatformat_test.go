@@ -109,7 +109,7 @@ func oneByteFloat() Type {
 func TestAOneByteFormatNeedsOnlyARow(t *testing.T) {
 	checkConvert(t, plain(Float, 2), "003c 00c0 00fc 00fe", oneByteFloat(), "3c c0 fc fe")
 	checkConvert(t, oneByteFloat(), "3c c0 fc fe", plain(Float, 2), "003c 00c0 00fc 00fe")
-	if got := oneByteFloat().Format([]byte{0xC0}); got != "-2" {
+	if got := oneByteFloat().Spell([]byte{0xC0}); got != "-2" {
 		t.Errorf("-2 is shown as %s", got)
 	}
 }

@@ -11,12 +11,12 @@ import (
 	"example.com/tpad.git/internal/buffer"
 )
 
-// longestShown is the most bytes of a string or void that Format spells.
+// longestShown is the most bytes of a string or void that Spell spells.
 const longestShown = 4096
 
-// Format spells one item, given in d's byte order. A float gets the fewest digits that
+// Spell spells one item, given in d's byte order. A float gets the fewest digits that
 // read back as the same value. Text is quoted, with control characters escaped.
-func (d Type) Format(item []byte) string {
+func (d Type) Spell(item []byte) string {
 	switch {
 	case d.Kind == Record:
 		return d.spellRecord(item)
@@ -28,8 +28,8 @@ func (d Type) Format(item []byte) string {
 	return d.spellPlain(item)
 }
 
-// FormatExactly spells a native number with the digits that float64 needs for it.
-func (d Type) FormatExactly(item []byte) string {
+// SpellExactly spells a native number with the digits that float64 needs for it.
+func (d Type) SpellExactly(item []byte) string {
 	widest := d
 	switch d.Kind {
 	case Float:
@@ -44,7 +44,7 @@ func (d Type) spellRecord(item []byte) string {
 	var values []string
 	for _, field := range d.Fields {
 		if !field.IsGap() {
-			values = append(values, field.Type.Format(item[:field.Type.Size]))
+			values = append(values, field.Type.Spell(item[:field.Type.Size]))
 		}
 		item = item[field.Type.Size:]
 	}
@@ -56,7 +56,7 @@ func (d Type) spellSubarray(item []byte) string {
 	count := product(d.Shape)
 	var values []string
 	for i := range min(count, mostShown) {
-		values = append(values, d.Elem.Format(itemAt(item, i, d.Elem.Size)))
+		values = append(values, d.Elem.Spell(itemAt(item, i, d.Elem.Size)))
 	}
 	if count > mostShown {
 		values = append(values, "...")
@@ -143,21 +143,21 @@ func (d Type) spellNumber(n Number) string {
 func (d Type) spellFloat(v float64) string {
 	const mostDigits = 9 // enough for any float32
 	if !d.IsShortFloat() {
-		return FormatFloat(v)
+		return SpellFloat(v)
 	}
 	format := d.FloatFormat()
 	for digits := 1; digits <= mostDigits; digits++ {
 		text := strconv.FormatFloat(v, 'e', digits-1, 64)
 		short, _ := strconv.ParseFloat(text, 64)
 		if format.Round(short) == v {
-			return FormatFloat(short)
+			return SpellFloat(short)
 		}
 	}
-	return FormatFloat(v)
+	return SpellFloat(v)
 }
 
-// FormatFloat spells v with the fewest digits that read back as v.
-func FormatFloat(v float64) string {
+// SpellFloat spells v with the fewest digits that read back as v.
+func SpellFloat(v float64) string {
 	magnitude := math.Abs(v)
 	switch {
 	case math.IsNaN(v):

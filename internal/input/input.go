@@ -4,7 +4,6 @@ package input
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -12,13 +11,27 @@ import (
 
 	"golang.org/x/term"
 
+	"example.com/tpad.git/internal/blockio"
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/npy"
-	"example.com/tpad.git/internal/output"
 	"example.com/tpad.git/internal/scratch"
+	"example.com/tpad.git/internal/work"
 )
 
-// Stdin is the path that stands for standard input.
-const Stdin = "-"
+// An Opener opens a command's inputs. Several goroutines may use it at once.
+type Opener struct {
+	View *dtype.FloatFormat // what void items of its size are read as; may be nil
+	Warn func(message string)
+
+	archives *archiveCache
+}
+
+// NewOpener returns an Opener that lasts until the scope closes.
+func NewOpener(scope *work.Scope, view *dtype.FloatFormat, warn func(string)) *Opener {
+	archives := new(archiveCache)
+	scope.OnClose(archives.close)
+	return &Opener{View: view, Warn: warn, archives: archives}
+}
 
 // An Input is an open .npy or .npz file, or one member of a .npz.
 type Input struct {
@@ -26,103 +39,93 @@ type Input struct {
 	Info    fs.FileInfo
 	Archive *npy.Archive // set for a whole .npz
 	Member  *npy.Member  // set for FILE.npz:NAME
-	// Glance says that only headers or a few cells are wanted: see npy.Member.Glance.
-	Glance bool
 
-	path   string
-	file   *os.File    // nil for a member that only borrows it
+	opener *Opener
 	reader *npy.Reader // set for a .npy
+	skim   bool
 }
 
-// Split tells FILE.npz:NAME from a file that has a colon in its name. The file wins.
-func Split(path string) (file, member string, isMember bool) {
-	for i := range len(path) {
-		if path[i] != ':' {
-			continue
-		}
-		if _, err := os.Lstat(path); err == nil {
-			break
-		}
-		if info, err := os.Stat(path[:i]); path[:i] == Stdin || err == nil && !info.IsDir() {
-			return path[:i], path[i+1:], true
-		}
+// Open opens an input until the scope closes.
+func (o *Opener) Open(scope *work.Scope, path string) (*Input, error) {
+	file, key, isMember := Split(path)
+	if !isMember {
+		return o.openFile(scope, file)
 	}
-	return path, "", false
-}
-
-// Stat describes the file that an input is read from, or returns nil.
-func Stat(path string) fs.FileInfo {
-	file, _, _ := Split(path)
-	if file == Stdin {
-		info, _ := os.Stdin.Stat()
-		return info
-	}
-	info, _ := os.Stat(file)
-	return info
-}
-
-// Open opens an input. A .npz that comes through a pipe is kept in space.
-func Open(path string, space *scratch.Space) (*Input, error) {
-	name, key, isMember := Split(path)
-	in := &Input{path: name, Name: name, file: os.Stdin}
-	var err error
-	if name == Stdin {
-		in.Name = "standard input"
-	} else if in.file, err = os.Open(name); err != nil {
-		return nil, describe(name, err)
-	}
-	chosen := in
-	if err = in.identify(space); err == nil && isMember {
-		chosen, err = in.Choose(key)
-	}
+	archive, err := o.archives.open(scope, o, file)
 	if err != nil {
-		in.Close()
 		return nil, err
 	}
-	chosen.file = in.file
-	return chosen, nil
+	return archive.Choose(key)
 }
 
-// describe puts the file first in a system error, as in all of tpad's messages.
-func describe(name string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
+// Skim is Open for a caller that wants only headers or a few cells. A member of an
+// archive is then not read to its end, so its CRC may go unchecked.
+func (o *Opener) Skim(scope *work.Scope, path string) (*Input, error) {
+	in, err := o.Open(scope, path)
+	if err == nil {
+		in.skim = true
 	}
-	return fmt.Errorf("%s: %w", name, err)
+	return in, err
 }
 
-func (in *Input) identify(space *scratch.Space) (err error) {
-	if in.Info, err = in.file.Stat(); err != nil {
-		return describe(in.Name, err)
+func (o *Opener) openFile(scope *work.Scope, path string) (*Input, error) {
+	if path == Stdin {
+		return o.identify(scope, "standard input", os.Stdin)
 	}
-	var whole *io.SectionReader
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, describe(path, err)
+	}
+	scope.OnClose(func() { _ = file.Close() })
+	return o.identify(scope, path, file)
+}
+
+// identify finds out whether a file is a .npy or a .npz.
+func (o *Opener) identify(scope *work.Scope, name string, file *os.File) (*Input, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, describe(name, err)
+	}
+	in := &Input{Name: name, Info: info, opener: o}
 	switch {
-	case in.Info.IsDir():
-		return fmt.Errorf("%s: it is a folder, where a file is needed", in.Name)
-	case in.Info.Mode().IsRegular():
-		var start int64
-		if in.file == os.Stdin { // someone may have read from it already
-			start, _ = in.file.Seek(0, io.SeekCurrent)
-		}
-		whole = io.NewSectionReader(in.file, start, in.Info.Size()-start)
-	case term.IsTerminal(int(in.file.Fd())):
-		return fmt.Errorf("%s is a terminal; name an input file, or pipe one in", in.Name)
+	case info.IsDir():
+		err = fmt.Errorf("%s: it is a folder, where a file is needed", name)
+	case info.Mode().IsRegular():
+		err = in.readFile(file)
+	case term.IsTerminal(int(file.Fd())):
+		err = fmt.Errorf("%s is a terminal; name an input file, or pipe one in", name)
 	default:
-		output.WidenPipe(in.file)
-		stream := bufio.NewReader(in.file)
-		if lead, _ := stream.Peek(4); !npy.IsArchive(lead) {
-			in.reader = npy.NewStreamReader(in.Name, stream)
-			return nil
-		}
-		if whole, err = space.Spool(stream); err != nil { // a zip's directory is at its end
-			return fmt.Errorf("%s: %w", in.Name, err)
-		}
+		err = in.readPipe(scope, file)
+	}
+	return in, err
+}
+
+func (in *Input) readFile(file *os.File) (err error) {
+	var start int64
+	if file == os.Stdin { // someone may have read from it already
+		start, _ = file.Seek(0, io.SeekCurrent)
+	}
+	in.reader, in.Archive, err = npy.OpenFile(in.Name, io.NewSectionReader(file, start, in.Info.Size()-start))
+	return err
+}
+
+func (in *Input) readPipe(scope *work.Scope, pipe *os.File) error {
+	blockio.WidenPipe(pipe)
+	stream := bufio.NewReader(pipe)
+	lead, _ := stream.Peek(4)
+	if !npy.IsArchive(lead) {
+		in.reader = npy.NewStreamReader(in.Name, stream)
+		return nil
+	}
+	whole, err := scratch.Spool(scope, stream) // a zip's directory is at its end
+	if err != nil {
+		return fmt.Errorf("%s: %w", in.Name, err)
 	}
 	in.reader, in.Archive, err = npy.OpenFile(in.Name, whole)
 	return err
 }
 
-// Choose returns the input that is one member of this archive. It lasts until the archive is closed.
+// Choose returns the input that is one member of this archive.
 func (in *Input) Choose(key string) (*Input, error) {
 	if in.Archive == nil {
 		return nil, fmt.Errorf("%s: not a .npz file, so it has no member %q", in.Name, key)
@@ -131,39 +134,10 @@ func (in *Input) Choose(key string) (*Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Input{Name: m.Name(), Info: in.Info, Member: m, Glance: in.Glance}, nil
+	return in.Of(m), nil
 }
 
-// Close closes the file. It may be called again.
-func (in *Input) Close() {
-	if in.file != nil && in.file != os.Stdin {
-		_ = in.file.Close()
-	}
-}
-
-// Reopens reports whether opening the same path again gives the same bytes.
-func (in *Input) Reopens() bool { return in.Info.Mode().IsRegular() }
-
-// Reader returns the one sequence of arrays that the input must be. An archive
-// will do if it holds a single array member.
-func (in *Input) Reader() (*npy.Reader, error) {
-	if in.Archive != nil {
-		members := in.Archive.Arrays()
-		if len(members) != 1 {
-			return nil, fmt.Errorf("%s: one array is needed, but it holds %s; name one as %[1]s:NAME", in.Name, in.Archive.ListKeys())
-		}
-		return in.OpenMember(members[0])
-	}
-	if in.Member != nil {
-		return in.OpenMember(in.Member)
-	}
-	return in.reader, nil
-}
-
-// OpenMember opens a member of the input's archive.
-func (in *Input) OpenMember(m *npy.Member) (*npy.Reader, error) {
-	if in.Glance {
-		return m.Glance()
-	}
-	return m.Open()
+// Of returns the input that is a member of this archive.
+func (in *Input) Of(m *npy.Member) *Input {
+	return &Input{Name: m.Name(), Info: in.Info, Member: m, opener: in.opener, skim: in.skim}
 }

@@ -9,49 +9,51 @@ import (
 	"strings"
 )
 
-// IsFolder reports whether a path names a folder.
-func IsFolder(path string) bool {
-	info, err := os.Stat(path)
-	return path != Stdin && err == nil && info.IsDir()
+// Walk lists the .npy and .npz files under a folder, sorted, by their paths relative
+// to it. It follows symlinks, and leaves out the given subfolders, which may be nil.
+// It lists what it can, and returns the errors of what it cannot.
+func Walk(root string, leaveOut ...fs.FileInfo) (names []string, errs []error) {
+	w := walker{root: root}
+	info, _ := os.Stat(root)
+	w.visit("", append(slices.Clone(leaveOut), info))
+	slices.Sort(w.names)
+	return w.names, w.errs
 }
 
-// Join puts a name under a folder without cleaning the folder's path, in which
-// ".." may follow a symlink.
-func Join(folder, name string) string {
-	return strings.TrimSuffix(folder, string(filepath.Separator)) + string(filepath.Separator) + name
+type walker struct {
+	root  string
+	names []string
+	errs  []error
 }
 
-// Walk lists the .npy and .npz files under a folder, sorted, by their paths
-// relative to it. It follows symlinks, and leaves out the subfolder skip (which
-// may be nil). It lists what it can, and returns the errors of what it cannot.
-func Walk(root string, skip fs.FileInfo) (names []string, errs []error) {
-	var visit func(dir string, above []fs.FileInfo)
-	visit = func(dir string, above []fs.FileInfo) {
-		entries, err := os.ReadDir(Join(root, dir))
-		if err != nil {
-			errs = append(errs, describe(Join(root, dir), err))
+// visit lists one folder. It does not enter the barred ones, which include those above it.
+func (w *walker) visit(dir string, barred []fs.FileInfo) {
+	entries, err := os.ReadDir(Join(w.root, dir))
+	if err != nil {
+		w.errs = append(w.errs, describe(Join(w.root, dir), err))
+	}
+	for _, entry := range entries {
+		name := filepath.Join(dir, entry.Name())
+		// This stays nil for a plain file, and for a broken link, which is reported when it is opened.
+		var target fs.FileInfo
+		if !entry.Type().IsRegular() {
+			target, _ = os.Stat(Join(w.root, name))
 		}
-		for _, entry := range entries {
-			name := filepath.Join(dir, entry.Name())
-			var special fs.FileInfo // stays nil for a broken link, which is reported when it is opened
-			if !entry.Type().IsRegular() {
-				special, _ = os.Stat(Join(root, name))
+		switch {
+		case target != nil && target.IsDir():
+			if !slices.ContainsFunc(barred, func(folder fs.FileInfo) bool { return os.SameFile(folder, target) }) {
+				w.visit(name, append(barred, target))
 			}
-			switch ext := strings.ToLower(filepath.Ext(name)); {
-			case special != nil && special.IsDir():
-				if !slices.ContainsFunc(above, func(seen fs.FileInfo) bool { return os.SameFile(seen, special) }) {
-					visit(name, append(above, special))
-				}
-			case ext != ".npy" && ext != ".npz":
-			case special != nil && !special.Mode().IsRegular(): // opening a FIFO might wait for ever
-				errs = append(errs, fmt.Errorf("%s: not a regular file; name it by itself to read it", Join(root, name)))
-			default:
-				names = append(names, name)
-			}
+		case !hasArraySuffix(name):
+		case target != nil && !target.Mode().IsRegular(): // opening a FIFO might wait for ever
+			w.errs = append(w.errs, fmt.Errorf("%s: not a regular file; name it by itself to read it", Join(w.root, name)))
+		default:
+			w.names = append(w.names, name)
 		}
 	}
-	info, _ := os.Stat(root)
-	visit("", []fs.FileInfo{info, skip})
-	slices.Sort(names)
-	return names, errs
+}
+
+func hasArraySuffix(name string) bool {
+	suffix := strings.ToLower(filepath.Ext(name))
+	return suffix == ".npy" || suffix == ".npz"
 }

@@ -2,104 +2,120 @@ package job
 
 import (
 	"fmt"
-	"slices"
+	"math"
 
 	"example.com/tpad.git/internal/input"
 	"example.com/tpad.git/internal/npy"
-	"example.com/tpad.git/internal/pad"
+	"example.com/tpad.git/internal/output"
+	"example.com/tpad.git/internal/spec"
+	"example.com/tpad.git/internal/work"
 )
 
-// archive pads the chosen members of a .npz file and copies the rest.
-func (j *padder) archive(in *input.Input) error {
-	chosen, err := j.chooseMembers(in)
+// padArchive pads the chosen members of a .npz file and copies the rest.
+func (p *Pad) padArchive(scope *work.Scope, files *output.Group, in *input.Input, outPath string) error {
+	chosen, err := p.chooseMembers(in)
 	if err != nil {
 		return err
 	}
-	if j.DryRun != nil {
-		for _, m := range in.Archive.Members {
-			if member := chosen[m]; member != nil && err == nil {
-				err = j.each(member, j.report)
-			}
-		}
-		return err
+	if p.DryRun != nil {
+		return p.reportMembers(scope, in, chosen)
 	}
-	size, err := j.archiveSize(in.Archive, chosen)
+	size, err := p.leastArchiveSize(scope, in, chosen)
 	if err != nil {
 		return err
 	}
-	out, err := j.outputs.create(j.outPath)
-	if j.Compress {
-		size /= 1032 // deflate's best
-	}
-	if err == nil {
-		err = out.Reserve(size)
-	}
+	out, err := files.Create(outPath)
 	if err != nil {
 		return err
 	}
-	archive := npy.NewArchiveWriter(out, j.Compress)
+	if err := out.Reserve(size); err != nil {
+		return err
+	}
+	archive := npy.NewArchiveWriter(out, p.Compress)
 	for _, m := range in.Archive.Members {
-		if err := j.member(archive, m, chosen[m]); err != nil {
+		if chosen[m] {
+			err = p.padMember(scope, archive, in.Of(m))
+		} else {
+			err = archive.Copy(m)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return archive.Close()
 }
 
-func (j *padder) chooseMembers(in *input.Input) (map[*npy.Member]*input.Input, error) {
-	keys := slices.Clone(j.Keys)
-	if keys == nil {
-		for _, m := range in.Archive.Arrays() {
-			keys = append(keys, m.Key)
-		}
-	}
-	if len(keys) == 0 && len(in.Archive.Members) > 0 {
-		return nil, fmt.Errorf("%s: it is a zip file with no arrays in it", in.Name)
-	}
-	chosen := map[*npy.Member]*input.Input{}
-	for _, key := range keys {
-		member, err := in.Choose(key)
+func (p *Pad) chooseMembers(in *input.Input) (map[*npy.Member]bool, error) {
+	chosen := map[*npy.Member]bool{}
+	for _, key := range p.Keys {
+		m, err := in.Archive.Member(key)
 		if err != nil {
 			return nil, err
 		}
-		chosen[member.Member] = member
+		chosen[m] = true
+	}
+	if p.Keys == nil {
+		for _, m := range in.Archive.Arrays() {
+			chosen[m] = true
+		}
+	}
+	if len(chosen) == 0 && len(in.Archive.Members) > 0 {
+		return nil, fmt.Errorf("%s: it is a zip file with no arrays in it", in.Name)
 	}
 	return chosen, nil
 }
 
-// archiveSize plans every member from its header, so that a refusal comes before
-// any work, and returns a size that the uncompressed output will reach.
-func (j *padder) archiveSize(archive *npy.Archive, chosen map[*npy.Member]*input.Input) (size int, err error) {
-	for _, m := range archive.Members {
-		bytes := m.StoredSize()
-		if chosen[m] != nil {
-			r, err := m.Open()
-			if err != nil {
-				return 0, err
-			}
-			var plan *pad.Plan
-			a, err := j.next(r)
-			if err == nil {
-				plan, err = j.plan(j.Spec, a.Name, a.Meta)
-			}
+func (p *Pad) reportMembers(scope *work.Scope, in *input.Input, chosen map[*npy.Member]bool) error {
+	for _, m := range in.Archive.Members {
+		if !chosen[m] {
+			continue
+		}
+		if err := p.eachPadded(scope, in.Of(m), nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// leastArchiveSize returns a size that the output will reach. It applies the spec to
+// every chosen member's header, so that a refusal comes before any work.
+func (p *Pad) leastArchiveSize(scope *work.Scope, in *input.Input, chosen map[*npy.Member]bool) (int, error) {
+	total := 0
+	for _, m := range in.Archive.Members {
+		size := m.StoredSize()
+		if chosen[m] {
+			padded, err := p.firstPadded(scope, in.Of(m))
 			if err != nil {
 				return 0, fmt.Errorf("%w (--key chooses the members to pad)", err)
 			}
-			bytes = plan.Out.Bytes()
-			j.Meter.TotalBytes.Add(int64(bytes))
+			size = padded.Bytes()
+			scope.Meter().TotalBytes.Add(int64(size))
 		}
-		size = max(size, size+bytes, bytes) // stays large should the sum overflow
+		total += min(size, math.MaxInt64-total)
 	}
-	return size, nil
+	if p.Compress {
+		const bestDeflateRatio = 1032
+		return total / bestDeflateRatio, nil
+	}
+	return total, nil
 }
 
-func (j *padder) member(archive *npy.ArchiveWriter, m *npy.Member, chosen *input.Input) error {
-	if chosen == nil {
-		return archive.Copy(m)
+func (p *Pad) firstPadded(scope *work.Scope, member *input.Input) (spec.Padded, error) {
+	sequence, err := member.Sequence()
+	if err != nil {
+		return spec.Padded{}, err
 	}
-	w, err := archive.Create(m)
+	array, err := sequence.Next()
+	if err != nil {
+		return spec.Padded{}, err
+	}
+	return Apply(scope, p.Opener, p.Spec, array)
+}
+
+func (p *Pad) padMember(scope *work.Scope, archive *npy.ArchiveWriter, member *input.Input) error {
+	w, err := archive.Create(member.Member)
 	if err != nil {
 		return err
 	}
-	return j.each(chosen, func(a *npy.Array, plan *pad.Plan) error { return j.write(w, a, plan) })
+	return p.eachPadded(scope, member, func(padded spec.Padded) error { return npy.Write(scope, w, padded.Array) })
 }

@@ -1,195 +1,187 @@
+// Package job does what each command asks, from paths to paths: it opens arrays,
+// transforms them and writes the results. It prints nothing.
 package job
 
 import (
+	"errors"
 	"fmt"
-	"io"
+	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
+	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/input"
-	"example.com/tpad.git/internal/npy"
 	"example.com/tpad.git/internal/output"
-	"example.com/tpad.git/internal/pad"
-	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/spec"
+	"example.com/tpad.git/internal/work"
 )
 
-// Padding is a pad or a crop, ready to run on files.
-type Padding struct {
-	Writing
-	Spec     pad.Spec
+// Pad is the pad command, or the crop command.
+type Pad struct {
+	Opener *input.Opener
+	Runner *batch.Runner
+
+	Spec     *spec.Spec
 	Mask     string
 	Keys     []string // of the members to pad; nil for all
 	Compress bool
-	// DryRun, if set, is told each plan, and nothing is written.
-	DryRun func(name string, plan *pad.Plan)
+	// DryRun, if set, is told of each result, and nothing is written.
+	DryRun func(name string, result spec.Padded)
 }
 
-// Pad pads every array of one input into one output.
-func (e Env) Pad(p Padding, inPath, outPath string) error {
+// One pads one input into one output.
+func (p *Pad) One(scope *work.Scope, inPath, outPath string) error {
 	if input.IsFolder(inPath) || input.IsFolder(outPath) {
 		return fmt.Errorf("%s to %s: one is a folder; for folders, use --out-dir DIR", inPath, outPath)
 	}
-	inputs := append([]string{inPath}, p.Others...)
-	if err := CheckTargets(inputs, Target{Path: outPath}, Target{"--mask", p.Mask}); err != nil {
+	task := p.task(inPath, outPath)
+	if err := output.CheckTargets(task.Inputs, output.Target{Path: outPath}, output.Target{Flag: "--mask", Path: p.Mask}); err != nil {
 		return err
 	}
-	return e.padFile(p, inPath, outPath)
+	return p.Runner.RunOne(scope, task)
 }
 
-// A padder is one run of a Padding.
-type padder struct {
-	Env
-	Padding
-	outputs outputs
-	outPath string
-}
-
-func (e Env) padFile(p Padding, inPath, outPath string) error {
-	masked := p.Mask != ""
-	if outPath, p.Mask = p.wanted(outPath), p.wanted(p.Mask); outPath == "" && p.Mask == "" {
-		return nil
-	}
-	space := e.Space(outPath)
-	defer space.Close()
-	in, err := e.opener.Open(inPath, space)
+// Many pads files and folders into one folder.
+func (p *Pad) Many(scope *work.Scope, paths []string, dir string) error {
+	items, err := p.list(paths, dir)
 	if err != nil {
 		return err
 	}
-	defer in.Close()
-	in.Glance = p.DryRun != nil
-	e.Memory = space.Memory
-	job := &padder{e, p, outputs{env: e, Writing: p.Writing, inputs: []string{inPath}}, outPath}
-	defer job.outputs.discard()
-
-	job.warnOfMixUps(in)
-	switch {
-	case in.Archive != nil && masked:
-		err = fmt.Errorf("%s: --mask needs one array; name one as %[1]s:NAME", in.Name)
-	case in.Archive != nil:
-		err = job.archive(in)
-	case masked:
-		err = e.only(in, job.withMask)
-	default:
-		err = job.sequence(in)
-	}
-	if err != nil {
-		return err
-	}
-	return job.outputs.commit()
-}
-
-// warnOfMixUps speaks up where the user seems to take a .npy for a .npz, or the reverse.
-func (j *padder) warnOfMixUps(in *input.Input) {
-	switch ext := filepath.Ext(j.outPath); {
-	case in.Archive == nil && (j.Keys != nil || j.Compress):
-		j.Warn("--key and --compress apply only to whole .npz files")
-	case ext == filepath.Ext(in.Name):
-	case in.Archive == nil && ext == ".npz":
-		j.Warn(j.outPath + " will be a .npy file despite its name, as its input is")
-	case in.Archive != nil && ext == ".npy":
-		j.Warn(fmt.Sprintf("%s will be a .npz archive, as %s is; for one array, read %[2]s:NAME", j.outPath, in.Name))
-	}
-}
-
-func (e Env) plan(spec pad.Spec, name string, m tensor.Meta) (*pad.Plan, error) {
-	plan, err := spec.Plan(m)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	for _, warning := range plan.Warnings {
-		e.Warn(warning)
-	}
-	e.checkView(name, m.DType)
-	return plan, nil
-}
-
-// each plans every array of an input and hands it to use.
-func (j *padder) each(in *input.Input, use func(*npy.Array, *pad.Plan) error) error {
-	r, err := in.Reader()
-	if err != nil {
-		return err
-	}
-	for {
-		a, err := j.next(r)
-		if a == nil {
-			return err
-		}
-		plan, err := j.plan(j.Spec, a.Name, a.Meta)
-		if err == nil {
-			err = use(a, plan)
-		}
-		if err != nil || in.Glance && a.FillsFile() {
-			return err
+	if p.DryRun == nil && len(items) > 0 {
+		if err := os.MkdirAll(dir, 0o777); err != nil {
+			return fmt.Errorf("--out-dir %s: %w", dir, err)
 		}
 	}
-}
-
-func (j *padder) report(a *npy.Array, plan *pad.Plan) error {
-	j.DryRun(a.Name, plan)
-	return nil
-}
-
-// sequence pads a .npy file. The output is not opened until there is a plan.
-func (j *padder) sequence(in *input.Input) error {
-	if j.DryRun != nil {
-		return j.each(in, j.report)
-	}
-	var out *output.File
-	return j.each(in, func(a *npy.Array, plan *pad.Plan) (err error) {
-		if out == nil {
-			if out, err = j.outputs.create(j.outPath); err != nil {
-				return err
-			}
-		}
-		if err := j.announce(out, plan.Out); err != nil {
-			return err
-		}
-		if err := j.write(out, a, plan); err != nil {
-			return err
-		}
-		return out.Flush()
+	return p.Runner.Run(scope, len(items), func(i int) batch.Task {
+		return p.task(items[i].Path, input.Join(dir, items[i].Name))
 	})
 }
 
-func (j *padder) withMask(a *npy.Array) error {
-	plan, err := j.plan(j.Spec, a.Name, a.Meta)
-	if err != nil {
-		return err
+func (p *Pad) list(paths []string, dir string) ([]batch.Item, error) {
+	existing := output.Stat(dir)
+	if existing != nil && !existing.IsDir() {
+		return nil, fmt.Errorf("--out-dir %s: it is not a folder", dir)
 	}
-	if j.DryRun != nil {
-		return j.report(a, plan)
+	for _, path := range paths {
+		if file, _, _ := input.Split(path); file == input.Stdin {
+			return nil, errors.New("--out-dir names each output after its input, so it cannot read standard input")
+		}
 	}
-	mask, maskMeta := plan.Mask()
-	out, err := j.outputs.createFor(j.outPath, plan.Out)
-	if err != nil {
-		return err
-	}
-	maskOut, err := j.outputs.createFor(j.Mask, maskMeta)
-	if err == nil && out != nil {
-		err = j.write(out, a, plan)
-	}
-	if err != nil || maskOut == nil {
-		return err
-	}
-	if err := writeHeader(maskOut, maskMeta); err != nil {
-		return err
-	}
-	return j.writeCells(maskOut, mask, maskMeta, j.Budget)
+	items, errs := batch.List(paths, existing)
+	p.Runner.Report(errs...)
+	slices.SortFunc(items, func(a, b batch.Item) int { return strings.Compare(a.Path, b.Path) })
+	// Every shard checks the whole list, since a clash may lie across two of them.
+	return items, batch.CheckOutputs(items, dir, p.Spec.Paths())
 }
 
-func (j *padder) write(w io.Writer, a *npy.Array, plan *pad.Plan) error {
-	space := j.Space(j.outPath)
-	defer space.Close()
-	array, err := a.Open(plan.Lookback(plan.Out.Order), space)
+func (p *Pad) task(inPath, outPath string) batch.Task {
+	return batch.Task{
+		Inputs:  append([]string{inPath}, p.Spec.Paths()...),
+		Outputs: []string{outPath, p.Mask},
+		Do: func(scope *work.Scope, files *output.Group) error {
+			return p.padFile(scope, files, inPath, outPath)
+		},
+	}
+}
+
+func (p *Pad) padFile(scope *work.Scope, files *output.Group, inPath, outPath string) error {
+	open := p.Opener.Open
+	if p.DryRun != nil {
+		open = p.Opener.Skim
+	}
+	in, err := open(scope, inPath)
 	if err != nil {
 		return err
 	}
-	budget := j.Budget.For(array)
-	src, err := plan.Apply(array, plan.Out.Order, budget, space)
+	p.warnOfMixUps(in, outPath)
+	switch {
+	case in.Archive != nil && p.Mask != "":
+		return fmt.Errorf("%s: --mask needs one array; name one as %[1]s:NAME", in.Name)
+	case in.Archive != nil:
+		return p.padArchive(scope, files, in, outPath)
+	case p.Mask != "":
+		return p.padWithMask(scope, files, in, outPath)
+	}
+	return p.padArrays(scope, files, in, outPath)
+}
+
+// padArrays pads every array of a .npy file, which as a rule is one.
+func (p *Pad) padArrays(scope *work.Scope, files *output.Group, in *input.Input, outPath string) error {
+	var out *output.File // not opened until there is something to write
+	return p.eachPadded(scope, in, func(padded spec.Padded) error {
+		if out == nil {
+			created, err := files.Create(outPath)
+			if err != nil {
+				return err
+			}
+			out = created
+		}
+		return out.Append(scope, padded.Array)
+	})
+}
+
+// eachPadded pads each array of an input and hands it to write, unless this is a dry run.
+func (p *Pad) eachPadded(scope *work.Scope, in *input.Input, write func(spec.Padded) error) error {
+	for array, err := range in.Arrays() {
+		if err != nil {
+			return err
+		}
+		padded, err := Apply(scope, p.Opener, p.Spec, array)
+		if err != nil {
+			return err
+		}
+		if p.DryRun != nil {
+			p.DryRun(array.Name, padded)
+		} else if err := write(padded); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Pad) padWithMask(scope *work.Scope, files *output.Group, in *input.Input, outPath string) error {
+	array, err := in.Single(scope)
 	if err != nil {
 		return err
 	}
-	if err := writeHeader(w, plan.Out); err != nil {
+	padded, err := Apply(scope, p.Opener, p.Spec, array)
+	if err != nil {
 		return err
 	}
-	return j.writeCells(w, src, plan.Out, budget)
+	if p.DryRun != nil {
+		p.DryRun(array.Name, padded)
+		return nil
+	}
+	mask, err := padded.Mask()
+	if err != nil {
+		return err
+	}
+	return files.Save(scope, output.Array{Path: outPath, Array: padded.Array}, output.Array{Path: p.Mask, Array: mask})
+}
+
+// Apply applies a spec to an input's array, and passes on the warnings.
+func Apply(scope *work.Scope, opener *input.Opener, s *spec.Spec, array *input.Array) (spec.Padded, error) {
+	padded, err := s.Apply(scope, array.Array)
+	if err != nil {
+		return padded, fmt.Errorf("%s: %w", array.Name, err)
+	}
+	for _, warning := range padded.Warnings {
+		opener.Warn(warning)
+	}
+	opener.CheckView(array)
+	return padded, nil
+}
+
+// warnOfMixUps speaks up where the user seems to take a .npy for a .npz, or the reverse.
+func (p *Pad) warnOfMixUps(in *input.Input, outPath string) {
+	switch suffix := filepath.Ext(outPath); {
+	case in.Archive == nil && (p.Keys != nil || p.Compress):
+		p.Opener.Warn("--key and --compress apply only to whole .npz files")
+	case suffix == filepath.Ext(in.Name):
+	case in.Archive == nil && suffix == ".npz":
+		p.Opener.Warn(outPath + " will be a .npy file despite its name, as its input is")
+	case in.Archive != nil && suffix == ".npy":
+		p.Opener.Warn(fmt.Sprintf("%s will be a .npz archive, as %s is; for one array, read %[2]s:NAME", outPath, in.Name))
+	}
 }

@@ -3,254 +3,243 @@ package job
 import (
 	"encoding/binary"
 	"fmt"
-	"io"
 	"slices"
 
+	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/input"
-	"example.com/tpad.git/internal/npy"
 	"example.com/tpad.git/internal/output"
-	"example.com/tpad.git/internal/pad"
-	"example.com/tpad.git/internal/scratch"
+	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/table"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/work"
 )
 
-// A Stack pads arrays to one shape and stacks them on a new first axis.
+// Stack is the stack command. It reads every header first and opens each file again
+// for its cells, so thousands of inputs need only a few descriptors.
 type Stack struct {
-	Writing
-	Spec               pad.Spec
-	Inputs             []string
+	Opener *input.Opener
+	Runner *batch.Runner
+
+	Spec               *spec.Spec
 	Out, Mask, Lengths string
-	// DryRun, if set, is told each item's plan, and nothing is written.
-	DryRun func(name string, plan *pad.Plan)
+	// DryRun, if set, is told of each padded item, and nothing is written.
+	DryRun func(name string, item spec.Padded)
 }
 
-// A stacker is one run of a Stack. It reads every header first and every array
-// later, opening each file again, so that thousands of inputs hold one descriptor.
-type stacker struct {
-	Env
-	Stack
-	space *scratch.Space
-	items []stackItem
-	dtype dtype.Type
+// Run stacks the arrays of some files and folders, and describes the result.
+func (s *Stack) Run(scope *work.Scope, args []string) (tensor.Meta, error) {
+	scope.SetScratchDir(func() string { return output.Dir(s.Out) })
+	paths, err := s.list(args)
+	if err != nil {
+		return tensor.Meta{}, err
+	}
+	inputs := slices.Concat(paths, s.Spec.Paths())
+	err = output.CheckTargets(inputs,
+		output.Target{Path: s.Out}, output.Target{Flag: "--mask", Path: s.Mask}, output.Target{Flag: "--lengths", Path: s.Lengths})
+	if err != nil {
+		return tensor.Meta{}, err
+	}
+	items, err := s.survey(scope, paths)
+	if err != nil {
+		return tensor.Meta{}, err
+	}
+
+	arrays, err := s.stack(scope, items)
+	if err != nil {
+		return tensor.Meta{}, err
+	}
+	whole := arrays[0].Meta
+	if s.DryRun != nil {
+		return whole, nil
+	}
+
+	return whole, s.Runner.RunOne(scope, batch.Task{
+		Inputs:  inputs,
+		Outputs: []string{s.Out, s.Mask, s.Lengths},
+		Do:      func(scope *work.Scope, files *output.Group) error { return files.Save(scope, arrays...) },
+	})
+}
+
+// list puts the files under each folder in its place.
+func (s *Stack) list(args []string) ([]string, error) {
+	var paths []string
+	out := output.Stat(s.Out)
+	isOut := func(item batch.Item) bool { return output.SameFile(out, input.Stat(item.Path)) }
+	for _, arg := range args {
+		items, errs := batch.List([]string{arg})
+		if len(errs) > 0 {
+			return nil, errs[0]
+		}
+		if out != nil && input.IsFolder(arg) && slices.ContainsFunc(items, isOut) {
+			return nil, fmt.Errorf("%s: the output lies in the input folder %s, and would be stacked into itself; put it elsewhere", s.Out, arg)
+		}
+		paths = append(paths, batch.Paths(items)...)
+	}
+	return paths, nil
+}
+
+// stackItems are the inputs of a stack, as their headers describe them.
+type stackItems struct {
+	dtype    dtype.Type
+	items    []stackItem
+	streamed bool // some are members of archives
 }
 
 type stackItem struct {
 	path  string
 	shape tensor.Shape
 	order tensor.Order
-	kept  *tensor.Array // the values, if they came through a pipe
+	held  *input.Array // the array, if it came through a pipe
 }
 
-// Stack runs a stack, and returns what its output is or would be.
-func (e Env) Stack(s Stack) (tensor.Meta, error) {
-	j := &stacker{Env: e, Stack: s, space: e.share(2).Space(s.Out)}
-	j.Memory /= 2
-	j.opener = new(input.Opener)
-	defer j.opener.Close()
-	defer j.space.Close()
-	paths, err := j.listInputs()
-	if err != nil {
-		return tensor.Meta{}, err
-	}
-	err = CheckTargets(slices.Concat(paths, s.Others), Target{Path: s.Out}, Target{"--mask", s.Mask}, Target{"--lengths", s.Lengths})
-	for i := 0; err == nil && i < len(paths); i++ {
-		err = j.survey(paths[i])
-	}
-	if err != nil {
-		return tensor.Meta{}, err
-	}
-	whole, err := j.planAll()
-	if err != nil || s.DryRun != nil {
-		return whole, err
-	}
-	return whole, j.write(whole, paths)
-}
-
-// listInputs expands folders.
-func (j *stacker) listInputs() ([]string, error) {
-	var paths []string
-	out := output.Stat(j.Out)
-	isOut := func(file string) bool { return sameFile(out, input.Stat(file)) }
-	for _, path := range j.Inputs {
-		files, errs := filesAt(path, nil)
-		if len(errs) > 0 {
-			return nil, errs[0]
+// survey reads every header. What comes through a pipe is held until the scope closes.
+func (s *Stack) survey(scope *work.Scope, paths []string) (*stackItems, error) {
+	all := &stackItems{items: make([]stackItem, 0, len(paths))}
+	for _, path := range paths {
+		err := scope.Child().Run(func(reading *work.Scope) error { return s.surveyOne(scope, reading, path, all) })
+		if err != nil {
+			return nil, err
 		}
-		if out != nil && input.IsFolder(path) && slices.ContainsFunc(files, isOut) {
-			return nil, fmt.Errorf("%s: the output lies in the input folder %s, and would be stacked into itself; put it elsewhere", j.Out, path)
-		}
-		paths = append(paths, files...)
 	}
-	return paths, nil
+	return all, nil
 }
 
-// with opens an item for use.
-func (j *stacker) with(path string, use func(*input.Input) error) error {
-	in, err := j.opener.Open(path, j.space)
+func (s *Stack) surveyOne(scope, reading *work.Scope, path string, all *stackItems) error {
+	if err := scope.Err(); err != nil {
+		return err
+	}
+	info := input.Stat(path)
+	isPipe := info != nil && !info.Mode().IsRegular()
+	open, take := s.Opener.Skim, (*input.Input).Single
+	if isPipe {
+		open, take, reading = s.Opener.Open, (*input.Input).Hold, scope
+	}
+	in, err := open(reading, path)
 	if err != nil {
 		return err
 	}
-	defer in.Close()
-	return use(in)
-}
-
-func (j *stacker) survey(path string) error {
-	return j.with(path, func(in *input.Input) error {
-		if (in.Archive != nil || in.Member != nil) && sameFile(in.Info, output.Stat(j.Out)) {
-			return errOverArchive(j.Out)
+	if in.Archive != nil || in.Member != nil {
+		if output.SameFile(in.Info, output.Stat(s.Out)) {
+			return output.OverArchiveError(s.Out)
 		}
-		in.Glance = in.Reopens()
-		return j.only(in, func(a *npy.Array) error {
-			if len(j.items) == 0 {
-				j.dtype = a.DType
-			} else if first := j.items[0]; !a.DType.Equal(j.dtype) {
-				return fmt.Errorf("%s: its dtype is %v, but that of %s is %v", a.Name, a.DType, first.path, j.dtype)
-			} else if len(a.Shape) != len(first.shape) {
-				return fmt.Errorf("%s: its shape %v differs in rank from %v of %s", a.Name, a.Shape, first.shape, first.path)
-			}
-			item := stackItem{path: path, shape: a.Shape, order: a.Order}
-			var err error
-			if !in.Reopens() {
-				item.kept = new(tensor.Array)
-				*item.kept, err = a.Open(a.Bytes(), j.space)
-			}
-			j.items = append(j.items, item)
-			return err
-		})
-	})
+		all.streamed = true
+	}
+	array, err := take(in, reading)
+	if err != nil {
+		return err
+	}
+	item := stackItem{path: path, shape: array.Shape, order: array.Order}
+	if isPipe {
+		item.held = array
+	}
+	return all.add(item, array)
 }
 
-// planAll settles the items' shape, and refuses whatever any item's plan does.
-func (j *stacker) planAll() (whole tensor.Meta, err error) {
-	first := j.items[0]
-	axes, err := table.ChooseAxes(j.Spec.Axis, len(first.shape))
+func (all *stackItems) add(item stackItem, array *input.Array) error {
+	if len(all.items) == 0 {
+		all.dtype = array.DType
+	}
+	all.items = append(all.items, item)
+	first := all.items[0]
+	if !array.DType.Equal(all.dtype) {
+		return fmt.Errorf("%s: its dtype is %v, but that of %s is %v", array.Name, array.DType, first.path, all.dtype)
+	}
+	if len(array.Shape) != len(first.shape) {
+		return fmt.Errorf("%s: its shape %v differs in rank from %v of %s", array.Name, array.Shape, first.shape, first.path)
+	}
+	return nil
+}
+
+// greatestShape has the greatest length on each axis. Only the chosen axes may differ.
+func (all *stackItems) greatestShape(chosen table.List[int]) (tensor.Shape, error) {
+	first := all.items[0]
+	axes, err := table.ChooseAxes(chosen, len(first.shape))
 	if err != nil {
-		return whole, fmt.Errorf("%s: %w", first.path, err)
+		return nil, fmt.Errorf("%s: %w", first.path, err)
 	}
 	greatest := slices.Clone(first.shape)
-	for _, item := range j.items {
+	for _, item := range all.items {
 		for axis, n := range item.shape {
 			if n != first.shape[axis] && !slices.Contains(axes.Chosen, axis) {
-				return whole, fmt.Errorf("%s: axis %d has length %d, but %d in %s, and --axis does not let it differ",
+				return nil, fmt.Errorf("%s: axis %d has length %d, but %d in %s, and --axis does not let it differ",
 					item.path, axis, n, first.shape[axis], first.path)
 			}
 			greatest[axis] = max(greatest[axis], n)
 		}
 	}
-	if j.Spec, err = j.Spec.ForStack(greatest); err != nil {
-		return whole, fmt.Errorf("%s: %w", first.path, err)
+	return greatest, nil
+}
+
+// stack returns the stack, its mask and its lengths. It first pads every item's
+// description, so that a refusal comes before any work.
+func (s *Stack) stack(scope *work.Scope, all *stackItems) ([]output.Array, error) {
+	greatest, err := all.greatestShape(s.Spec.Axis)
+	if err != nil {
+		return nil, err
 	}
-	for _, item := range j.items {
-		plan, err := j.planItem(item)
+	itemSpec, shape, err := s.Spec.ForStack(greatest)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", all.items[0].path, err)
+	}
+	// The warnings are dropped: it is no news that the longest item has no padding to fill.
+	padItem := func(i int) (spec.Padded, error) {
+		padded, err := itemSpec.Apply(scope, s.open(all, i))
 		if err != nil {
-			return whole, err
+			return padded, fmt.Errorf("%s: %w", all.items[i].path, err)
 		}
-		if j.DryRun != nil {
-			j.DryRun(item.path, plan)
+		return padded, nil
+	}
+	for i, item := range all.items {
+		padded, err := padItem(i)
+		if err != nil {
+			return nil, err
+		}
+		if s.DryRun != nil {
+			s.DryRun(item.path, padded)
 		}
 	}
-	whole = tensor.Meta{DType: j.dtype, Shape: slices.Concat(tensor.Shape{len(j.items)}, j.Spec.Like.Shape)}
-	if _, err := whole.Shape.Bytes(j.dtype.Size); err != nil {
-		return whole, fmt.Errorf("%s: %w", j.Out, err)
+
+	data := transform.Items{Count: len(all.items), DType: all.dtype, Shape: shape, Streamed: all.streamed}
+	data.At = func(i int) (tensor.Array, error) {
+		padded, err := padItem(i)
+		return padded.Array, err
 	}
-	return whole, nil
+	masks := transform.Items{Count: len(all.items), DType: dtype.Type{Kind: dtype.Bool, Size: 1}, Shape: shape}
+	masks.At = func(i int) (tensor.Array, error) {
+		padded, err := padItem(i)
+		if err != nil {
+			return tensor.Array{}, err
+		}
+		return padded.Mask()
+	}
+	arrays := []output.Array{{Path: s.Out}, {Path: s.Mask}, {Path: s.Lengths}}
+	for i, items := range []transform.Items{data, masks, all.lengths()} {
+		arrays[i].Array, err = transform.Stack(items)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", s.Out, err)
+		}
+	}
+	return arrays, nil
 }
 
-// planItem drops the plan's warnings: that the longest item has no padding to fill is no news.
-func (j *stacker) planItem(item stackItem) (*pad.Plan, error) {
-	plan, err := j.Spec.Plan(tensor.Meta{DType: j.dtype, Shape: item.shape, Order: item.order})
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", item.path, err)
+func (s *Stack) open(all *stackItems, i int) tensor.Array {
+	item := all.items[i]
+	if item.held != nil {
+		return item.held.Array
 	}
-	return plan, nil
+	return s.Opener.Reopened(item.path, tensor.Meta{DType: all.dtype, Shape: item.shape, Order: item.order})
 }
 
-func (j *stacker) write(whole tensor.Meta, paths []string) error {
-	files := outputs{env: j.Env, Writing: j.Writing, inputs: paths}
-	defer files.discard()
-	parts := []struct {
-		path  string
-		meta  tensor.Meta
-		write func(io.Writer, stackItem, *pad.Plan) error
-		file  *output.File
-	}{
-		{path: j.Out, meta: whole, write: j.writeItem},
-		{path: j.Mask, meta: tensor.Meta{DType: dtype.Type{Kind: dtype.Bool, Size: 1}, Shape: whole.Shape}, write: j.writeMask},
-		{path: j.Lengths, meta: tensor.Meta{DType: dtype.Type{Kind: dtype.Int, Size: 8}, Shape: tensor.Shape{len(j.items), len(whole.Shape) - 1}}, write: writeLengths},
-	}
-	for i := range parts {
-		var err error
-		if parts[i].file, err = files.createFor(j.wanted(parts[i].path), parts[i].meta); err != nil {
-			return err
+// lengths are the items' own shapes, as arrays.
+func (all *stackItems) lengths() transform.Items {
+	row := tensor.Meta{DType: dtype.Type{Kind: dtype.Int, Size: 8}, Shape: tensor.Shape{len(all.items[0].shape)}}
+	return transform.Items{Count: len(all.items), DType: row.DType, Shape: row.Shape, At: func(i int) (tensor.Array, error) {
+		var cells []byte
+		for _, n := range all.items[i].shape {
+			cells = binary.LittleEndian.AppendUint64(cells, uint64(n))
 		}
-	}
-	for _, part := range parts {
-		if part.file == nil {
-			continue
-		}
-		if err := writeHeader(part.file, part.meta); err != nil {
-			return err
-		}
-		for _, item := range j.items {
-			plan, err := j.planItem(item)
-			if err == nil {
-				err = part.write(part.file, item, plan)
-			}
-			if err != nil {
-				return err
-			}
-		}
-	}
-	return files.commit()
-}
-
-func (j *stacker) writeItem(w io.Writer, item stackItem, plan *pad.Plan) error {
-	space := j.Space(j.Out)
-	defer space.Close()
-	if item.kept != nil {
-		return j.writeInC(w, *item.kept, plan, space)
-	}
-	return j.with(item.path, func(in *input.Input) error {
-		return j.only(in, func(a *npy.Array) error {
-			if !a.DType.Equal(j.dtype) || !slices.Equal(a.Shape, item.shape) || a.Order != item.order {
-				return fmt.Errorf("%s: it changed while it was being stacked", a.Name)
-			}
-			array, err := a.Open(plan.Lookback(tensor.C), space)
-			if err != nil {
-				return err
-			}
-			return j.writeInC(w, array, plan, space)
-		})
-	})
-}
-
-func (j *stacker) writeInC(w io.Writer, array tensor.Array, plan *pad.Plan, space *scratch.Space) error {
-	out, budget := tensor.Meta{DType: j.dtype, Shape: plan.Out.Shape}, j.Budget.For(array)
-	src, err := plan.Apply(array, tensor.C, budget, space)
-	if err == nil && plan.In.Order == tensor.Fortran && out.Bytes() > 4*budget.Block && j.dtype.Size <= budget.Block {
-		var store tensor.Store
-		if store, err = space.New(out.Bytes()); err == nil {
-			src, err = tensor.Reorder(store, src, out, budget)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	return j.writeCells(w, src, out, budget)
-}
-
-func (j *stacker) writeMask(w io.Writer, _ stackItem, plan *pad.Plan) error {
-	mask, meta := plan.Mask()
-	return j.writeCells(w, mask, meta, j.Budget)
-}
-
-func writeLengths(w io.Writer, item stackItem, _ *pad.Plan) error {
-	var row []byte
-	for _, n := range item.shape {
-		row = binary.LittleEndian.AppendUint64(row, uint64(n))
-	}
-	_, err := w.Write(row)
-	return err
+		return tensor.FromBytes(row, cells), nil
+	}}
 }

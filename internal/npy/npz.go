@@ -13,6 +13,8 @@ import (
 	"github.com/sbinet/npyio/npz"
 )
 
+const encryptedFlag = 1 // in a zip entry's flags
+
 // IsArchive reports whether a file that starts with these four bytes is a zip.
 func IsArchive(lead []byte) bool {
 	return string(lead) == "PK\x03\x04" || string(lead) == "PK\x05\x06"
@@ -34,7 +36,7 @@ type Member struct {
 	entry   *zip.File // npyio hides a member's size and place
 }
 
-// OpenFile opens a file as the one that it is of a .npy and a .npz.
+// OpenFile opens a .npy or a .npz, told apart by its first bytes. One of its results is nil.
 func OpenFile(name string, file *io.SectionReader) (*Reader, *Archive, error) {
 	var lead [4]byte
 	if _, err := file.ReadAt(lead[:], 0); err != nil || !IsArchive(lead[:]) {
@@ -48,7 +50,8 @@ func openArchive(name string, file *io.SectionReader) (*Archive, error) {
 	a := &Archive{Name: name, file: file, byKey: map[string]*Member{}}
 	directory, err := zip.NewReader(file, file.Size())
 	// npyio searches the whole directory for every member, which is too slow for a long one.
-	if err == nil && len(directory.File) <= 1000 {
+	const longestForNpyio = 1000
+	if err == nil && len(directory.File) <= longestForNpyio {
 		a.npz, err = npz.NewReader(file, file.Size())
 	}
 	if err != nil {
@@ -127,7 +130,7 @@ func (m *Member) open() (*bufio.Reader, error) {
 		open = func() (io.ReadCloser, error) { return m.archive.npz.Open(m.entry.Name) }
 	}
 	stream, err := open()
-	if errors.Is(err, zip.ErrAlgorithm) || m.entry.Flags&1 != 0 {
+	if errors.Is(err, zip.ErrAlgorithm) || m.entry.Flags&encryptedFlag != 0 {
 		return nil, fmt.Errorf("%s: it is encrypted, or compressed with something other than deflate", m.Name())
 	}
 	if err != nil {
@@ -145,9 +148,9 @@ func (m *Member) Open() (*Reader, error) {
 	return &Reader{Name: m.Name(), stream: stream, size: m.Size()}, nil
 }
 
-// Glance is Open for a caller that wants a few cells. A large uncompressed
-// member is then read in place, and its CRC, which takes all of it, goes unchecked.
-func (m *Member) Glance() (*Reader, error) {
+// Skim is Open for a caller that wants only a few cells. A large uncompressed member
+// is then read in place. Its CRC is not checked, because that would read all of it.
+func (m *Member) Skim() (*Reader, error) {
 	const large = 64 << 20
 	offset, err := m.entry.DataOffset()
 	if err != nil || m.entry.Method != zip.Store || m.Size() < large || int64(m.Size()) > m.archive.file.Size()-offset {
@@ -165,8 +168,9 @@ type memberStream struct {
 
 func (s *memberStream) Read(p []byte) (int, error) {
 	n, err := s.zip.Read(p)
-	if s.left -= n; s.left == 0 && err == nil {
-		_, err = io.Copy(io.Discard, s.zip)
+	s.left -= n
+	if s.left == 0 && err == nil {
+		_, err = io.Copy(io.Discard, s.zip) // the zip reader checks the CRC at the end
 	}
 	if err != nil && err != io.EOF {
 		return 0, fmt.Errorf("damaged member (its CRC or compression is wrong): %v", err)

@@ -35,7 +35,7 @@ func NewArchiveWriter(w io.Writer, compress bool) *ArchiveWriter {
 
 // Create starts a member with the name of m.
 func (a *ArchiveWriter) Create(m *Member) (io.Writer, error) {
-	const firstOfJanuary1980 = 1<<5 | 1
+	const firstOfJanuary1980 = 1<<5 | 1 // an MS-DOS date: year 0, month 1, day 1
 	header := &zip.FileHeader{Name: m.entry.Name, NonUTF8: m.entry.NonUTF8, Method: a.method}
 	header.ModifiedDate = firstOfJanuary1980 //lint:ignore SA1019 Modified would add a field that NumPy does not write
 	header.SetMode(0o600)

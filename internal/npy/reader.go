@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"example.com/tpad.git/internal/scratch"
+	"example.com/tpad.git/internal/blockio"
 	"example.com/tpad.git/internal/tensor"
 )
 
@@ -94,8 +94,8 @@ func (r *Reader) finish(end int) error {
 	return io.EOF
 }
 
-// FillsFile reports whether the array is known, without reading it, to end where its file does.
-func (a *Array) FillsFile() bool { return a.start+a.Bytes() == a.reader.size }
+// EndsFile reports whether the array is known, without reading it, to end where its file does.
+func (a *Array) EndsFile() bool { return a.start+a.Bytes() == a.reader.size }
 
 // Skip passes over what is left of the array's data.
 func (a *Array) Skip() error {
@@ -110,15 +110,13 @@ func (a *Array) Skip() error {
 	return err
 }
 
-// Open gives access to the values. For a stream, lookback says how many bytes the
-// caller may go back; if it is less than a.Bytes(), the result may be Sequential.
-func (a *Array) Open(lookback int, space *scratch.Space) (tensor.Array, error) {
-	array := tensor.Array{Layout: tensor.Packed(a.Shape, a.Order, a.DType.Size), File: (*arrayData)(a)}
-	var err error
-	if !a.reader.Seekable() {
-		array.File, array.Sequential, err = space.Rewindable((*arrayData)(a), a.Bytes(), lookback)
+// Cells returns the array's values. Those of a stream can be opened once, and only
+// before the reader moves on.
+func (a *Array) Cells() tensor.Array {
+	if a.reader.Seekable() {
+		return blockio.FromFile(a.Meta, (*arrayData)(a))
 	}
-	return array, err
+	return blockio.FromStream(a.Meta, (*arrayData)(a))
 }
 
 func (a *Array) truncated(have int) error {

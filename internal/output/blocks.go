@@ -25,14 +25,17 @@ func (b *blockWriter) Write(p []byte) (int, error) {
 	b.total += size
 	if len(b.pending) > 0 {
 		n := min(len(p), blockSize-len(b.pending))
-		if b.pending, p = append(b.pending, p[:n]...), p[n:]; len(b.pending) < blockSize {
+		b.pending = append(b.pending, p[:n]...)
+		p = p[n:]
+		if len(b.pending) < blockSize {
 			return size, nil
 		}
 		if err := b.flush(); err != nil {
 			return 0, err
 		}
 	}
-	if n := len(p); n >= blockSize {
+	if len(p) >= blockSize {
+		n := len(p)
 		if b.aligned {
 			n -= n % blockSize
 		}

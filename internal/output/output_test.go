@@ -4,10 +4,15 @@ package output
 
 import (
 	"bytes"
+	"context"
+	"errors"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
+
+	"example.com/tpad.git/internal/work"
 )
 
 // eachWay runs a test with nameless files, and with the named ones of other systems.
@@ -30,15 +35,23 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func started(t *testing.T, keeper *Keeper, path string) *File {
-	t.Helper()
-	f, err := keeper.Create(path)
-	check(t, err)
-	t.Cleanup(f.Discard)
-	_, err = f.Write([]byte("new"))
-	check(t, err)
-	return f
+// writeNew writes "new" to each path as one group, and calls last before the group ends.
+func writeNew(ctx context.Context, w *Writer, inputs, paths []string, last func() error) error {
+	return w.Together(work.NewScope(ctx, work.Budget{}), inputs, func(_ *work.Scope, g *Group) error {
+		for _, path := range paths {
+			f, err := g.Create(path)
+			if err != nil {
+				return err
+			}
+			if _, err := f.Write([]byte("new")); err != nil {
+				return err
+			}
+		}
+		return last()
+	})
 }
+
+func succeed() error { return nil }
 
 func wantFolder(t *testing.T, path, content string, files int) {
 	t.Helper()
@@ -48,10 +61,10 @@ func wantFolder(t *testing.T, path, content string, files int) {
 	}
 }
 
-func TestCommitFollowsSymlinksAndKeepsTheMode(t *testing.T) {
+func TestOutputsFollowSymlinksAndKeepTheMode(t *testing.T) {
 	eachWay(t, func(t *testing.T, path string) {
 		check(t, os.Symlink("out", path+".link"))
-		check(t, Commit(started(t, new(Keeper), path+".link"), started(t, new(Keeper), path+".fresh")))
+		check(t, writeNew(t.Context(), new(Writer), nil, []string{path + ".link", path + ".fresh"}, succeed))
 		wantFolder(t, path, "new", 3)
 		wantFolder(t, path+".fresh", "new", 3)
 		if info, _ := os.Stat(path); info.Mode() != 0o640 {
@@ -60,25 +73,65 @@ func TestCommitFollowsSymlinksAndKeepsTheMode(t *testing.T) {
 	})
 }
 
-func TestDiscardAndAbandonLeaveTheOldFile(t *testing.T) {
+func TestFailedOrCancelledWorkLeavesTheOldFile(t *testing.T) {
 	eachWay(t, func(t *testing.T, path string) {
-		keeper := new(Keeper)
-		started(t, keeper, path).Discard()
+		w := new(Writer)
+		if writeNew(t.Context(), w, nil, []string{path}, func() error { return errors.New("failed") }) == nil {
+			t.Error("the error was lost")
+		}
 		wantFolder(t, path, "old", 1)
-		started(t, keeper, path)
-		keeper.Abandon()
-		wantFolder(t, path, "old", 1)
+
+		for _, blocked := range []bool{false, true} {
+			ctx, cancel := context.WithCancel(t.Context())
+			err := writeNew(ctx, w, nil, []string{path}, func() error {
+				cancel()
+				if blocked {
+					w.Abandon()
+					wantFolder(t, path, "old", 1)
+				}
+				return nil
+			})
+			if err == nil {
+				t.Error("cancelled work succeeded")
+			}
+			wantFolder(t, path, "old", 1)
+		}
 	})
 }
 
 func TestNoFileIsPlacedUnlessAllAreWritten(t *testing.T) {
 	eachWay(t, func(t *testing.T, path string) {
-		first := started(t, new(Keeper), path)
-		if Commit(first, started(t, new(Keeper), "/dev/full")) == nil {
+		if writeNew(t.Context(), new(Writer), nil, []string{path, "/dev/full"}, succeed) == nil {
 			t.Error("writing to a full device succeeded")
 		}
-		first.Discard()
 		wantFolder(t, path, "old", 1)
+	})
+}
+
+func TestFilesAreFlushedWhenAskedOrWhenTheyReplaceAnInput(t *testing.T) {
+	defer func(original func(*os.File) error) { syncFile = original }(syncFile)
+	eachWay(t, func(t *testing.T, path string) {
+		for _, c := range []struct {
+			writer *Writer
+			inputs []string
+			want   []string // what the path holds at each flush: first of the file, then of its folder
+		}{
+			{&Writer{Sync: true}, nil, []string{"old", "new"}},
+			{&Writer{}, []string{path}, []string{"old", "new"}},
+			{&Writer{}, nil, nil},
+		} {
+			check(t, os.WriteFile(path, []byte("old"), 0o640))
+			var seen []string
+			syncFile = func(*os.File) error {
+				content, err := os.ReadFile(path)
+				seen = append(seen, string(content))
+				return err
+			}
+			check(t, writeNew(t.Context(), c.writer, c.inputs, []string{path}, succeed))
+			if !slices.Equal(seen, c.want) {
+				t.Errorf("Sync %v, inputs %v: flushed while the path held %q", c.writer.Sync, c.inputs, seen)
+			}
+		}
 	})
 }
 
@@ -105,7 +158,8 @@ func TestWritesEndOnBlockBoundaries(t *testing.T) {
 		check(t, err)
 		rest = rest[n:]
 	}
-	if check(t, b.flush()); !bytes.Equal(out.Bytes(), data) {
+	check(t, b.flush())
+	if !bytes.Equal(out.Bytes(), data) {
 		t.Error("the bytes changed")
 	}
 	for _, end := range out.ends {

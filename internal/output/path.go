@@ -25,7 +25,8 @@ func resolve(path string) (string, fs.FileInfo, error) {
 		if err != nil {
 			return path, nil, err
 		}
-		if dir, _ := filepath.Split(path); !filepath.IsAbs(link) {
+		if !filepath.IsAbs(link) {
+			dir, _ := filepath.Split(path)
 			link = dir + link
 		}
 		path = link
@@ -33,8 +34,8 @@ func resolve(path string) (string, fs.FileInfo, error) {
 	return path, nil, errors.New("too many levels of symbolic links")
 }
 
-// isDescriptor reports whether a path names a file that some process has open.
-// That one is written to; renaming would swap the file from under its owner.
+// isDescriptor reports whether a path names a file that some process has open. Such a
+// file is written directly, because the process would not see one that replaced it.
 func isDescriptor(path string) bool {
 	return strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/") && strings.Contains(path, "/fd/")
 }
@@ -77,7 +78,8 @@ func (id *Identifier) realDir(dir string) string {
 		absolute = here + string(filepath.Separator) + dir
 	}
 	resolved, err := filepath.EvalSymlinks(absolute)
-	if parent, name := filepath.Split(filepath.Clean(absolute)); err != nil && name != "" {
+	parent, name := filepath.Split(filepath.Clean(absolute))
+	if err != nil && name != "" {
 		resolved = filepath.Join(id.realDir(parent), name) // a folder yet to be made
 	}
 	if id.dirs == nil {

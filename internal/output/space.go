@@ -18,7 +18,7 @@ func (f *File) Reserve(size int) error {
 	if free, known := freeSpace(f.file); known && free < size {
 		return f.explain(fmt.Errorf("it needs %s, but its disk has only %s of free space", words.Bytes(size), words.Bytes(free)))
 	}
-	if f.target != "" {
+	if !f.isDirect() {
 		allocate(f.file, f.blocks.total, size)
 	}
 	return nil

@@ -32,13 +32,7 @@ func link(f *os.File, name string) error {
 	return unix.Linkat(unix.AT_FDCWD, descriptors+strconv.Itoa(int(f.Fd())), unix.AT_FDCWD, name, unix.AT_SYMLINK_FOLLOW)
 }
 
-// The rest is only for speed, so its failures do not matter.
-
+// allocate is only for speed, so its failure does not matter.
 func allocate(f *os.File, offset, size int) {
 	_ = unix.Fallocate(int(f.Fd()), 0, int64(offset), int64(size))
-}
-
-// WidenPipe lets a pipe hold a whole block, so that its ends take turns less often.
-func WidenPipe(f *os.File) {
-	_, _ = unix.FcntlInt(f.Fd(), unix.F_SETPIPE_SZ, 1<<20)
 }

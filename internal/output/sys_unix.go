@@ -23,7 +23,11 @@ func mayWrite(path string) bool { return unix.Access(path, unix.W_OK) == nil }
 
 // keepOwner gives f as much of the old file's ownership as the user may give.
 func keepOwner(f *os.File, old fs.FileInfo) {
-	if stat, ok := old.Sys().(*syscall.Stat_t); ok && f.Chown(int(stat.Uid), int(stat.Gid)) != nil {
-		_ = f.Chown(-1, int(stat.Gid))
+	stat, ok := old.Sys().(*syscall.Stat_t)
+	if !ok {
+		return
+	}
+	if err := f.Chown(int(stat.Uid), int(stat.Gid)); err != nil {
+		_ = f.Chown(-1, int(stat.Gid)) // the group alone
 	}
 }

@@ -17,46 +17,47 @@ type ordered interface {
 }
 
 // extreme finds each lane's maximum or minimum. NaN and NaT win.
-func (w window) extreme(results []byte) error {
-	d, least := w.dtype, w.mode == Minimum
-	switch d.Native().Code()[1:] {
-	case "b1":
-		err := foldOrdered[uint8](w, results)
+func (s sample) extreme(results []byte) error {
+	switch d, format := s.dtype, s.dtype.FloatFormat(); {
+	case d.Kind == dtype.Bool:
+		err := foldOrdered[uint8](s, results)
 		for i, b := range results {
 			results[i] = min(b, 1)
 		}
 		return err
-	case "u1":
-		return foldOrdered[uint8](w, results)
-	case "u2":
-		return foldOrdered[uint16](w, results)
-	case "u4":
-		return foldOrdered[uint32](w, results)
-	case "u8":
-		return foldOrdered[uint64](w, results)
-	case "i1":
-		return foldOrdered[int8](w, results)
-	case "i2":
-		return foldOrdered[int16](w, results)
-	case "i4":
-		return foldOrdered[int32](w, results)
-	case "i8":
-		return foldOrdered[int64](w, results)
-	case "f4":
-		return foldOrdered[float32](w, results)
-	case "f8":
-		return foldOrdered[float64](w, results)
-	case "f2":
-		return foldBy(w, results, least, float16.Float16.IsNaN, func(a, b float16.Float16) int {
-			return cmp.Compare(a.Float32(), b.Float32())
-		})
-	case "c8":
-		return foldBy(w, results, least, hasNaN[float32], compareComplex[float32])
-	case "c16":
-		return foldBy(w, results, least, hasNaN[float64], compareComplex[float64])
+	case d.Kind == dtype.Uint:
+		return bySize(d, foldOrdered[uint8], foldOrdered[uint16], foldOrdered[uint32], foldOrdered[uint64])(s, results)
+	case d.Kind == dtype.Int:
+		return bySize(d, foldOrdered[int8], foldOrdered[int16], foldOrdered[int32], foldOrdered[int64])(s, results)
+	case d.Kind == dtype.Datetime:
+		return foldBy(s, results, isNaT, cmp.Compare[int64])
+	case d.Kind == dtype.Complex && format == dtype.Float32:
+		return foldBy(s, results, hasNaN[float32], compareComplex[float32])
+	case d.Kind == dtype.Complex:
+		return foldBy(s, results, hasNaN[float64], compareComplex[float64])
+	case format == dtype.Float16:
+		return foldBy(s, results, float16.Float16.IsNaN, compareFloat16)
+	case format == dtype.Float32:
+		return foldOrdered[float32](s, results)
+	default:
+		return foldOrdered[float64](s, results)
 	}
-	return foldBy(w, results, least, func(ticks int64) bool { return ticks == dtype.NaT }, cmp.Compare[int64])
 }
+
+// bySize picks the choice that is meant for items of 1, 2, 4 or 8 bytes.
+func bySize[T any](d dtype.Type, one, two, four, eight T) T {
+	switch d.Size {
+	case 1:
+		return one
+	case 2:
+		return two
+	case 4:
+		return four
+	}
+	return eight
+}
+
+func isNaT(ticks int64) bool { return ticks == dtype.NaT }
 
 func hasNaN[F dtype.Real](z [2]F) bool {
 	return math.IsNaN(float64(z[0])) || math.IsNaN(float64(z[1]))
@@ -66,28 +67,37 @@ func compareComplex[F dtype.Real](a, b [2]F) int {
 	return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1]))
 }
 
-// fold starts each lane's result at its first cell, and has keep update a row of
-// results from the rows that follow.
-func fold[T any](w window, results []byte, keep func(best, rows []T)) error {
-	best := buffer.Cast[T](results)
-	return w.scan(func(items []byte, from, count int) {
+func compareFloat16(a, b float16.Float16) int { return cmp.Compare(a.Float32(), b.Float32()) }
+
+// fold starts each lane's result at its first cell. It then calls update with a row of
+// results and the rows of cells that follow.
+func fold[T any](s sample, results []byte, update func(best, rows []T)) error {
+	all := buffer.Cast[T](results)
+	return s.scan(func(items []byte, from, count int) {
 		values := buffer.Cast[T](items)
-		for slab := range w.outer {
-			row, rows := best[slab*w.inner:][:w.inner], values[slab*count*w.inner:][:count*w.inner]
+		slabSize := count * s.rowLength
+		for slab := range s.slabCount {
+			best := all[slab*s.rowLength:][:s.rowLength]
+			rows := values[slab*slabSize:][:slabSize]
 			if from == 0 {
-				rows = rows[copy(row, rows):]
+				copy(best, rows)
+				rows = rows[s.rowLength:]
 			}
-			keep(row, rows)
+			update(best, rows)
 		}
 	})
 }
 
-// foldBy serves the types whose ties NumPy gives to the first.
-func foldBy[T any](w window, results []byte, least bool, wins func(T) bool, compare func(a, b T) int) error {
-	return fold(w, results, func(best, rows []T) {
-		for ; len(rows) > 0; rows = rows[len(best):] {
-			for i, v := range rows[:len(best)] {
-				if order := compare(v, best[i]); !wins(best[i]) && (wins(v) || order != 0 && least == (order < 0)) {
+// foldBy serves the types for which NumPy gives a tie to the first.
+func foldBy[T any](s sample, results []byte, isNaN func(T) bool, compare func(a, b T) int) error {
+	better := +1
+	if s.mode == Minimum {
+		better = -1
+	}
+	return fold(s, results, func(best, rows []T) {
+		for row := range slices.Chunk(rows, len(best)) {
+			for i, v := range row {
+				if !isNaN(best[i]) && (isNaN(v) || compare(v, best[i]) == better) {
 					best[i] = v
 				}
 			}
@@ -95,43 +105,48 @@ func foldBy[T any](w window, results []byte, least bool, wins func(T) bool, comp
 	})
 }
 
-// foldOrdered serves the types that the processor compares. Rows too narrow for its
-// vectors are taken many abreast, and the results of those folded in turn.
-func foldOrdered[T ordered](w window, results []byte) error {
-	keep := keepGreatest[T]
-	if w.mode == Minimum {
-		keep = keepLeast[T]
+// foldOrdered serves the types that the processor compares. Rows that are too narrow
+// for its vectors are joined into wide ones, whose results are folded in turn.
+func foldOrdered[T ordered](s sample, results []byte) error {
+	update := keepGreatest[T]
+	if s.mode == Minimum {
+		update = keepLeast[T]
 	}
-	const vectorRow = 128 // bytes
-	abreast := vectorRow / w.dtype.Size
-	if w.inner >= abreast {
-		return fold(w, results, keep)
+	const wideRowBytes = 128
+	joined := wideRowBytes / s.dtype.Size
+	if s.rowLength >= joined {
+		return fold(s, results, update)
 	}
-	wide, first := make([]T, abreast*w.inner), make([]T, w.inner)
-	return fold(w, results, func(best, rows []T) {
+	wide, saved := make([]T, joined*s.rowLength), make([]T, s.rowLength)
+	return fold(s, results, func(best, rows []T) {
 		if len(rows) < 4*len(wide) {
-			keep(best, rows)
+			update(best, rows)
 			return
 		}
-		whole := len(rows) / len(wide) * len(wide)
-		keep(wide, rows[copy(wide, rows):whole])
-		copy(first, best)
-		keep(best, wide)
-		// Only among zeros and NaNs can the order have mattered.
-		if w.dtype.Kind == dtype.Float && slices.ContainsFunc(best, func(v T) bool { return v == 0 || v != v }) {
-			copy(best, first)
-			whole = 0
+		done := len(rows) / len(wide) * len(wide)
+		copy(wide, rows)
+		update(wide, rows[len(wide):done])
+		copy(saved, best)
+		update(best, wide)
+		// Joining changed the order of the rows, which shows only among zeros and NaNs.
+		if s.dtype.Kind == dtype.Float && slices.ContainsFunc(best, isZeroOrNaN) {
+			copy(best, saved)
+			done = 0
 		}
-		keep(best, rows[whole:])
+		update(best, rows[done:])
 	})
 }
 
-// These two give a tie of +0 and -0 to the last, as NumPy does across rows, and
-// keep the first NaN.
+func isZeroOrNaN[T ordered](v T) bool { return v == 0 || math.IsNaN(float64(v)) }
+
+// These two give a tie of +0 and -0 to the last, as NumPy does across rows, and keep
+// the first NaN. Their test b == b is false only for NaN.
 
 func keepGreatest[T ordered](best, rows []T) {
-	n, done := len(best), simd.KeepGreatest(best, rows)
-	for best = best[done:]; len(rows) > 0 && done < n; rows = rows[n:] {
+	n := len(best)
+	done := simd.KeepGreatest(best, rows)
+	best = best[done:]
+	for ; len(rows) > 0 && done < n; rows = rows[n:] {
 		for i, v := range rows[done:n] {
 			if b := best[i]; !(v < b) && b == b {
 				best[i] = v
@@ -141,8 +156,10 @@ func keepGreatest[T ordered](best, rows []T) {
 }
 
 func keepLeast[T ordered](best, rows []T) {
-	n, done := len(best), simd.KeepLeast(best, rows)
-	for best = best[done:]; len(rows) > 0 && done < n; rows = rows[n:] {
+	n := len(best)
+	done := simd.KeepLeast(best, rows)
+	best = best[done:]
+	for ; len(rows) > 0 && done < n; rows = rows[n:] {
 		for i, v := range rows[done:n] {
 			if b := best[i]; !(v > b) && b == b {
 				best[i] = v

@@ -1,88 +1,91 @@
 package pad
 
 import (
-	"slices"
-
+	"example.com/tpad.git/internal/blockio"
 	"example.com/tpad.git/internal/dtype"
-	"example.com/tpad.git/internal/scratch"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/work"
 )
 
-// lanes describes the data of a stage to the modes that do arithmetic. They
-// work on packed copies in the input's memory order and the machine's byte order.
+// A lane is a row of cells along the axis that is being padded. This type describes
+// the lanes of one stage to the modes that do arithmetic. They work on packed copies,
+// in the input's memory order and the machine's byte order.
 type lanes struct {
+	scope   *work.Scope
 	dtype   dtype.Type
 	order   tensor.Order
-	shape   tensor.Shape // earlier axes padded, this and later ones not
+	shape   tensor.Shape // with earlier axes padded, and this and later ones not
 	axis, n int
-	budget  tensor.Budget
+	// spanBlocks says that one lane is read as part of several blocks. What is costly
+	// to work out from it is then kept.
+	spanBlocks bool
 }
 
-// cells is how many cells to work on at once: widened to float64, a block.
-func (l lanes) cells() int { return max(1, l.budget.Block/max(8, l.dtype.Size)) }
+// cellsAtOnce is how many cells to work on together. Widened to float64, they fill a block.
+func (l lanes) cellsAtOnce() int {
+	return max(1, l.scope.Budget().BlockBytes()/max(8, l.dtype.Size))
+}
 
-// parts is how many floats make one number.
-func (l lanes) parts() int { return l.dtype.Size / l.dtype.Part().Size }
+// floatsPerCell is 2 for complex numbers, and otherwise 1.
+func (l lanes) floatsPerCell() int { return l.dtype.Size / l.dtype.Part().Size }
 
 // edge is the cell of the data that is next to a side.
-func (l lanes) edge(which int) int { return which * (l.n - 1) }
-
-// box covers some cells of every lane.
-func (l lanes) box(from, count int) tensor.Box {
-	return tensor.Whole(l.shape).Along(l.axis, from, count)
+func (l lanes) edge(end int) int {
+	if end == Before {
+		return 0
+	}
+	return l.n - 1
 }
 
-// grid sees a packed box as outer slabs, of one row per cell on the axis, of inner cells.
-func (l lanes) grid(shape tensor.Shape) (outer, inner int) {
-	inner = l.order.Inside(shape, l.axis)
-	return shape.With(l.axis, 1).Cells() / inner, inner
+// face covers one cell of every lane.
+func (l lanes) face() tensor.Box { return tensor.Whole(l.shape.With(l.axis, 1)) }
+
+// sideBox covers the padding of one side.
+func (l lanes) sideBox(end, width int) tensor.Box {
+	if end == Before {
+		return l.face().Along(l.axis, -width, width)
+	}
+	return l.face().Along(l.axis, l.n, width)
 }
 
-// groups cuts a box into groups of lanes, leaving it whole along the axis.
-func (l lanes) groups(box tensor.Box, count int) tensor.Tiling {
-	tile := tensor.Runs(box.Along(l.axis, 0, 1), l.order, count).Tile
-	return tensor.Tiling{Whole: box, Tile: tile.With(l.axis, box.Shape[l.axis]), Order: l.order}
+// slabs describes the memory of a packed box. It is a number of slabs, each with one
+// row for every cell along the axis. A row has one cell of each of the slab's lanes.
+func (l lanes) slabs(shape tensor.Shape) (count, rowLength int) {
+	rowLength = l.order.Stride(shape, l.axis)
+	return shape.With(l.axis, 1).Cells() / rowLength, rowLength
 }
 
-// load reads a box for arithmetic. The caller releases the tile.
-func (l lanes) load(data tensor.Source, box tensor.Box) (tensor.Tile, error) {
-	t := tensor.NewTile(box, l.order, l.dtype.Size)
-	err := data.Read(t)
-	l.dtype.Swap(t.Data)
-	return t, err
+// groups cuts a box into groups of at most count lanes, leaving it whole along the axis.
+func (l lanes) groups(box tensor.Box, count int) tensor.Partition {
+	part := tensor.Consecutive(box.Along(l.axis, 0, 1), l.order, count).Part
+	return tensor.Partition{Whole: box, Part: part.With(l.axis, box.Shape[l.axis]), Order: l.order}
 }
 
-// store puts results where they belong, and releases them.
-func (l lanes) store(dst, results tensor.Tile) {
-	l.dtype.Swap(results.Data)
+// newBlock borrows packed memory for a box. The caller releases it.
+func (l lanes) newBlock(box tensor.Box) tensor.PackedBlock {
+	return tensor.NewBlock(box, l.order, l.dtype.Size)
+}
+
+// load reads a box for arithmetic. The caller releases it, even after an error.
+func (l lanes) load(data tensor.Reader, box tensor.Box) (tensor.PackedBlock, error) {
+	b := l.newBlock(box)
+	err := data.Read(b.Block)
+	l.dtype.Swap(b.Bytes())
+	return b, err
+}
+
+// store puts the results of arithmetic where they belong.
+func (l lanes) store(dst tensor.Block, results tensor.PackedBlock) {
+	l.dtype.Swap(results.Bytes())
 	tensor.Copy(dst.View, results.View)
-	results.Release()
 }
 
-// keep works out a box of a side now, a group of lanes at a time, and returns a
-// side that reads it back. Without it, a side whose lanes span many blocks would
-// be worked out again for each. A box one cell thick serves the side's whole width.
-func (l lanes) keep(s side, data tensor.Source, space *scratch.Space, box tensor.Box, group int) (side, error) {
-	store, err := space.New(box.Shape.Cells() * l.dtype.Size)
-	if err != nil {
-		return nil, err
-	}
-	kept := tensor.Array{Layout: tensor.Packed(box.Shape, l.order, l.dtype.Size), File: store}
-	if kept.Strides = slices.Clone(kept.Strides); box.Shape[l.axis] == 1 {
-		kept.Strides[l.axis] = 0
-	}
-	kept.Offset = -box.Start[l.axis] * kept.Strides[l.axis]
-
+// keep fills a box of a side now, a group of lanes at a time, and stores it.
+func (l lanes) keep(f filler, data tensor.Reader, box tensor.Box, group int) (blockio.File, error) {
 	// Give every worker a share, but not so thin that reading it is all system calls.
 	const thinnest = 8 << 10
-	share := (box.Shape.With(l.axis, 1).Cells()-1)/l.budget.Workers + 1
+	share := tensor.CeilDiv(l.face().Shape.Cells(), l.scope.Budget().Workers())
 	group = min(group, max(share, thinnest/l.dtype.Size))
-	return given{kept}, l.groups(box, group).Each(l.budget.Workers, func(_ int, part tensor.Box) error {
-		t := tensor.NewTile(part, l.order, l.dtype.Size)
-		defer t.Release()
-		if err := s.fill(t, data); err != nil {
-			return err
-		}
-		return kept.Write(store, t)
-	})
+	side := tensor.ReaderFunc(func(b tensor.Block) error { return f.fill(b, data) })
+	return blockio.Keep(l.scope, side, l.groups(box, group), l.dtype.Size)
 }

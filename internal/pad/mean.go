@@ -8,22 +8,24 @@ import (
 	"example.com/tpad.git/internal/simd"
 )
 
-// NumPy's order of additions shows in the low bits of a mean, so it is kept:
-// one by one across rows, but pairwise along a lane that is contiguous.
+// NumPy's order of additions shows in the low bits of a mean, so it is kept: one by
+// one across rows, but pairwise along a lane that is contiguous.
 const (
-	pairwiseLeaf = 128  // floats summed without splitting
+	pairwiseLeaf = 128  // floats that are summed without splitting
+	partialSums  = 8    // that such a leaf keeps
 	castBuffer   = 8192 // cells that NumPy converts, and so sums, at a time
 )
 
-func mean[F dtype.Real](w window, results []byte) error {
-	sums, memory := buffer.BorrowOf[F](w.outer * w.inner * w.parts())
+// mean sums in F, which is NumPy's accumulator for the dtype.
+func mean[F dtype.Real](s sample, results []byte) error {
+	sums, memory := buffer.BorrowOf[F](s.laneCount() * s.floatsPerCell())
 	defer memory.Release()
 	clear(sums)
 	add := addAcrossRows[F]
-	if w.order.Inside(w.shape, w.axis) == 1 {
+	if s.order.Stride(s.shape, s.axis) == 1 {
 		add = addAlongLanes[F]
 	}
-	if err := add(w, sums); err != nil {
+	if err := add(s, sums); err != nil {
 		return err
 	}
 	wide, wideMemory := buffer.BorrowOf[float64](len(sums))
@@ -31,36 +33,37 @@ func mean[F dtype.Real](w window, results []byte) error {
 	for i, sum := range sums {
 		wide[i] = float64(sum)
 	}
-	storeMeans(results, wide, w.count, w.dtype)
+	storeMeans(results, wide, s.count, s.dtype)
 	return nil
 }
 
 // storeMeans divides sums by the count and rounds them to the dtype.
 func storeMeans(results []byte, sums []float64, count int, d dtype.Type) {
-	switch by := float64(count); {
+	divisor := float64(count)
+	switch {
 	case d.Kind == dtype.Complex:
-		divideComplex(sums, by, func(v float64) float64 { return v })
+		divideComplex(sums, divisor, dtype.Float64)
 	case d.Kind == dtype.Int || d.Kind == dtype.Uint:
 		for i, sum := range sums {
-			sums[i] = math.RoundToEven(sum / by)
+			sums[i] = math.RoundToEven(sum / divisor)
 		}
-	case d.FloatFormat() == dtype.Float16: // float16 goes by way of its accumulator
+	case d.FloatFormat() == dtype.Float16: // rounded to its accumulator first
 		for i, sum := range sums {
-			sums[i] = float64(float32(sum / by))
+			sums[i] = float64(float32(sum / divisor))
 		}
 	default:
 		for i, sum := range sums {
-			sums[i] = sum / by
+			sums[i] = sum / divisor
 		}
 	}
 	dtype.Narrow(results, sums, d)
 }
 
-func addAcrossRows[F dtype.Real](w window, sums []F) error {
-	row := w.inner * w.parts()
-	return w.scan(func(items []byte, _, count int) {
-		asFloats(items, w.dtype, func(values []F) {
-			for slab := range w.outer {
+func addAcrossRows[F dtype.Real](s sample, sums []F) error {
+	row := s.rowLength * s.floatsPerCell()
+	return s.scan(func(items []byte, _, count int) {
+		asFloats(items, s.dtype, func(values []F) {
+			for slab := range s.slabCount {
 				addRows(sums[slab*row:][:row], values[slab*count*row:][:count*row])
 			}
 		})
@@ -69,10 +72,12 @@ func addAcrossRows[F dtype.Real](w window, sums []F) error {
 
 // addRows adds rows to sums in order, four at a time to save stores.
 func addRows[F dtype.Real](sums, rows []F) {
-	n, done := len(sums), simd.AddRows(sums, rows)
-	if sums = sums[done:]; len(sums) == 0 {
+	n := len(sums)
+	done := simd.AddRows(sums, rows)
+	if done == n {
 		return
 	}
+	sums = sums[done:]
 	for ; len(rows) >= 4*n; rows = rows[4*n:] {
 		a, b, c, d := rows[done:n], rows[n+done:2*n], rows[2*n+done:3*n], rows[3*n+done:4*n]
 		for i, sum := range sums {
@@ -86,15 +91,16 @@ func addRows[F dtype.Real](sums, rows []F) {
 	}
 }
 
-func addAlongLanes[F dtype.Real](w window, sums []F) error {
-	step := w.count
-	if d := w.dtype; d.BigEndian || !d.IsFloating() || d.FloatFormat() == dtype.Float16 {
+func addAlongLanes[F dtype.Real](s sample, sums []F) error {
+	d, step := s.dtype, s.count
+	isConverted := d.BigEndian || !d.IsFloating() || d.FloatFormat() == dtype.Float16
+	if isConverted {
 		step = castBuffer
 	}
 	part, memory := buffer.BorrowOf[F](len(sums))
 	defer memory.Release()
-	for from := 0; from < w.count; from += step {
-		if err := sumLanes(w, part, from, min(step, w.count-from)); err != nil {
+	for from := 0; from < s.count; from += step {
+		if err := sumLanes(s, part, from, min(step, s.count-from)); err != nil {
 			return err
 		}
 		addRows(sums, part)
@@ -102,53 +108,58 @@ func addAlongLanes[F dtype.Real](w window, sums []F) error {
 	return nil
 }
 
-// sumLanes is pairwise for each lane. What is too long to load it splits where
-// pairwise would, so the size of a block makes no difference.
-func sumLanes[F dtype.Real](w window, sums []F, from, count int) error {
-	parts := w.parts()
-	if count <= w.rowsAtOnce() || count*parts <= pairwiseLeaf {
-		return w.rows(from, count, func(items []byte) {
-			asFloats(items, w.dtype, func(values []F) {
-				for i := 0; i < len(sums); i += parts {
-					re, im := pairwise(values[i*count:][:count*parts], parts)
-					sums[i+parts-1] = im
+// sumLanes stores the pairwise sum of some cells of each lane. If they are too many
+// to load, it splits them where pairwise would, so the size of a block makes no difference.
+func sumLanes[F dtype.Real](s sample, sums []F, from, count int) error {
+	floats := s.floatsPerCell()
+	if count <= s.rowsAtOnce() || count*floats <= pairwiseLeaf {
+		return s.loadRows(from, count, func(items []byte) {
+			asFloats(items, s.dtype, func(values []F) {
+				for i := 0; i < len(sums); i += floats {
+					re, im := pairwise(values[i*count:][:count*floats], floats)
 					sums[i] = re
+					if floats == 2 {
+						sums[i+1] = im
+					}
 				}
 			})
 		})
 	}
-	half := pairwiseSplit(count*parts) / parts
-	rest := make([]F, len(sums))
-	if err := sumLanes(w, sums, from, half); err != nil {
+	half := pairwiseSplit(count*floats) / floats
+	if err := sumLanes(s, sums, from, half); err != nil {
 		return err
 	}
-	err := sumLanes(w, rest, from+half, count-half)
+	rest := make([]F, len(sums))
+	err := sumLanes(s, rest, from+half, count-half)
 	addRows(sums, rest)
 	return err
 }
 
-func pairwiseSplit(floats int) int { return floats / 2 &^ 7 }
+func pairwiseSplit(floats int) int { return floats / 2 / partialSums * partialSums }
 
-// pairwise sums real numbers, or with two parts complex ones. It overwrites x.
-func pairwise[F dtype.Real](x []F, parts int) (re, im F) {
+// pairwise sums real numbers, or complex ones if there are two floats to a cell. It overwrites x.
+func pairwise[F dtype.Real](x []F, floatsPerCell int) (re, im F) {
 	if len(x) > pairwiseLeaf {
 		half := pairwiseSplit(len(x))
-		re, im = pairwise(x[:half], parts)
-		re2, im2 := pairwise(x[half:], parts)
+		re, im = pairwise(x[:half], floatsPerCell)
+		re2, im2 := pairwise(x[half:], floatsPerCell)
 		return re + re2, im + im2
 	}
-	if len(x) >= 8 {
-		r, whole := (*[8]F)(x), len(x)&^7
-		addRows(r[:], x[8:whole])
-		if x = x[whole:]; parts == 1 {
+	if len(x) >= partialSums {
+		r := (*[partialSums]F)(x)
+		done := len(x) / partialSums * partialSums
+		addRows(r[:], x[partialSums:done])
+		x = x[done:]
+		if floatsPerCell == 1 {
 			re = ((r[0] + r[1]) + (r[2] + r[3])) + ((r[4] + r[5]) + (r[6] + r[7]))
 		} else {
-			re, im = (r[0]+r[2])+(r[4]+r[6]), (r[1]+r[3])+(r[5]+r[7])
+			re = (r[0] + r[2]) + (r[4] + r[6])
+			im = (r[1] + r[3]) + (r[5] + r[7])
 		}
 	}
-	for i := 0; i < len(x); i += parts {
+	for i := 0; i < len(x); i += floatsPerCell {
 		re += x[i]
-		if parts == 2 {
+		if floatsPerCell == 2 {
 			im += x[i+1]
 		}
 	}

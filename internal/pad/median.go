@@ -2,7 +2,6 @@ package pad
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"example.com/tpad.git/internal/buffer"
@@ -10,81 +9,105 @@ import (
 	"example.com/tpad.git/internal/tensor"
 )
 
-// medianCellSize is the size of a cell while its lane is held: as float32 where
-// that is exact, and otherwise as float64, which keeps the order.
-func medianCellSize(d dtype.Type) int {
-	if d.Size <= 2 || d.IsFloating() && d.Size == 4 {
-		return 4
-	}
-	return max(8, d.Size)
-}
+// sortsAsFloat32 reports whether float32 holds every value of a dtype, or of its parts.
+// The others are held as float64, which may round them but keeps their order.
+func sortsAsFloat32(d dtype.Type) bool { return d.IsShortFloat() || d.IsInteger() && d.Size <= 2 }
 
-func (w window) median(results []byte) error {
-	if medianCellSize(w.dtype)/w.parts() == 4 {
-		return median[float32](w, results)
+// medianCellSize is the size of a cell while its lane is held.
+func medianCellSize(d dtype.Type) int {
+	floats := d.Size / d.Part().Size
+	if sortsAsFloat32(d) {
+		return 4 * floats
 	}
-	return median[float64](w, results)
+	return 8 * floats
 }
 
 // median is NumPy's: the mean of the middle one or two cells, or else a NaN of the lane.
-func median[F dtype.Real](w window, results []byte) error {
-	parts, count := w.parts(), w.outer*w.inner
-	cells, memory := buffer.BorrowOf[F](count * w.count * parts)
-	defer memory.Release()
-	if err := gatherLanes[F](w, memory.Bytes()); err != nil {
+func (s sample) median(results []byte) error {
+	if sortsAsFloat32(s.dtype) {
+		return median[float32](s, results)
+	}
+	return median[float64](s, results)
+}
+
+func median[F dtype.Real](s sample, results []byte) error {
+	held := tensor.NewBlock(tensor.Whole(tensor.Shape{s.slabCount, s.rowLength, s.count}), tensor.C, medianCellSize(s.dtype))
+	defer held.Release()
+	if err := gatherLanes[F](s, held.View); err != nil {
 		return err
 	}
-	sums, sumMemory := buffer.BorrowOf[float64](count * parts)
-	defer sumMemory.Release()
-	middle, single := 2-w.count%2, w.dtype.IsShortFloat()
-	add := func(low, high F) float64 {
-		sum := 0 + float64(low) // as in NumPy, -0 becomes +0
-		if middle == 2 {
-			sum += float64(high)
-		}
-		if single {
-			return float64(float32(sum))
-		}
-		return sum
+	if s.dtype.Kind == dtype.Complex {
+		complexMedians(s, buffer.Cast[[2]F](held.Bytes()), results)
+	} else {
+		realMedians(s, buffer.Cast[F](held.Bytes()), results)
 	}
-	if parts == 1 {
-		for i := range sums {
-			sums[i] = add(middleReals(cells[i*w.count:][:w.count]))
-		}
-		storeMeans(results, sums, middle, w.dtype)
-		return nil
+	return nil
+}
+
+// gatherLanes copies the sample as floats into a view whose axes are slab, lane and cell.
+func gatherLanes[F dtype.Real](s sample, held tensor.View) error {
+	size := held.Item
+	return s.scan(func(items []byte, from, count int) {
+		asFloats(items, s.dtype, func(values []F) {
+			rows := tensor.Layout{
+				Shape:   tensor.Shape{s.slabCount, s.rowLength, count},
+				Strides: []int{count * s.rowLength * size, size, s.rowLength * size},
+				Item:    size,
+			}
+			tensor.Copy(held.With(held.Slice(2, from, count)), tensor.NewView(rows, buffer.BytesOf(values)))
+		})
+	})
+}
+
+func realMedians[F dtype.Real](s sample, cells []F, results []byte) {
+	sums, memory := buffer.BorrowOf[float64](s.laneCount())
+	defer memory.Release()
+	middle := s.middle()
+	for i := range sums {
+		low, high := middleReals(cells[i*s.count:][:s.count])
+		sums[i] = middle.sum(float64(low), float64(high))
 	}
-	for i, lane := range slices.Collect(slices.Chunk(buffer.Cast[[2]F](memory.Bytes()), w.count)) {
+	storeMeans(results, sums, middle.count, s.dtype)
+}
+
+func complexMedians[F dtype.Real](s sample, cells [][2]F, results []byte) {
+	middle, sums := s.middle(), make([]float64, 2)
+	for i := range s.laneCount() {
+		lane := cells[i*s.count:][:s.count]
 		if nan := slices.IndexFunc(lane, hasNaN); nan >= 0 {
 			buffer.Cast[[2]F](results)[i] = lane[nan]
 			continue
 		}
 		slices.SortFunc(lane, compareComplex)
-		low, high := lane[(w.count-1)/2], lane[w.count/2]
-		storeMeans(results[i*w.dtype.Size:], append(sums[:0], add(low[0], high[0]), add(low[1], high[1])), middle, w.dtype)
+		low, high := lane[(s.count-1)/2], lane[s.count/2]
+		for part := range sums {
+			sums[part] = middle.sum(float64(low[part]), float64(high[part]))
+		}
+		storeMeans(results[i*s.dtype.Size:], sums, middle.count, s.dtype)
 	}
-	return nil
 }
 
-// gatherLanes lays the window's lanes end to end, as floats.
-func gatherLanes[F dtype.Real](w window, memory []byte) error {
-	size := medianCellSize(w.dtype)
-	whole := tensor.Packed(tensor.Shape{w.outer, w.inner, w.count}, tensor.C, size)
-	return w.scan(func(items []byte, from, count int) {
-		asFloats(items, w.dtype, func(values []F) {
-			rows := tensor.Layout{
-				Shape:   tensor.Shape{w.outer, w.inner, count},
-				Strides: []int{count * w.inner * size, size, w.inner * size},
-				Item:    size,
-			}
-			tensor.Copy(tensor.View{Layout: whole.Slice(2, from, count), Data: memory},
-				tensor.View{Layout: rows, Data: buffer.BytesOf(values)})
-		})
-	})
+// middleCells says how the middle of a sorted lane is summed.
+type middleCells struct {
+	count     int // 1 or 2
+	inFloat32 bool
 }
 
-// middleReals returns the two middle values, which are one for an odd count. It
-// reorders the lane.
+func (s sample) middle() middleCells { return middleCells{2 - s.count%2, s.dtype.IsShortFloat()} }
+
+func (m middleCells) sum(low, high float64) float64 {
+	sum := 0 + low // NumPy starts from +0, which turns -0 into +0
+	if m.count == 2 {
+		sum += high
+	}
+	if m.inFloat32 {
+		return float64(float32(sum))
+	}
+	return sum
+}
+
+// middleReals returns the two middle values, which are the same for an odd count. If
+// the lane has a NaN, both are that. It reorders the lane.
 func middleReals[F dtype.Real](lane []F) (low, high F) {
 	for _, v := range lane {
 		if math.IsNaN(float64(v)) {
@@ -93,64 +116,14 @@ func middleReals[F dtype.Real](lane []F) (low, high F) {
 	}
 	k := len(lane) / 2
 	selectNth(lane, k)
-	if low, high = lane[k], lane[k]; len(lane)%2 == 0 {
-		low = lane[0]
-		for _, v := range lane[:k] {
-			if v > low {
-				low = v
-			}
+	if len(lane)%2 == 1 {
+		return lane[k], lane[k]
+	}
+	low = lane[0]
+	for _, v := range lane[:k] {
+		if v > low {
+			low = v
 		}
 	}
-	return low, high
-}
-
-// selectNth moves the value of rank k to x[k], and none greater before it. Random
-// pivots keep every input from being slow; the result does not depend on them.
-func selectNth[F dtype.Real](x []F, k int) {
-	const few = 8
-	for len(x) > few {
-		a, b, c := x[rand.IntN(len(x))], x[rand.IntN(len(x))], x[rand.IntN(len(x))]
-		pivot := max(min(a, b), min(max(a, b), c))
-		split := partition(x, pivot)
-		if split == 0 { // the pivot is the least: set all its equals aside
-			if split = partitionEquals(x, pivot); k < split {
-				return
-			}
-		}
-		if k < split {
-			x = x[:split]
-		} else {
-			x, k = x[split:], k-split
-		}
-	}
-	for i := 1; i < len(x); i++ {
-		for j := i; j > 0 && x[j] < x[j-1]; j-- {
-			x[j], x[j-1] = x[j-1], x[j]
-		}
-	}
-}
-
-// partition moves the values below the pivot to the front and counts them. It
-// swaps every time, since a branch here would be mispredicted half the time.
-func partition[F dtype.Real](x []F, pivot F) (below int) {
-	for i, v := range x {
-		x[i], x[below] = x[below], v
-		below += oneIf(v < pivot)
-	}
-	return below
-}
-
-func partitionEquals[F dtype.Real](x []F, least F) (equal int) {
-	for i, v := range x {
-		x[i], x[equal] = x[equal], v
-		equal += oneIf(v <= least)
-	}
-	return equal
-}
-
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
+	return low, lane[k]
 }

@@ -1,74 +1,52 @@
 package pad
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-
-	"example.com/tpad.git/internal/dtype"
-	"example.com/tpad.git/internal/table"
-)
+import "example.com/tpad.git/internal/dtype"
 
 // A Mode says where the cells of a side's padding come from.
-type Mode string
+type Mode int
 
-// The modes of np.pad.
+// The modes of np.pad, and one more.
 const (
-	Constant   Mode = "constant"
-	Edge       Mode = "edge"
-	Reflect    Mode = "reflect"
-	Symmetric  Mode = "symmetric"
-	Wrap       Mode = "wrap"
-	LinearRamp Mode = "linear_ramp"
-	Maximum    Mode = "maximum"
-	Minimum    Mode = "minimum"
-	Mean       Mode = "mean"
-	Median     Mode = "median"
-	Empty      Mode = "empty"
-
-	fromArray Mode = "fill" // a side named by --fill, whatever its mode
+	Constant Mode = iota
+	Edge
+	Reflect
+	Symmetric
+	Wrap
+	LinearRamp
+	Maximum
+	Minimum
+	Mean
+	Median
+	Empty // zeros, where NumPy leaves the cells undefined
+	FromArray
 )
 
-// ModeNames lists the modes by their NumPy names.
-func ModeNames() []string {
-	var names []string
-	for _, m := range []Mode{Constant, Edge, Reflect, Symmetric, Wrap, LinearRamp, Maximum, Minimum, Mean, Median, Empty} {
-		names = append(names, string(m))
-	}
-	return names
+// Modes lists the modes of np.pad.
+func Modes() []Mode {
+	return []Mode{Constant, Edge, Reflect, Symmetric, Wrap, LinearRamp, Maximum, Minimum, Mean, Median, Empty}
 }
 
-// ParseMode reads a mode by NumPy's name for it or by another library's.
-func ParseMode(e table.Entry) (Mode, error) {
-	name := strings.ReplaceAll(strings.ToLower(e.Text), "-", "_")
-	switch name {
-	case "replicate", "replication":
-		return Edge, nil
-	case "reflection":
-		return Reflect, nil
-	case "circular":
-		return Wrap, nil
-	case "max":
-		return Maximum, nil
-	case "min":
-		return Minimum, nil
-	}
-	if !slices.Contains(ModeNames(), name) {
-		return "", fmt.Errorf("unknown mode %q; the modes are %s", e.Text, strings.Join(ModeNames(), ", "))
-	}
-	return Mode(name), nil
+// String is NumPy's name for the mode.
+func (m Mode) String() string {
+	return [...]string{
+		Constant: "constant", Edge: "edge", Reflect: "reflect", Symmetric: "symmetric", Wrap: "wrap",
+		LinearRamp: "linear_ramp", Maximum: "maximum", Minimum: "minimum", Mean: "mean", Median: "median",
+		Empty: "empty", FromArray: "array",
+	}[m]
 }
 
-func (m Mode) mirrors() bool { return m == Reflect || m == Symmetric }
+// IsMirror reports whether the mode has an even and an odd kind.
+func (m Mode) IsMirror() bool { return m == Reflect || m == Symmetric }
 
-func (m Mode) isStatistic() bool { return m == Maximum || m == Minimum || m == Mean || m == Median }
+// IsStatistic reports whether the mode repeats one number that it works out from each lane.
+func (m Mode) IsStatistic() bool { return m == Maximum || m == Minimum || m == Mean || m == Median }
 
-// needsData reports whether the mode makes its cells from those of the array.
-func (m Mode) needsData() bool { return m != Constant && m != Empty && m != fromArray }
+// NeedsData reports whether the mode makes its cells from those of the array.
+func (m Mode) NeedsData() bool { return m != Constant && m != Empty && m != FromArray }
 
-// takes reports whether the mode works on a dtype: whether NumPy's does, long
-// double aside.
-func (m Mode) takes(d dtype.Type, odd bool) bool {
+// Takes reports whether the mode, or its odd kind, works on a dtype. That is as in
+// NumPy, except that long double takes no arithmetic.
+func (m Mode) Takes(d dtype.Type, odd bool) bool {
 	number := d.IsNumber() && d.View == nil
 	switch {
 	case m == Maximum || m == Minimum:
@@ -79,4 +57,12 @@ func (m Mode) takes(d dtype.Type, odd bool) bool {
 		return number || d.Kind == dtype.Timedelta
 	}
 	return true
+}
+
+// skippedAtEdge is how many cells a mirror leaves out: reflect does not repeat the edge cell.
+func (m Mode) skippedAtEdge() int {
+	if m == Reflect {
+		return 1
+	}
+	return 0
 }

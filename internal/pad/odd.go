@@ -6,142 +6,148 @@ import (
 	"example.com/tpad.git/internal/tensor"
 )
 
-// skip is how many cells a mirror leaves out at the edge.
-func (m Mode) skip() int {
-	if m == Reflect {
-		return 1
-	}
-	return 0
-}
+// An odd reflection is the even one with its values inverted about the edge: each
+// cell v becomes 2e - v, where e is the edge cell of its lane.
 
-// isWideOdd reports whether a side reflects oddly further than the data reaches.
-func (a axisPlan) isWideOdd(side sidePlan) bool {
-	return side.odd && side.width > a.n-side.mode.skip()
-}
-
-// narrowOdd is an odd reflection that needs only the data: the even one, turned
-// about the edge.
+// narrowOdd fills a side whose odd reflection reaches no further than the data.
 type narrowOdd struct {
 	lanes
 	mode Mode
 	edge int
 }
 
-func (o narrowOdd) fill(t tensor.Tile, data tensor.Source) error {
-	if err := (periodic{o.mode, o.axis, o.n}).fill(t, data); err != nil {
+func (o narrowOdd) fill(b tensor.Block, data tensor.Reader) error {
+	even := periodic{o.mode, o.axis, o.n}
+	if err := even.fill(b, data); err != nil {
 		return err
 	}
-	return o.turn(t, data, o.edge)
+	return o.invert(b, data, o.edge)
 }
 
-// wideOdd is an odd reflection that goes on to reflect its own padding. NumPy
-// does that in rounds whose reach depends on both widths, and the low bits of
-// floats show it, so whole padded lanes are built in the same rounds.
+// wideOdd fills a side whose odd reflection goes on to reflect its own padding. NumPy
+// does that in rounds whose reach depends on both widths, and the low bits of floats
+// show it. So whole padded lanes are built, in the same rounds.
 type wideOdd struct {
 	lanes
 	mode   Mode
 	widths [2]int
 }
 
-func (o wideOdd) length() int { return o.widths[before] + o.n + o.widths[after] }
+func newWideOdd(l lanes, end int, mode Mode, widths [2]int, data tensor.Reader) (filler, error) {
+	o := wideOdd{l, mode, widths}
+	if !l.spanBlocks {
+		return o, nil
+	}
+	kept, err := l.keep(o, data, l.sideBox(end, widths[end]), o.lanesAtOnce())
+	return given{kept}, err
+}
+
+func (o wideOdd) length() int { return o.widths[Before] + o.n + o.widths[After] }
 
 func (o wideOdd) lanesAtOnce() int {
-	const shortestRun = 64 // bytes; fewer would cost a system call for every few cells
-	neighbours := min(o.order.Inside(o.shape, o.axis), shortestRun/o.dtype.Size)
-	return max(o.cells()/o.length(), neighbours)
+	const shortestRead = 64 // bytes; fewer would cost a system call for every few cells
+	neighbours := min(o.order.Stride(o.shape, o.axis), shortestRead/o.dtype.Size)
+	return max(o.cellsAtOnce()/o.length(), neighbours)
 }
 
-func (o wideOdd) fill(t tensor.Tile, data tensor.Source) error {
-	for box := range o.groups(t.Box(), o.lanesAtOnce()).All() {
-		whole := tensor.NewTile(box.Along(o.axis, -o.widths[before], o.length()), o.order, o.dtype.Size)
-		if err := o.build(whole, data); err != nil {
+func (o wideOdd) fill(b tensor.Block, data tensor.Reader) error {
+	for group := range o.groups(b.Box(), o.lanesAtOnce()).All() {
+		if err := o.fillGroup(b.Sub(group), data); err != nil {
 			return err
 		}
-		tensor.Copy(t.Sub(box).View, whole.Sub(box).View)
-		whole.Release()
 	}
 	return nil
 }
 
-func (o wideOdd) build(whole tensor.Tile, data tensor.Source) error {
-	if err := data.Read(whole.Along(o.axis, 0, o.n)); err != nil {
+func (o wideOdd) fillGroup(b tensor.Block, data tensor.Reader) error {
+	padded := o.newBlock(b.Box().Along(o.axis, -o.widths[Before], o.length()))
+	defer padded.Release()
+	if err := data.Read(padded.Along(o.axis, 0, o.n)); err != nil {
 		return err
 	}
-	built := held{tile: whole, axis: o.axis}
-	mirror := func(to, count, from, edge int) error {
-		if count == 0 {
-			return nil
+	skipped := o.mode.skippedAtEdge()
+	period := o.n - skipped
+	low, high := 0, o.n // the cells that are filled so far
+	for high-low < o.length() {
+		reach := (high - low - skipped) / period * period
+		before := min(reach, low+o.widths[Before])
+		after := min(reach, o.n+o.widths[After]-high)
+		if err := o.mirror(padded.Block, low-before, low+skipped, before, low); err != nil {
+			return err
 		}
-		part := whole.Along(o.axis, to, count)
-		tensor.Copy(part.View, tensor.View{Layout: whole.Along(o.axis, from, count).Flip(o.axis), Data: whole.Data})
-		return o.turn(part, built, edge)
+		if err := o.mirror(padded.Block, high, high-skipped-after, after, high-1); err != nil {
+			return err
+		}
+		low -= before
+		high += after
 	}
-	skip := o.mode.skip()
-	for lo, hi := 0, o.n; hi-lo < o.length(); {
-		reach := (hi - lo - skip) / (o.n - skip) * (o.n - skip)
-		left, right := min(reach, lo+o.widths[before]), min(reach, o.n+o.widths[after]-hi)
-		if err := mirror(lo-left, left, lo+skip, lo); err != nil {
+	tensor.Copy(b.View, padded.Sub(b.Box()).View)
+	return nil
+}
+
+// mirror sets count cells of each lane to the odd image of as many others.
+func (o wideOdd) mirror(padded tensor.Block, to, from, count, edge int) error {
+	if count == 0 {
+		return nil
+	}
+	image := padded.Along(o.axis, to, count)
+	tensor.Copy(image.View, padded.Along(o.axis, from, count).Flipped(o.axis).View)
+	return o.invert(image, alreadyRead{block: padded, axis: o.axis}, edge)
+}
+
+// invert replaces each cell v of b by 2e - v, where e is its lane's cell at edge.
+func (l lanes) invert(b tensor.Block, data tensor.Reader, edge int) error {
+	for part := range tensor.Consecutive(b.Box(), l.order, l.cellsAtOnce()).All() {
+		if err := l.invertPart(b.Sub(part), data, edge); err != nil {
 			return err
 		}
-		if err := mirror(hi, right, hi-skip-right, hi-1); err != nil {
-			return err
-		}
-		lo, hi = lo-left, hi+right
 	}
 	return nil
 }
 
-// turn replaces each cell v of t by 2e - v, where e is its lane's cell at edge.
-func (l lanes) turn(t tensor.Tile, data tensor.Source, edge int) error {
-	for box := range tensor.Runs(t.Box(), l.order, l.cells()).All() {
-		face, err := l.load(data, box.Along(l.axis, edge, 1))
-		if err != nil {
-			return err
-		}
-		edges, values := tensor.NewTile(box, l.order, l.dtype.Size), tensor.NewTile(box, l.order, l.dtype.Size)
-		tensor.Copy(edges.View, face.View)
-		tensor.Copy(values.View, t.Sub(box).View)
-		l.dtype.Swap(values.Data)
-		turnItems(values.Data, edges.Data, l.dtype)
-		l.store(t.Sub(box), values)
-		face.Release()
-		edges.Release()
+func (l lanes) invertPart(b tensor.Block, data tensor.Reader, edge int) error {
+	face, err := l.load(data, b.Box().Along(l.axis, edge, 1))
+	defer face.Release()
+	if err != nil {
+		return err
 	}
+	edges, values := l.newBlock(b.Box()), l.newBlock(b.Box())
+	defer edges.Release()
+	defer values.Release()
+	tensor.Copy(edges.View, face.View)
+	tensor.Copy(values.View, b.View)
+	l.dtype.Swap(values.Bytes())
+	invertItems(values.Bytes(), edges.Bytes(), l.dtype)
+	l.store(b, values)
 	return nil
 }
 
-func turnItems(values, edges []byte, d dtype.Type) {
+func invertItems(values, edges []byte, d dtype.Type) {
 	switch {
 	case d.IsFloating():
-		turnFloats(values, edges, d)
+		invertFloats(values, edges, d)
 	case d.Kind == dtype.Timedelta:
-		turnTimes(buffer.Cast[int64](values), buffer.Cast[int64](edges))
+		invertTimes(buffer.Cast[int64](values), buffer.Cast[int64](edges))
 	case d.Kind == dtype.Bool:
 		for i, e := range edges {
 			values[i] = min(values[i]|e, 1)
 		}
-	case d.Size == 1:
-		turnIntegers[uint8](values, edges)
-	case d.Size == 2:
-		turnIntegers[uint16](values, edges)
-	case d.Size == 4:
-		turnIntegers[uint32](values, edges)
 	default:
-		turnIntegers[uint64](values, edges)
+		bySize(d, invertIntegers[uint8], invertIntegers[uint16], invertIntegers[uint32], invertIntegers[uint64])(values, edges)
 	}
 }
 
-// turnIntegers wraps as NumPy does, which is the same for signed and unsigned.
-func turnIntegers[T uint8 | uint16 | uint32 | uint64](values, edges []byte) {
+// invertIntegers wraps as NumPy does, which is the same for signed and unsigned.
+func invertIntegers[T uint8 | uint16 | uint32 | uint64](values, edges []byte) {
 	v := buffer.Cast[T](values)
 	for i, e := range buffer.Cast[T](edges) {
 		v[i] = 2*e - v[i]
 	}
 }
 
-func turnTimes(values, edges []int64) {
+func invertTimes(values, edges []int64) {
 	for i, e := range edges {
-		if e == dtype.NaT || 2*e == dtype.NaT || values[i] == dtype.NaT {
+		if isNaT(e) || isNaT(2*e) || isNaT(values[i]) {
 			values[i] = dtype.NaT
 		} else {
 			values[i] = 2*e - values[i]
@@ -149,23 +155,28 @@ func turnTimes(values, edges []int64) {
 	}
 }
 
-// turnFloats works in float64, where one subtraction and a rounding give what the
+// invertFloats works in float64, where one subtraction and a rounding give what the
 // narrower types would.
-func turnFloats(values, edges []byte, d dtype.Type) {
+func invertFloats(values, edges []byte, d dtype.Type) {
 	count := len(values) / d.Part().Size
 	v, vMemory := buffer.BorrowOf[float64](count)
-	e, eMemory := buffer.BorrowOf[float64](count)
 	defer vMemory.Release()
+	e, eMemory := buffer.BorrowOf[float64](count)
 	defer eMemory.Release()
 	dtype.Widen(v, values, d)
 	dtype.Widen(e, edges, d)
-	precision, isComplex := d.FloatFormat(), d.Kind == dtype.Complex
-	for i := range v {
-		twice := float64(2 * e[i])
-		if isComplex { // a full product with 2+0i
-			twice += float64(float64(2*(i&1)-1) * float64(0*e[i^1]))
+	format := d.FloatFormat()
+	if d.Kind == dtype.Complex {
+		// NumPy multiplies by 2+0i in full, so an infinite part makes the other one NaN.
+		for i := 0; i < count; i += 2 {
+			re, im := e[i], e[i+1]
+			v[i] = format.Round(float64(2*re)-float64(0*im)) - v[i]
+			v[i+1] = format.Round(float64(2*im)+float64(0*re)) - v[i+1]
 		}
-		v[i] = precision.Round(twice) - v[i]
+	} else {
+		for i := range v {
+			v[i] = format.Round(2*e[i]) - v[i]
+		}
 	}
 	dtype.Narrow(values, v, d)
 }

@@ -3,17 +3,17 @@ package pad
 import (
 	"bytes"
 	"encoding/binary"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
+	"strconv"
 	"testing"
 
 	"example.com/tpad.git/internal/dtype"
-	"example.com/tpad.git/internal/scratch"
-	"example.com/tpad.git/internal/table"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tensor/tensortest"
+	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/work"
 )
 
 func must[T any](value T, err error) T {
@@ -23,67 +23,40 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func specOf(requests []request, odd bool) Spec {
-	text := func(pair func(request) [2]any) string {
-		var groups []string
-		for _, r := range requests {
-			groups = append(groups, fmt.Sprintf("%v,%v", pair(r)[0], pair(r)[1]))
+func axesOf(requests []request, odd bool, d dtype.Type) []Axis {
+	axes := make([]Axis, len(requests))
+	for axis, r := range requests {
+		for end, value := range r.values {
+			axes[axis].Sides[end] = Side{
+				Width: r.widths[end], Mode: r.modes[end], Odd: odd, StatLength: &r.statLengths[end],
+				Value: must(d.Encode(strconv.Itoa(value))), End: dtype.Number{Re: float64(value)}, OwnPrecision: len(requests) > 1,
+			}
 		}
-		return strings.Join(groups, ";")
 	}
-	var s Spec
-	s.Width = must(table.Parse("-w", text(func(r request) [2]any { return [2]any{r.widths[0], r.widths[1]} }), table.Entry.Int))
-	s.Mode = must(table.Parse("-m", text(func(r request) [2]any { return [2]any{r.modes[0], r.modes[1]} }), ParseMode))
-	s.Value = must(table.Parse("-v", text(func(r request) [2]any { return [2]any{r.values[0], r.values[1]} }), table.Keep))
-	s.StatLength = must(table.Parse("-s", text(func(r request) [2]any { return [2]any{r.windows[0], r.windows[1]} }), table.Entry.Int))
-	if s.EndValue = s.Value; odd {
-		s.ReflectType = Odd
-	}
-	return s
+	return axes
 }
 
 func randomRequests(r *rand.Rand, rank, least int) []request {
-	requests, names := make([]request, rank), ModeNames()
+	requests, modes := make([]request, rank), Modes()
 	if r.IntN(2) == 0 {
-		names = names[r.IntN(len(names)):][:1]
+		modes = modes[r.IntN(len(modes)):][:1]
 	}
 	for axis := range requests {
 		for side := range 2 {
 			q := &requests[axis]
 			q.widths[side] = least + r.IntN([]int{3, 5, 28 / rank}[r.IntN(3)])
-			q.modes[side], q.values[side], q.windows[side] = Mode(names[r.IntN(len(names))]), r.IntN(9), []int{1, 2, 3, 99999}[min(3, r.IntN(7))]
+			q.modes[side], q.values[side], q.statLengths[side] = modes[r.IntN(len(modes))], r.IntN(9), []int{1, 2, 3, 99999}[min(3, r.IntN(7))]
 		}
 	}
 	return requests
-}
-
-// run pads data as a stream or as a file, with the scratch room in memory or on disk.
-func run(t *testing.T, plan *Plan, data []byte, order tensor.Order, budget tensor.Budget, stream bool, memory int) []byte {
-	t.Helper()
-	space := &scratch.Space{Memory: memory}
-	defer space.Close()
-	in := tensor.Array{Layout: tensor.Packed(plan.In.Shape, plan.In.Order, plan.In.DType.Size), File: bytes.NewReader(data)}
-	var err error
-	if stream {
-		if in.File, in.Sequential, err = space.Rewindable(bytes.NewReader(data), len(data), plan.Lookback(order)); in.Sequential {
-			budget.Workers = 1
-		}
-	}
-	var out bytes.Buffer
-	if err == nil {
-		err = tensor.Stream(&out, must(plan.Apply(in, order, budget, space)), tensor.Meta{DType: plan.Out.DType, Shape: plan.Out.Shape, Order: order}, budget)
-	}
-	if err != nil {
-		t.Errorf("%v %v: %v", plan.In.Shape, plan.Widths, err)
-	}
-	return out.Bytes()
 }
 
 func (g grid) bytes(order tensor.Order, d dtype.Type) []byte {
 	data, layout := make([]byte, g.shape.Cells()*d.Size), tensor.Packed(g.shape, order, d.Size)
 	for index, v := range g.cells {
 		item := data[layout.Box(index[:len(g.shape)], nil).Offset:][:d.Size]
-		if copy(item, binary.LittleEndian.AppendUint64(nil, uint64(v))); d.BigEndian {
+		copy(item, binary.LittleEndian.AppendUint64(nil, uint64(v)))
+		if d.BigEndian {
 			slices.Reverse(item)
 		}
 	}
@@ -104,7 +77,8 @@ func TestEveryModeAgainstTheReference(t *testing.T) {
 		in := tensor.Meta{DType: d, Shape: g.shape, Order: tensor.Order(r.IntN(2) == 0).For(g.shape)}
 
 		want, possible := reference(g, requests, odd)
-		plan, err := specOf(requests, odd).Plan(in)
+		cells := tensortest.Cells{Meta: in, Data: g.bytes(in.Order, d)}
+		out, err := Pad(cells.Array(r), axesOf(requests, odd, d))
 		if (err == nil) != possible {
 			t.Fatalf("seed %d: %v %+v: possible is %v, but the error is %v", seed, g.shape, requests, possible, err)
 		}
@@ -112,35 +86,36 @@ func TestEveryModeAgainstTheReference(t *testing.T) {
 			continue
 		}
 		padded++
-		order := in.Order != (r.IntN(8) == 0) // stack writes another order
-		budget := tensor.Budget{Workers: 1 + r.IntN(3), Block: 8 << r.IntN(9)}
-		got := run(t, plan, g.bytes(in.Order, d), tensor.Order(order), budget, r.IntN(2) == 0, min(1, r.IntN(10))<<20)
-		if !slices.Equal(plan.Out.Shape, want.shape) || !bytes.Equal(got, want.bytes(tensor.Order(order), d)) {
-			t.Fatalf("seed %d: %+v, %+v, odd %v, %+v: wrong cells", seed, in, requests, odd, budget)
+		meta := tensor.Meta{DType: d, Shape: want.shape, Order: in.Order}
+		if r.IntN(8) == 0 { // as a stack reads it
+			meta.Order = !meta.Order
 		}
-		checkMask(t, plan, budget)
+		tensortest.Check(t, r, seed, transform.InOrder(out, meta.Order), tensortest.Cells{Meta: meta, Data: want.bytes(meta.Order, d)})
+		checkMask(t, r, in.Shape, want.shape, requests)
 	}
 	if padded < 2000 {
 		t.Errorf("only %d cases could be padded", padded)
 	}
 }
 
-func checkMask(t *testing.T, plan *Plan, budget tensor.Budget) {
+func checkMask(t *testing.T, r *rand.Rand, in, out tensor.Shape, requests []request) {
 	t.Helper()
+	var widths [][2]int
+	for _, q := range requests {
+		widths = append(widths, q.widths)
+	}
 	var want []byte
-	eachIndex(plan.Out.Shape, func(index [4]int) {
+	eachIndex(out, func(index [4]int) {
 		inside := byte(1)
-		for axis, n := range plan.In.Shape {
-			if i := index[axis] - plan.Widths[axis][before]; i < 0 || i >= n {
+		for axis, n := range in {
+			if i := index[axis] - widths[axis][Before]; i < 0 || i >= n {
 				inside = 0
 			}
 		}
 		want = append(want, inside)
 	})
-	var got bytes.Buffer
-	mask, meta := plan.Mask()
-	if err := tensor.Stream(&got, mask, meta, budget); err != nil || !bytes.Equal(got.Bytes(), want) {
-		t.Fatalf("%v %v: wrong mask (%v)", plan.In.Shape, plan.Widths, err)
+	if !bytes.Equal(tensortest.Stream(t, tensortest.Scope(t, r), must(Mask(in, widths))), want) {
+		t.Fatalf("%v %v: wrong mask", in, widths)
 	}
 }
 
@@ -156,7 +131,8 @@ func TestBitsDoNotDependOnBlocksOrWorkers(t *testing.T) {
 		shape[r.IntN(len(shape))] = []int{7, 130, 700, 700, 9000}[r.IntN(5)]
 		values, kind := make([]float64, shape.Cells()*d.Size/d.Part().Size), r.IntN(4)
 		for i := range values {
-			if values[i] = math.Round(r.Float64()*2500) / 10; kind == 0 {
+			values[i] = math.Round(r.Float64()*2500) / 10
+			if kind == 0 {
 				values[i] = math.Copysign(0, r.NormFloat64()) // every maximum is a tie
 			}
 		}
@@ -165,38 +141,40 @@ func TestBitsDoNotDependOnBlocksOrWorkers(t *testing.T) {
 		d.BigEndian = d.Size > 1 && r.IntN(4) == 0
 		d.Swap(data)
 		in := tensor.Meta{DType: d, Shape: shape, Order: tensor.Order(r.IntN(2) == 0).For(shape)}
-		plan := must(specOf(randomRequests(r, len(shape), 0), r.IntN(2) == 0).Plan(in))
+		cells, axes := tensortest.Cells{Meta: in, Data: data}, axesOf(randomRequests(r, len(shape), 0), r.IntN(2) == 0, d)
 
-		want := run(t, plan, data, in.Order, tensor.Budget{Workers: 1, Block: 1 << 24}, false, 1<<24)
-		budget := tensor.Budget{Workers: 1 + r.IntN(4), Block: 200 + r.IntN(9000)}
-		if got := run(t, plan, data, in.Order, budget, r.IntN(2) == 0, 1<<20); !bytes.Equal(got, want) {
+		want := tensortest.Stream(t, work.NewScope(t.Context(), work.NewBudget(1, 1<<24, 1<<24)), must(Pad(cells.File(), axes)))
+		budget := work.NewBudget(1+r.IntN(4), 200+r.IntN(9000), 1<<20)
+		if got := tensortest.Stream(t, work.NewScope(t.Context(), budget), must(Pad(cells.Array(r), axes))); !bytes.Equal(got, want) {
 			t.Fatalf("seed %d: %+v with %+v differs from one block", seed, in, budget)
 		}
 	}
 }
 
 func TestUndefinedIntegerResultsSaturate(t *testing.T) {
-	for _, c := range []struct {
-		kind  dtype.Kind
-		value uint64
-	}{{dtype.Int, math.MaxInt64}, {dtype.Uint, math.MaxUint64}} {
+	for kind, value := range map[dtype.Kind]uint64{dtype.Int: math.MaxInt64, dtype.Uint: math.MaxUint64} {
 		for _, mode := range []Mode{Mean, Median} {
-			in := tensor.Meta{DType: dtype.Type{Kind: c.kind, Size: 8}, Shape: tensor.Shape{1}}
-			plan := must(specOf([]request{{widths: [2]int{0, 1}, modes: [2]Mode{mode, mode}, windows: [2]int{1, 1}}}, false).Plan(in))
-			item := binary.LittleEndian.AppendUint64(nil, c.value)
-			if got := run(t, plan, item, tensor.C, tensor.Budget{Workers: 1, Block: 64}, false, 64); !bytes.Equal(got[8:], item) {
-				t.Errorf("the %s of %d is %x", mode, c.value, got[8:])
+			item := binary.LittleEndian.AppendUint64(nil, value)
+			in := tensor.FromBytes(tensor.Meta{DType: dtype.Type{Kind: kind, Size: 8}, Shape: tensor.Shape{1}}, item)
+			got := must(must(Pad(in, Uniform([][2]int{{0, 1}}, Side{Mode: mode}))).ReadAll(work.NewScope(t.Context(), work.Budget{})))
+			if !bytes.Equal(got[8:], item) {
+				t.Errorf("the %s of %d is %x", mode, value, got[8:])
 			}
 		}
 	}
 }
 
 func TestOrdinaryPadsOfAStreamLookBackLittle(t *testing.T) {
-	in := tensor.Meta{DType: dtype.Type{Kind: dtype.Float, Size: 4}, Shape: tensor.Shape{1 << 20, 1000}}
+	meta := tensor.Meta{DType: dtype.Type{Kind: dtype.Float, Size: 4}, Shape: tensor.Shape{1 << 20, 1000}}
 	for _, mode := range []Mode{Constant, Edge, Reflect, Symmetric} {
-		q := request{widths: [2]int{16, 16}, modes: [2]Mode{mode, mode}}
-		if got := must(specOf([]request{q, q}, false).Plan(in)).Lookback(tensor.C); got > 17*4000 {
-			t.Errorf("%s looks back %d bytes, more than 17 rows", mode, got)
+		access := tensor.Access{Random: true}
+		in := tensor.New(meta, func(_ *work.Scope, promised tensor.Access) (tensor.Reader, error) {
+			access = promised
+			return tensor.Constant(nil), nil
+		})
+		must(must(Pad(in, Uniform([][2]int{{16, 16}, {16, 16}}, Side{Mode: mode}))).Open(work.NewScope(t.Context(), work.Budget{}), tensor.Access{}))
+		if access.Random || slices.Max(append(access.Lookback, 0)) > 17 {
+			t.Errorf("%s reads its input as %+v", mode, access)
 		}
 	}
 }

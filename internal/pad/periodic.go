@@ -2,8 +2,8 @@ package pad
 
 import "example.com/tpad.git/internal/tensor"
 
-// periodic is a side in one of the copy modes. However wide, it is a few runs
-// of the data, repeated.
+// periodic fills a side in one of the copy modes. However wide the side is, it is a
+// few stretches of the data, repeated.
 type periodic struct {
 	mode    Mode
 	axis, n int
@@ -21,49 +21,57 @@ func (p periodic) period() int {
 	return p.n
 }
 
-// run says which cell of the data cell i copies, and for how many cells the copy
-// goes on, forwards or backwards.
-func (p periodic) run(i int) (source, count int, backwards bool) {
+// stretchAt says which cell of the data cell i copies, and for how many cells the
+// copy goes on, forwards or backwards.
+func (p periodic) stretchAt(i int) (source, count int, backwards bool) {
 	period := p.period()
 	if period == 1 {
 		return min(max(i, 0), p.n-1), 1, false
 	}
-	j := i % period
-	if j < 0 {
-		j += period
+	phase := i % period
+	if phase < 0 {
+		phase += period
 	}
+	left := period - phase
 	switch {
-	case j < p.n:
-		return j, p.n - j, false
+	case phase < p.n:
+		return phase, p.n - phase, false
 	case p.mode == Reflect:
-		return period - j, period - j, true
+		return left, left, true
 	}
-	return period - j - 1, period - j, true
+	return left - 1, left, true
 }
 
-func (p periodic) fill(t tensor.Tile, data tensor.Source) error {
-	from, total := t.Start[p.axis], t.Shape[p.axis]
-	done := 0
-	for needed := min(total, p.period()); done < needed; {
-		source, count, backwards := p.run(from + done)
-		count = min(count, needed-done)
-		part := t.Along(p.axis, from+done, count)
+func (p periodic) fill(b tensor.Block, data tensor.Reader) error {
+	from, total := b.Start[p.axis], b.Shape[p.axis]
+	onePeriod := min(total, p.period())
+	for done := 0; done < onePeriod; {
+		source, count, backwards := p.stretchAt(from + done)
+		count = min(count, onePeriod-done)
+		part := b.Along(p.axis, from+done, count)
 		if backwards {
-			part.Layout, source = part.Flip(p.axis), source-count+1
+			part = part.Flipped(p.axis)
+			source -= count - 1
 		}
-		if err := data.Read(part.At(p.axis, source)); err != nil {
+		if err := data.Read(part.MovedTo(p.axis, source)); err != nil {
 			return err
 		}
 		done += count
 	}
+	p.repeat(b, onePeriod)
+	return nil
+}
+
+// repeat fills a block from its first cells along the axis, by doubling them.
+func (p periodic) repeat(b tensor.Block, done int) {
+	from, total := b.Start[p.axis], b.Shape[p.axis]
+	if done == 1 && total > 1 { // one copy can repeat a single cell
+		tensor.Copy(b.Along(p.axis, from+1, total-1).View, b.Along(p.axis, from, 1).View)
+		return
+	}
 	for done < total {
 		count := min(done, total-done)
-		source := t.Along(p.axis, from, count)
-		if done == 1 {
-			count = total - 1 // one cell repeats in a single copy
-		}
-		tensor.Copy(t.Along(p.axis, from+done, count).View, source.View)
+		tensor.Copy(b.Along(p.axis, from+done, count).View, b.Along(p.axis, from, count).View)
 		done += count
 	}
-	return nil
 }

@@ -1,267 +1,178 @@
 package pad
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
-	"strings"
 
 	"example.com/tpad.git/internal/dtype"
-	"example.com/tpad.git/internal/table"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/words"
 )
 
-// The two sides of an axis.
 const (
-	before = 0
-	after  = 1
+	// maxHeldLane bounds the one thing that memory grows with.
+	maxHeldLane = 8 << 30
+	// maxOutputBytes leaves room for a file's header.
+	maxOutputBytes = math.MaxInt64 - 2<<20
 )
 
-// A Plan is a Spec resolved for one array. Everything that the flags and the
-// header can refuse has been refused by the time it exists.
-type Plan struct {
-	In, Out  tensor.Meta
-	Widths   [][2]int // cells added before and after each axis; negative for a crop
-	Warnings []string
-	axes     []axisPlan
+// A plan is a pad that has been checked against one array.
+type plan struct {
+	in   tensor.Array
+	out  tensor.Meta
+	axes []axisPlan
 }
 
-// An axisPlan numbers the cells of an axis so that the data, once any crop that
-// comes first is done, is cells 0 to n-1. The padding goes on from there both ways.
+// An axisPlan numbers the cells of an axis so that the data is cells 0 to n-1, and
+// the padding goes on from there both ways. A crop that comes first is not part of the data.
 type axisPlan struct {
-	cut           int // cells of the input dropped before cell 0
+	cut           int // cells of the input that are dropped before cell 0
 	n             int
 	first, length int // the cells that the output holds
-	sides         [2]sidePlan
+	// Here a cropped side has width 0, and Odd is set only where it changes a value.
+	sides [2]Side
 }
 
-type sidePlan struct {
-	mode  Mode
-	width int // 0 on a side that is cropped
-	odd   bool
-
-	constant tensor.Constant // Constant and Empty
-	end      dtype.Number    // LinearRamp
-	longForm bool            // LinearRamp
-	window   int             // statistics
-	fill     *Fill           // fromArray
-	profile  tensor.Array    // fromArray: the fill, broadcast to the input's rank
-}
-
-// Plan resolves the spec for an array.
-func (s Spec) Plan(in tensor.Meta) (*Plan, error) {
-	axes, err := table.ChooseAxes(s.Axis, len(in.Shape))
-	if err != nil {
-		return nil, err
-	}
-	p := &Plan{In: in, Out: in, axes: make([]axisPlan, len(in.Shape))}
-	if p.Widths, err = s.widths(in.Shape, axes); err != nil {
-		return nil, err
-	}
-	if err := p.chooseModes(s, axes); err != nil {
-		return nil, err
-	}
-	p.Out.Shape = make(tensor.Shape, len(in.Shape))
-	for axis := range p.axes {
-		if err := p.axes[axis].place(axis, in.Shape[axis], p.Widths[axis]); err != nil {
+func newPlan(in tensor.Array, axes []Axis) (*plan, error) {
+	p := &plan{in: in, out: in.Meta, axes: make([]axisPlan, len(axes))}
+	p.out.Shape = make(tensor.Shape, len(axes))
+	for axis, request := range axes {
+		a, err := planAxis(axis, in.Shape[axis], request)
+		if err != nil {
 			return nil, err
 		}
-		p.Out.Shape[axis] = p.axes[axis].length
+		p.axes[axis], p.out.Shape[axis] = a, a.length
 	}
-	if size, err := p.Out.Shape.Bytes(in.DType.Size); err != nil {
+	size, err := p.out.Shape.Bytes(in.DType.Size)
+	if err != nil {
 		return nil, fmt.Errorf("the output's %w", err)
-	} else if size > math.MaxInt64-(2<<20) {
+	}
+	if size > maxOutputBytes {
 		return nil, errors.New("the output is too large: with its header it overflows the limit of 2^63-1 bytes")
 	}
-	return p, p.resolveSides(s, axes)
-}
-
-func (p *Plan) chooseModes(s Spec, axes table.Axes) error {
-	modes, err := s.Mode.Spread(axes)
-	if err != nil {
-		return err
-	}
-	for axis, pair := range modes {
-		for side, entry := range pair {
-			mode := table.Or(entry, Constant)
-			p.axes[axis].sides[side] = sidePlan{mode: mode, odd: mode.mirrors() && s.ReflectType == Odd}
-		}
-	}
-	for i := range s.Fills {
-		if err := p.assignFill(&s.Fills[i]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// place lays out an axis of n cells. As in PyTorch and tinygrad, a side that
-// copies from the edge or mirrors evenly reads the axis before it is cropped.
-func (a *axisPlan) place(axis, n int, widths [2]int) error {
-	padsFirst := false
-	for i, width := range widths {
-		side := &a.sides[i]
-		side.width = max(width, 0)
-		padsFirst = padsFirst || width > 0 && (side.mode == Edge || side.mode.mirrors() && !side.odd)
-	}
-	grown := a.sides[before].width
-	if grown > math.MaxInt64-n || a.sides[after].width > math.MaxInt64-n-grown {
-		return errOverflow(axis)
-	}
-	grown += a.sides[after].width
-
-	cuts := [2]int{-min(widths[before], 0), -min(widths[after], 0)}
-	room := n
-	if padsFirst {
-		room += grown
-	}
-	if cuts[before] < 0 || cuts[after] < 0 || cuts[after] > room-cuts[before] {
-		return fmt.Errorf("axis %d: cannot crop %d before and %d after from %s",
-			axis, uint(cuts[before]), uint(cuts[after]), words.Count(room, "cell", "cells"))
-	}
-	a.length = n + grown - cuts[before] - cuts[after]
-	if padsFirst {
-		a.n, a.first = n, -widths[before]
-	} else {
-		a.cut, a.n, a.first = cuts[before], a.length-grown, -a.sides[before].width
-	}
-	return nil
-}
-
-// resolveSides gives each side what its mode needs, checked against the dtype.
-func (p *Plan) resolveSides(s Spec, axes table.Axes) error {
-	values, valueErr := s.Value.Spread(axes)
-	ends, endErr := s.EndValue.Spread(axes)
-	windows, windowErr := s.StatLength.Spread(axes)
-	if err := cmp.Or(valueErr, endErr, windowErr); err != nil {
-		return err
-	}
-	constants := map[table.Entry]tensor.Constant{} // shared, since a record may be large
 	for axis := range p.axes {
-		a := &p.axes[axis]
-		for i := range a.sides {
-			side := &a.sides[i]
-			side.odd = side.odd && a.n > 1 && side.width > 0 // NumPy copies a lone cell as it is
-			side.window = min(table.Or(windows[axis][i], a.n), a.n)
-			side.longForm = len(s.EndValue.Groups) > 1
-			err := p.checkSide(a, side)
-			switch {
-			case err != nil:
-				err = fmt.Errorf("axis %d: %w", axis, err)
-			case side.mode == Constant && (side.width > 0 || values[axis][i] != nil):
-				value := table.Or(values[axis][i], defaultValue)
-				if constants[value] == nil {
-					constants[value], err = encode("--value", value, p.In.DType)
-				}
-				side.constant = constants[value]
-			case side.mode == LinearRamp && ends[axis][i] != nil:
-				side.end, err = endValue(ends[axis][i], p.In.DType)
-			case side.mode == fromArray:
-				err = p.broadcastFill(axis, side)
-			}
-			if err != nil {
-				return err
+		for _, end := range []int{Before, After} {
+			if err := p.checkSide(axis, end); err != nil {
+				return nil, err
 			}
 		}
 	}
-	return nil
+	return p, nil
 }
 
-// maxHeldLane bounds the one thing that memory grows with.
-const maxHeldLane = 8 << 30
+// cropsLast reports whether the axis is padded before it is cropped. As in PyTorch
+// and tinygrad, it is if a side grows by copying the edge or by an even mirror.
+func (a Axis) cropsLast() bool {
+	for _, side := range a.Sides {
+		if side.Width > 0 && (side.Mode == Edge || side.Mode.IsMirror() && !side.Odd) {
+			return true
+		}
+	}
+	return a.CropLast
+}
 
-func (p *Plan) checkSide(a *axisPlan, side *sidePlan) error {
-	d, grows := p.In.DType, side.width > 0
+// planAxis lays out an axis that has n cells in the input.
+func planAxis(axis, n int, request Axis) (axisPlan, error) {
+	a := axisPlan{sides: request.Sides}
+	var crops [2]uint // unsigned, since the least int has no opposite
+	added := 0
+	for end, side := range request.Sides {
+		if side.Width < 0 {
+			crops[end] = -uint(side.Width)
+			a.sides[end].Width = 0
+			continue
+		}
+		if side.Width > math.MaxInt64-n-added {
+			return a, &OverflowError{axis}
+		}
+		added += side.Width
+	}
+
+	available := n
+	if request.cropsLast() {
+		available += added
+	}
+	if crops[Before] > uint(available) || crops[After] > uint(available)-crops[Before] {
+		return a, fmt.Errorf("axis %d: cannot crop %d before and %d after from %s",
+			axis, crops[Before], crops[After], words.Count(available, "cell", "cells"))
+	}
+	cropped := int(crops[Before] + crops[After])
+	a.length = n + added - cropped
+	if request.cropsLast() {
+		a.n = n
+		a.first = -request.Sides[Before].Width
+	} else {
+		a.cut = int(crops[Before])
+		a.n = n - cropped
+		a.first = -a.sides[Before].Width
+	}
+
+	for end, side := range a.sides {
+		// NumPy copies a lone cell as it is.
+		a.sides[end].Odd = side.Odd && side.Mode.IsMirror() && side.Width > 0 && a.n > 1
+	}
+	return a, nil
+}
+
+// changes reports whether the output differs from the data along the axis.
+func (a axisPlan) changes() bool { return a.first != 0 || a.length != a.n }
+
+// statLength is how many cells a side's statistic uses.
+func (a axisPlan) statLength(end int) int {
+	if limit := a.sides[end].StatLength; limit != nil {
+		return min(*limit, a.n)
+	}
+	return a.n
+}
+
+// isWideOdd reports whether a side reflects oddly further than the data reaches.
+func (a axisPlan) isWideOdd(end int) bool {
+	side := a.sides[end]
+	return side.Odd && side.Width > a.n-side.Mode.skippedAtEdge()
+}
+
+// checkSide refuses what a side's mode cannot do with the array.
+func (p *plan) checkSide(axis, end int) error {
+	a, d := p.axes[axis], p.in.DType
+	side := a.sides[end]
 	switch {
-	case a.n == 0 && grows && side.mode.needsData():
-		return fmt.Errorf("it is empty, so mode %s has nothing to pad from; use --mode constant", side.mode)
-	case p.Out.Shape.Cells() == 0: // NumPy checks no more
+	case side.Mode == FromArray:
+		return p.checkValues(axis, end)
+	case a.n == 0 && side.Width > 0 && side.Mode.NeedsData():
+		return &EmptyAxisError{axis, side.Mode}
+	case p.out.Shape.Cells() == 0: // NumPy checks no more
 		return nil
-	case side.odd && !side.mode.takes(d, true):
-		return fmt.Errorf("odd reflection does not work on %v", d)
-	case !side.mode.takes(d, false):
-		return fmt.Errorf("mode %s does not work on %v, which takes constant, edge, reflect, symmetric, wrap and empty", side.mode, d)
-	case side.window == 0 && a.n > 0 && (side.mode == Maximum || side.mode == Minimum):
-		return fmt.Errorf("--stat-length 0 leaves no cells to take the %s of", side.mode)
-	case side.window == 0 && grows && side.mode.isStatistic() && d.IsInteger() && d.Kind != dtype.Bool:
-		return fmt.Errorf("--stat-length 0 makes the %s NaN, which %v cannot hold", side.mode, d)
-	case grows && side.mode == Median && side.window > maxHeldLane/medianCellSize(d),
-		a.isWideOdd(*side) && a.length > maxHeldLane/d.Size:
-		return fmt.Errorf("a median or a wide odd reflection holds whole lanes in memory, and these are over the limit of %s",
-			words.Bytes(maxHeldLane))
+	case side.Odd && !side.Mode.Takes(d, true):
+		return fmt.Errorf("axis %d: odd reflection does not work on %v", axis, d)
+	case !side.Mode.Takes(d, false):
+		return fmt.Errorf("axis %d: mode %s does not work on %v, which takes constant, edge, reflect, symmetric, wrap and empty", axis, side.Mode, d)
+	case a.statLength(end) < 0:
+		return fmt.Errorf("axis %d: a statistic cannot use %d cells", axis, a.statLength(end))
+	case a.statLength(end) == 0 && a.n > 0 && needsACell(side, d):
+		return &NoCellsError{axis, side.Mode, d}
+	case a.holdsTooLongALane(end, d):
+		return fmt.Errorf("axis %d: a median or a wide odd reflection holds whole lanes in memory, and these are over the limit of %s",
+			axis, words.Bytes(maxHeldLane))
 	}
 	return nil
 }
 
-// defaultValue is NumPy's, which in text is the character "0".
-var defaultValue = table.Entry{Text: "0", Literal: "0"}
-
-func encode(flag string, value table.Entry, d dtype.Type) (tensor.Constant, error) {
-	if d.IsText() {
-		value.Text = value.Literal
+// needsACell reports whether a side's statistic has no result for no cells. A mean
+// or median is then NaN, which floats and bools can stand for.
+func needsACell(side Side, d dtype.Type) bool {
+	switch side.Mode {
+	case Maximum, Minimum: // NumPy refuses these even on a side of width 0
+		return true
+	case Mean, Median:
+		return side.Width > 0 && (d.Kind == dtype.Int || d.Kind == dtype.Uint)
 	}
-	item, err := d.Encode(value.Text)
-	if opaque, ok := errors.AsType[*dtype.OpaqueError](err); ok && len(opaque.Type.PossibleViews()) > 0 {
-		err = fmt.Errorf("%w; if they are bfloat16, add --view bfloat16", err)
-	} else if errors.Is(err, dtype.ErrHugeRecord) {
-		err = fmt.Errorf("%w; use --mode empty", err)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s %w", flag, err)
-	}
-	return item, nil
+	return false
 }
 
-// endValue checks that a ramp's end fits the dtype, but does not round it:
-// NumPy works from the number as given.
-func endValue(entry *table.Entry, d dtype.Type) (dtype.Number, error) {
-	if _, err := encode("--end-value", *entry, d); err != nil || !d.IsNumber() {
-		return dtype.Number{}, err
+func (a axisPlan) holdsTooLongALane(end int, d dtype.Type) bool {
+	if side := a.sides[end]; side.Mode == Median && side.Width > 0 {
+		return a.statLength(end) > maxHeldLane/medianCellSize(d)
 	}
-	return d.ParseNumber(entry.Text)
-}
-
-// WidthTable spells the plan's widths as --width takes them: as cells to add,
-// or with sign -1 as cells to remove.
-func (p *Plan) WidthTable(sign int) string {
-	if len(p.Widths) == 0 {
-		return "0"
-	}
-	groups := make([]string, len(p.Widths))
-	for axis, pair := range p.Widths {
-		groups[axis] = fmt.Sprintf("%d,%d", sign*pair[before], sign*pair[after])
-	}
-	return strings.Join(groups, ";")
-}
-
-// Lookback is how far, in bytes, making the output in the given order may read
-// behind the furthest input byte that it has read.
-func (p *Plan) Lookback(order tensor.Order) int {
-	everything, most := p.In.Bytes(), 0
-	if order != p.In.Order {
-		return everything
-	}
-	for axis, a := range p.axes {
-		kept := min(a.first+a.length, a.n) - max(a.first, 0)
-		for _, side := range a.sides {
-			cells := min(side.width, a.n-1) + 1
-			switch {
-			case side.width == 0 || !side.mode.needsData():
-				continue
-			case side.mode == Edge:
-				cells = 1
-			case side.mode == Wrap:
-				cells = a.n
-			case !side.mode.mirrors() || a.isWideOdd(side):
-				return everything // these make a pass of their own first
-			}
-			if cells > kept {
-				return everything // a second pass, over cells that were cropped
-			}
-			most = max(most, cells*order.Inside(p.In.Shape, axis)*p.In.DType.Size)
-		}
-	}
-	return most
+	return a.isWideOdd(end) && a.length > maxHeldLane/d.Size
 }

@@ -50,8 +50,8 @@ func (g grid) crop(axis int, widths [2]int) (grid, bool) {
 
 // A request is one axis of a pad.
 type request struct {
-	widths, values, windows [2]int
-	modes                   [2]Mode
+	widths, values, statLengths [2]int
+	modes                       [2]Mode
 }
 
 // reference pads a cell at a time, from the definitions. It reports false if the pad is impossible.
@@ -103,8 +103,8 @@ func reference(g grid, requests []request, odd bool) (_ grid, ok bool) {
 
 func (r request) cell(lane []int, i, side int, odd, flat bool) int {
 	n := len(lane)
-	window := slices.Clone(lane[:min(n, r.windows[side])])
-	if side == after {
+	window := slices.Clone(lane[:min(n, r.statLengths[side])])
+	if side == After {
 		window = slices.Clone(lane[n-len(window):])
 	}
 	slices.Sort(window)

@@ -89,6 +89,10 @@ type cell struct {
 // plane reads the cells to print. Index has at least two entries, of which the last two are set here.
 func (s Selection) plane(index, rows, columns []int) ([][]cell, error) {
 	cells := make([][]cell, len(rows))
+	reader, err := s.whole.Open(s.scope, tensor.Access{Order: s.whole.Order, Random: true})
+	if err != nil {
+		return nil, err
+	}
 	one := slices.Repeat([]int{1}, len(s.ranges))
 	own := index[len(index)-len(s.axes):]
 	for r, row := range rows {
@@ -98,11 +102,11 @@ func (s Selection) plane(index, rows, columns []int) ([][]cell, error) {
 				continue
 			}
 			index[len(index)-2], index[len(index)-1] = row, column
-			t := tensor.NewTile(tensor.Box{Start: s.origin(own), Shape: one}, tensor.C, s.dtype.Size)
-			if err := s.whole.Read(t); err != nil {
+			t := tensor.NewBlock(tensor.Box{Start: s.origin(own), Shape: one}, tensor.C, s.dtype.Size)
+			if err := reader.Read(t.Block); err != nil {
 				return nil, err
 			}
-			text := s.dtype.Format(t.Data)
+			text := s.dtype.Spell(t.Bytes())
 			if len(rows)*len(columns) > 1 {
 				text = strings.Clone(clip(text))
 			}

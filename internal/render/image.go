@@ -5,9 +5,12 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/work"
 )
 
 const (
@@ -19,17 +22,17 @@ const (
 
 // A plane is a selection as rows and columns.
 type plane struct {
-	tensor.Array
-	axes    [2]int // of the selection; its rank stands for one that it lacks
-	per     [2]int // cells of the selection to a pixel
-	pixels  [2]int
-	sampled bool // the array has one cell to a pixel
+	tensor.Layout        // of the plane in a file of the whole array
+	axes          [2]int // of the selection; its rank stands for one that it lacks
+	per           [2]int // cells of the selection to a pixel
+	pixels        [2]int
+	sampled       bool // the array has one cell to a pixel
 }
 
 func (s Selection) asPlane() (plane, error) {
 	shape := s.shape()
-	p := plane{Array: s.whole, axes: [2]int{len(shape), len(shape)}}
-	p.Layout = tensor.Layout{Offset: p.Box(s.origin(make([]int, len(shape))), nil).Offset, Shape: tensor.Shape{1, 1}, Strides: []int{0, 0}, Item: p.Item}
+	p := plane{axes: [2]int{len(shape), len(shape)}}
+	p.Layout = tensor.Layout{Shape: tensor.Shape{1, 1}, Strides: []int{0, 0}}
 	spread := 0
 	for i, n := range shape {
 		if n == 1 {
@@ -38,7 +41,7 @@ func (s Selection) asPlane() (plane, error) {
 		if n == 0 || p.Shape[0] > 1 {
 			return p, fmt.Errorf(`--png draws the cells of two axes, but the shape is %v; pick a plane with --slice, as in "0,:,:"`, shape)
 		}
-		stride := s.whole.Strides[s.axes[i]] * s.ranges[s.axes[i]].Step
+		stride := s.whole.Layout().Strides[s.axes[i]] * s.ranges[s.axes[i]].Step
 		p.axes, p.Shape, p.Strides = [2]int{p.axes[1], i}, tensor.Shape{p.Shape[1], n}, []int{p.Strides[1], stride}
 		spread += (n - 1) * max(stride, -stride)
 	}
@@ -59,8 +62,32 @@ func (s Selection) asPlane() (plane, error) {
 	return p, nil
 }
 
+// cells is the plane as an array.
+func (s Selection) cells(p plane) tensor.Array {
+	ranges := slices.Clone(s.ranges)
+	for axis, r := range ranges {
+		ranges[axis].Dropped = r.Count == 1
+	}
+	for i, axis := range p.axes {
+		if p.sampled && axis < len(s.axes) {
+			ranges[s.axes[axis]].Step *= p.per[i]
+			ranges[s.axes[axis]].Count = p.pixels[i]
+		}
+	}
+	cells := transform.Slice(s.whole, ranges)
+	for len(cells.Shape) < 2 {
+		cells = transform.InsertAxis(cells, 0)
+	}
+	return cells
+}
+
 // means returns the mean of each pixel's cells; of complex numbers, their magnitudes.
-func (p plane) means(d dtype.Type) ([]float64, error) {
+func (p plane) means(scope *work.Scope, cells tensor.Array) ([]float64, error) {
+	d := cells.DType
+	reader, err := cells.Open(scope, tensor.Access{Order: cells.Order, Random: true})
+	if err != nil {
+		return nil, err
+	}
 	per := p.per
 	if p.sampled {
 		per = [2]int{1, 1}
@@ -68,13 +95,13 @@ func (p plane) means(d dtype.Type) ([]float64, error) {
 	const atOnce = 1 << 16
 	order := tensor.Order(max(p.Strides[0], -p.Strides[0]) < max(p.Strides[1], -p.Strides[1]))
 	means, values, parts := make([]float64, p.pixels[0]*p.pixels[1]), make([]float64, 2*atOnce), d.Size/d.Part().Size
-	for box := range tensor.Runs(tensor.Whole(p.Shape), order, atOnce).All() {
-		t := tensor.NewTile(box, tensor.C, d.Size)
-		if err := p.Read(t); err != nil {
+	for box := range tensor.Consecutive(tensor.Whole(p.Shape), order, atOnce).All() {
+		t := tensor.NewBlock(box, tensor.C, d.Size)
+		if err := reader.Read(t.Block); err != nil {
 			return nil, err
 		}
-		d.Swap(t.Data)
-		dtype.Widen(values, t.Data, d)
+		d.Swap(t.Bytes())
+		dtype.Widen(values, t.Bytes(), d)
 		t.Release()
 		for i := range box.Shape.Cells() {
 			v := values[i*parts]
@@ -98,7 +125,7 @@ func (s Selection) Image() (_ image.Image, sampled bool, _ error) {
 	if err != nil {
 		return nil, false, err
 	}
-	values, err := p.means(s.dtype)
+	values, err := p.means(s.scope, s.cells(p))
 	if err != nil {
 		return nil, false, err
 	}

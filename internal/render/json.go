@@ -80,7 +80,7 @@ func PairJSON(p compare.Pair, limit int) string {
 		out.addMismatches(p, limit)
 		fallthrough
 	default:
-		out.MaxAbs, out.MaxRel = number(p.MaxAbs.String()), number(dtype.FormatFloat(p.MaxRel))
+		out.MaxAbs, out.MaxRel = number(p.MaxAbs.String()), number(dtype.SpellFloat(p.MaxRel))
 		if p.Got.DType.IsFloating() || p.MaxULP > 0 {
 			out.MaxULP = &p.MaxULP
 		}

@@ -144,7 +144,7 @@ func viewHint(d dtype.Type) string {
 
 func rough(v float64) string {
 	short, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 4, 64), 64)
-	return dtype.FormatFloat(short)
+	return dtype.SpellFloat(short)
 }
 
 func index(i []int) string { return "[" + words.Ints(i, ", ") + "]" }

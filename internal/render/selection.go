@@ -6,21 +6,25 @@ import (
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/table"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/transform"
 	"example.com/tpad.git/internal/words"
+	"example.com/tpad.git/internal/work"
 )
 
 // A Selection is the part of an array that is to be shown.
 type Selection struct {
+	scope  *work.Scope
 	dtype  dtype.Type
 	whole  tensor.Array
-	ranges []table.Range
+	ranges []transform.Range
 	axes   []int // those that the index keeps
 	border [][2]int
 }
 
 // Select applies a NumPy index to an array, whose border may be nil.
-func Select(array tensor.Array, d dtype.Type, index table.List[table.Slice], border table.Table[int]) (s Selection, err error) {
-	s = Selection{dtype: d, whole: array}
+func Select(scope *work.Scope, array tensor.Array, index table.List[table.Slice], border table.Table[int]) (s Selection, err error) {
+	d := array.DType
+	s = Selection{scope: scope, dtype: d, whole: array}
 	if d.Size > dtype.MaxHeldItem {
 		return s, fmt.Errorf("items of %s are over the limit of %s for showing", words.Bytes(d.Size), words.Bytes(dtype.MaxHeldItem))
 	}

@@ -1,5 +1,6 @@
-// Package scratch lends a job room for what it must come back to: memory while
-// that lasts, then temporary files that have no name and so cannot be left behind.
+// Package scratch gives a job room for what it must come back to: memory while the
+// budget lasts, then temporary files that have no name and so cannot be left behind.
+// Everything that it gives lasts until the scope closes.
 package scratch
 
 import (
@@ -9,66 +10,50 @@ import (
 	"io"
 	"os"
 
-	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/work"
 )
 
-// A Space is one job's room. It is not safe for concurrent use; its stores are.
-type Space struct {
-	Dir    func() string // where files go; nil or empty means the system's temporary folder
-	Memory int           // bytes still to lend
-	files  []*os.File
+// A Store is a fixed number of bytes that can be written and read back.
+type Store interface {
+	io.ReaderAt
+	io.WriterAt
 }
 
-// New returns a store that lasts until the space is closed.
-func (s *Space) New(size int) (tensor.Store, error) {
-	if s.take(size) {
+// New returns a store of the given size.
+func New(scope *work.Scope, size int) (Store, error) {
+	if scope.TakeScratch(size) {
 		return make(memory, size), nil
 	}
-	return s.newFile()
+	return newFile(scope)
 }
 
-func (s *Space) take(size int) bool {
-	if size > s.Memory {
-		return false
-	}
-	s.Memory -= size
-	return true
-}
-
-func (s *Space) newFile() (*os.File, error) {
-	dir := ""
-	if s.Dir != nil {
-		dir = s.Dir()
-	}
-	f, err := os.CreateTemp(dir, ".tpad-*.tmp")
+func newFile(scope *work.Scope) (*os.File, error) {
+	f, err := os.CreateTemp(scope.ScratchDir(), ".tpad-*.tmp")
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a temporary file: %w", err)
 	}
-	_ = os.Remove(f.Name()) // Windows refuses while it is open, so Close tries again
-	s.files = append(s.files, f)
+	_ = os.Remove(f.Name()) // Windows refuses while the file is open, so closing tries again
+	scope.OnClose(func() {
+		_ = f.Close()
+		_ = os.Remove(f.Name())
+	})
 	return f, nil
 }
 
-// Close frees every store.
-func (s *Space) Close() {
-	for _, f := range s.files {
-		_ = f.Close()
-		_ = os.Remove(f.Name())
-	}
-	s.files = nil
-}
-
 // Spool keeps all of a stream of unknown length.
-func (s *Space) Spool(r io.Reader) (*io.SectionReader, error) {
+func Spool(scope *work.Scope, r io.Reader) (*io.SectionReader, error) {
+	// A growing buffer takes several times its final size.
+	mostInMemory := scope.Budget().StoreBytes() / 4
 	var head bytes.Buffer
-	_, err := io.CopyN(&head, r, int64(s.Memory/4)+1) // the buffer grows by doubling
-	if errors.Is(err, io.EOF) && s.take(head.Len()) {
-		return io.NewSectionReader(memory(head.Bytes()), 0, int64(head.Len())), nil
-	}
-	if err != nil {
+	_, err := io.CopyN(&head, r, int64(mostInMemory)+1)
+	ended := errors.Is(err, io.EOF)
+	if err != nil && !ended {
 		return nil, err
 	}
-	f, err := s.newFile()
+	if ended && scope.TakeScratch(head.Len()) {
+		return io.NewSectionReader(memory(head.Bytes()), 0, int64(head.Len())), nil
+	}
+	f, err := newFile(scope)
 	if err != nil {
 		return nil, err
 	}
@@ -76,19 +61,19 @@ func (s *Space) Spool(r io.Reader) (*io.SectionReader, error) {
 	return io.NewSectionReader(f, 0, size), err
 }
 
-// Rewindable gives random access to the next size bytes of a stream, for a reader
-// that never goes more than lookback bytes behind the furthest it has read. If
-// that fits in memory the result is sequential: a window that slides along.
-func (s *Space) Rewindable(r io.Reader, size, lookback int) (file io.ReaderAt, sequential bool, err error) {
-	if lookback < size && s.take(lookback) {
-		return &window{stream: r, ring: make([]byte, lookback)}, true, nil
+// Rewindable gives access by offset to the next size bytes of a stream. Its user
+// promises never to go more than lookback bytes behind the furthest byte it has read.
+// If that much fits in memory, only that much is kept, and the scope gets one worker.
+func Rewindable(scope *work.Scope, r io.Reader, size, lookback int) (io.ReaderAt, error) {
+	if lookback < size && scope.TakeScratch(lookback) && scope.UseOneWorker() {
+		return &window{stream: r, ring: make([]byte, lookback)}, nil
 	}
-	store, err := s.New(size)
+	store, err := New(scope, size)
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
 	_, err = io.CopyN(io.NewOffsetWriter(store, 0), r, int64(size))
-	return store, false, err
+	return store, err
 }
 
 type memory []byte

@@ -17,30 +17,44 @@ type List[T any] struct {
 // ParseList reads a list, converting every entry that is not the default.
 func ParseList[T any](flag, text string, convert func(Entry) (T, error)) (List[T], error) {
 	l := List[T]{Origin: Origin{flag, text}}
-	groups, trailing, err := parseGroups(strings.TrimSuffix(strings.TrimSpace(text), ",")) // as in Python
-	if err == nil && (len(groups) > 1 || trailing) {
+	text = strings.TrimSuffix(strings.TrimSpace(text), ",") // Python allows a trailing comma
+	groups, trailingSemicolon, err := parseGroups(text)
+	if err != nil {
+		return l, l.Errorf("%w", err)
+	}
+	if len(groups) > 1 || trailingSemicolon {
 		return l, l.Errorf("separate its entries with commas, not semicolons")
 	}
-	if err == nil {
-		l.Values, err = convertAll(groups[0], convert)
-	}
+	l.Values, err = convertAll(groups[0], convert)
 	if err != nil {
 		return l, l.Errorf("%w", err)
 	}
 	return l, nil
 }
 
+// Given reports whether the list has entries, or was typed as the empty list.
+func (l List[T]) Given() bool { return l.Values != nil }
+
 // PerAxis gives each of the chosen axes its own entry, and the other axes defaults.
 func (l List[T]) PerAxis(axes Axes) ([]*T, error) {
 	if l.Given() && len(l.Values) != len(axes.Chosen) {
-		return nil, l.Errorf("%s for %v; give one per axis, with _ for those to leave, or choose axes with --axis",
-			words.Count(len(l.Values), "entry", "entries"), axes)
+		return nil, l.Errorf("%w", &LengthError{len(l.Values), axes})
 	}
 	values := make([]*T, axes.Rank)
 	for i, value := range l.Values {
 		values[axes.Chosen[i]] = value
 	}
 	return values, nil
+}
+
+// A LengthError refuses a list that does not have one entry for each axis.
+type LengthError struct {
+	Entries int
+	Axes    Axes
+}
+
+func (e *LengthError) Error() string {
+	return fmt.Sprintf("%s for %v; give one per axis, with _ for those to leave", words.Count(e.Entries, "entry", "entries"), e.Axes)
 }
 
 // Spread is PerAxis, except that a single entry serves every chosen axis.
@@ -51,11 +65,11 @@ func (l List[T]) Spread(axes Axes) ([]*T, error) {
 	return l.PerAxis(axes)
 }
 
-// Axes are the axes of an array that its tables and lists speak of.
+// Axes are the axes of an array to which tables and lists apply.
 type Axes struct {
-	Rank       int
-	Chosen     []int
-	restricted bool
+	Rank     int
+	Chosen   []int
+	chosenBy string // the flag that chose them, if one did
 }
 
 // AllAxes chooses every axis, in order.
@@ -72,7 +86,7 @@ func ChooseAxes(l List[int], rank int) (Axes, error) {
 	if !l.Given() {
 		return AllAxes(rank), nil
 	}
-	axes := Axes{Rank: rank, restricted: true}
+	axes := Axes{Rank: rank, chosenBy: l.Flag}
 	for _, value := range l.Values {
 		if value == nil {
 			return axes, l.Errorf("every entry must be an axis number")
@@ -98,8 +112,8 @@ func Axis(number, rank int) (int, error) {
 }
 
 func (a Axes) String() string {
-	if a.restricted {
-		return "the " + words.Count(len(a.Chosen), "axis", "axes") + " of --axis"
+	if a.chosenBy != "" {
+		return "the " + words.Count(len(a.Chosen), "axis", "axes") + " of " + a.chosenBy
 	}
 	return "an array of " + words.Count(a.Rank, "axis", "axes")
 }

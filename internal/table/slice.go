@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/tpad.git/internal/transform"
 	"example.com/tpad.git/internal/words"
 )
 
@@ -15,12 +16,6 @@ type Slice struct {
 	step        int
 	single      bool // one index, which is held in start
 	ellipsis    bool
-}
-
-// A Range is what a Slice selects from one axis.
-type Range struct {
-	Start, Step, Count int
-	Dropped            bool // selected by a single index, which removes the axis
 }
 
 // Slice reads the entry as part of a NumPy index.
@@ -59,12 +54,12 @@ func (e Entry) Slice() (Slice, error) {
 }
 
 // Select applies an index to a shape as NumPy does.
-func Select(index List[Slice], shape []int) ([]Range, error) {
+func Select(index List[Slice], shape []int) ([]transform.Range, error) {
 	entries, err := expandEllipsis(index, len(shape))
 	if err != nil {
 		return nil, err
 	}
-	ranges := make([]Range, len(shape))
+	ranges := make([]transform.Range, len(shape))
 	for axis, length := range shape {
 		s := entries[axis]
 		switch {
@@ -75,7 +70,7 @@ func Select(index List[Slice], shape []int) ([]Range, error) {
 		case *s.start < -length || *s.start >= length:
 			return nil, index.Errorf("index %d is out of range for axis %d, of length %d", *s.start, axis, length)
 		default:
-			ranges[axis] = Range{Start: fromStart(*s.start, length), Step: 1, Count: 1, Dropped: true}
+			ranges[axis] = transform.Range{Start: fromStart(*s.start, length), Step: 1, Count: 1, Dropped: true}
 		}
 	}
 	return ranges, nil
@@ -111,7 +106,7 @@ func fromStart(index, length int) int {
 }
 
 // rangeIn applies start:stop:step to an axis. As in Python, bounds past an end are clamped.
-func (s Slice) rangeIn(length int) Range {
+func (s Slice) rangeIn(length int) transform.Range {
 	defaultStart, defaultStop := 0, length
 	if s.step < 0 {
 		defaultStart, defaultStop = length-1, -1
@@ -128,7 +123,7 @@ func (s Slice) rangeIn(length int) Range {
 	start := resolve(s.start, defaultStart)
 	stop := resolve(s.stop, defaultStop)
 
-	r := Range{Start: start, Step: s.step}
+	r := transform.Range{Start: start, Step: s.step}
 	switch {
 	case s.step > 0 && start < stop:
 		last := stop - 1

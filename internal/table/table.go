@@ -38,14 +38,20 @@ func (e Entry) Length() (int, error) {
 	return n, err
 }
 
+// Positive reads a whole number of 1 or more.
+func (e Entry) Positive() (int, error) {
+	n, err := e.Int()
+	if err == nil && n < 1 {
+		return 0, fmt.Errorf("%d is not 1 or more", n)
+	}
+	return n, err
+}
+
 // Keep is the conversion that leaves entries as text.
 func Keep(e Entry) (Entry, error) { return e, nil }
 
 // Origin is the flag and the text that a table or list came from.
 type Origin struct{ Flag, Text string }
-
-// Given reports whether the flag was given at all.
-func (o Origin) Given() bool { return o.Flag != "" }
 
 // Errorf makes an error that starts with the flag as it was typed.
 func (o Origin) Errorf(format string, args ...any) error {
@@ -56,8 +62,31 @@ func (o Origin) Errorf(format string, args ...any) error {
 // nil value is the default, and the zero Table holds only defaults.
 type Table[T any] struct {
 	Origin
-	Groups   [][2]*T
-	trailing bool
+	Groups            [][2]*T
+	trailingSemicolon bool
+}
+
+// Given reports whether the table has any groups.
+func (t Table[T]) Given() bool { return len(t.Groups) > 0 }
+
+// A GroupSizeError refuses a group that is neither one entry nor a pair.
+type GroupSizeError struct {
+	Size int
+	Flat []string // the entries, if this was the table's only group
+}
+
+func (e *GroupSizeError) Error() string {
+	return fmt.Sprintf("a group has %d entries, not 1 or 2", e.Size)
+}
+
+// AsTable spells the flat entries as the table that they may stand for: in pairs if
+// their number is even, and otherwise one to an axis.
+func (e *GroupSizeError) AsTable() string {
+	var groups []string
+	for group := range slices.Chunk(e.Flat, 2-len(e.Flat)%2) {
+		groups = append(groups, strings.Join(group, ","))
+	}
+	return strings.Join(groups, ";")
 }
 
 // Parse reads a table, converting every entry that is not the default.
@@ -70,43 +99,32 @@ func Parse[T any](flag, text string, convert func(Entry) (T, error)) (Table[T], 
 	if err != nil {
 		return t, t.Errorf("%w", err)
 	}
-	if len(groups) == 1 && slices.ContainsFunc(groups[0].children, func(n node) bool { return n.sequence }) {
+	isNested := len(groups) == 1 && slices.ContainsFunc(groups[0].children, func(n node) bool { return n.sequence })
+	if isNested { // Python's spelling, as in ((1, 1), (2, 0))
 		groups = groups[0].children
 	}
-	t.trailing = trailing
+	t.trailingSemicolon = trailing
 	for _, group := range groups {
 		values, err := convertAll(group, convert)
 		if err != nil {
 			return t, t.Errorf("%w", err)
 		}
 		if len(values) != 1 && len(values) != 2 {
-			return t, t.Errorf("a group has %d entries, not 1 or 2%s", len(values), flatHint(flag, groups))
+			return t, t.Errorf("%w", groupSizeError(group, len(groups) == 1))
 		}
 		t.Groups = append(t.Groups, [2]*T{values[0], values[len(values)-1]})
 	}
 	return t, nil
 }
 
-// flatHint shows what a flat list such as 1,1,2,0 may have meant.
-func flatHint(flag string, groups []node) string {
-	entries := groups[0].children
-	if len(groups) > 1 || len(entries) == 0 {
-		return ""
-	}
-	var table strings.Builder
-	for i, n := range entries {
-		if i%2 == 1 && len(entries)%2 == 0 {
-			table.WriteByte(',')
-		} else if i > 0 {
-			table.WriteByte(';')
+func groupSizeError(group node, isOnlyGroup bool) error {
+	err := &GroupSizeError{Size: len(group.children)}
+	if isOnlyGroup {
+		for _, child := range group.children {
+			err.Flat = append(err.Flat, child.entry.Text)
 		}
-		table.WriteString(n.entry.Text)
 	}
-	hint := fmt.Sprintf("; separate axes with semicolons, as in %q", table.String())
-	if flag == "--width" {
-		hint += ", or use --torch-width for PyTorch's last-axis-first list"
-	}
-	return hint
+	return err
 }
 
 func convertAll[T any](n node, convert func(Entry) (T, error)) ([]*T, error) {
@@ -138,7 +156,7 @@ func (t Table[T]) Spread(axes Axes) ([][2]*T, error) {
 		return pairs, nil
 	case count != 1 && count != len(axes.Chosen):
 		return nil, t.Errorf("%d groups for %v; give one group, or one per axis", count, axes)
-	case t.trailing && count != len(axes.Chosen):
+	case t.trailingSemicolon && count != len(axes.Chosen):
 		return nil, t.Errorf("a trailing ; after 1 group, for %v; drop it, or give one group per axis", axes)
 	}
 	for i, axis := range axes.Chosen {
@@ -153,11 +171,16 @@ func Widths(t Table[int], rank int) ([][2]int, error) {
 	if err != nil || !t.Given() {
 		return nil, err
 	}
-	widths := make([][2]int, rank)
-	for axis, pair := range pairs {
-		widths[axis] = [2]int{Or(pair[0], 0), Or(pair[1], 0)}
+	return OrZeros(pairs), nil
+}
+
+// OrZeros returns the values of pairs, with 0 for a default.
+func OrZeros(pairs [][2]*int) [][2]int {
+	values := make([][2]int, len(pairs))
+	for i, pair := range pairs {
+		values[i] = [2]int{Or(pair[0], 0), Or(pair[1], 0)}
 	}
-	return widths, nil
+	return values
 }
 
 // Or returns the value of an entry, or the default if it has none.
@@ -166,4 +189,13 @@ func Or[T any](value *T, fallback T) T {
 		return fallback
 	}
 	return *value
+}
+
+// Spell writes a pair for each axis as a table.
+func Spell[T any](pairs [][2]T) string {
+	groups := make([]string, len(pairs))
+	for axis, pair := range pairs {
+		groups[axis] = fmt.Sprintf("%v,%v", pair[0], pair[1])
+	}
+	return strings.Join(groups, ";")
 }

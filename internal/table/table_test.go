@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"example.com/tpad.git/internal/transform"
 )
 
 func spread(text string, rank int) (string, error) {
@@ -44,7 +46,7 @@ func TestBadTables(t *testing.T) {
 	for text, why := range map[string]string{
 		"1;2;3":                  "3 groups for an array of 2 axes",
 		"1;":                     "trailing ;",
-		"1,1,2,0":                `as in "1,1;2,0", or use --torch-width`,
+		"1,1,2,0":                "4 entries",
 		"1,,2":                   "empty",
 		"1;;2":                   "empty",
 		"1,":                     "empty",
@@ -76,7 +78,7 @@ func TestSlicesSelectAsPythonDoes(t *testing.T) {
 	}
 }
 
-func selectFrom(text string, shape ...int) ([]Range, error) {
+func selectFrom(text string, shape ...int) ([]transform.Range, error) {
 	index, err := ParseList("--slice", text, Entry.Slice)
 	if err != nil {
 		return nil, err
@@ -85,9 +87,11 @@ func selectFrom(text string, shape ...int) ([]Range, error) {
 }
 
 func TestAxesThatAnIndexLeavesOutAreWhole(t *testing.T) {
-	whole := func(length int) Range { return Range{Step: 1, Count: length} }
-	single := func(index int) Range { return Range{Start: index, Step: 1, Count: 1, Dropped: true} }
-	for text, want := range map[string][]Range{
+	whole := func(length int) transform.Range { return transform.Range{Step: 1, Count: length} }
+	single := func(index int) transform.Range {
+		return transform.Range{Start: index, Step: 1, Count: 1, Dropped: true}
+	}
+	for text, want := range map[string][]transform.Range{
 		"1":         {single(1), whole(5), whole(6)},
 		"...,1":     {whole(4), whole(5), single(1)},
 		"1,...,-1":  {single(1), whole(5), single(5)},

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/words"
 )
 
@@ -15,7 +14,10 @@ const MaxRank = 64
 // A Shape is the length of each axis.
 type Shape []int
 
-// Cells is the number of cells. The shape must have passed Bytes.
+// Ones is the shape of a single cell with the given number of axes.
+func Ones(rank int) Shape { return slices.Repeat(Shape{1}, rank) }
+
+// Cells is the number of cells. It may overflow unless Bytes accepts the shape.
 func (s Shape) Cells() int {
 	cells := 1
 	for _, n := range s {
@@ -24,8 +26,8 @@ func (s Shape) Cells() int {
 	return cells
 }
 
-// Bytes is the size of an array of this shape. As in NumPy, an empty axis
-// does not excuse the others from overflowing.
+// Bytes is the size of an array of this shape, or an error if there can be no such
+// array. As in NumPy, the other axes must not overflow even when one is empty.
 func (s Shape) Bytes(item int) (int, error) {
 	if len(s) > MaxRank {
 		return 0, fmt.Errorf("%d axes are more than the limit of %d", len(s), MaxRank)
@@ -60,7 +62,7 @@ func (s Shape) InBorder(index []int, widths [][2]int) bool {
 // String spells the shape as Python does: (), (3,) or (2, 3).
 func (s Shape) String() string { return words.Tuple(s) }
 
-// Order says which axis varies fastest in memory: the last (C) or the first.
+// Order says which axis varies fastest in memory: the last (C) or the first (Fortran).
 type Order bool
 
 const (
@@ -75,16 +77,16 @@ func (o Order) String() string {
 	return "C"
 }
 
-// For is the order that NumPy reports for an array of this shape: where both
-// orders give the same bytes, it is C.
+// For is the order that NumPy reports for an array of this shape. Where both
+// orders give the same bytes, that is C.
 func (o Order) For(shape Shape) Order {
-	long := 0
+	longAxes := 0
 	for _, n := range shape {
 		if n > 1 {
-			long++
+			longAxes++
 		}
 	}
-	if long < 2 || slices.Contains(shape, 0) {
+	if longAxes < 2 || slices.Contains(shape, 0) {
 		return C
 	}
 	return o
@@ -102,20 +104,25 @@ func (o Order) Axes(rank int) []int {
 	return axes
 }
 
-// Inside counts the cells of the axes that vary faster than the given one.
-func (o Order) Inside(shape Shape, axis int) int {
+// Stride is how many cells apart the neighbours along an axis lie in a packed array.
+func (o Order) Stride(shape Shape, axis int) int {
 	if o == Fortran {
 		return shape[:axis].Cells()
 	}
 	return shape[axis+1:].Cells()
 }
 
-// Meta is all there is to know about an array but its values.
-type Meta struct {
-	DType dtype.Type
+// A Box is a rectangular part of an array.
+type Box struct {
+	Start []int
 	Shape Shape
-	Order Order
 }
 
-// Bytes is the size of the array's data.
-func (m Meta) Bytes() int { return m.Shape.Cells() * m.DType.Size }
+// Whole is the box that covers an array.
+func Whole(shape Shape) Box { return Box{make([]int, len(shape)), shape} }
+
+// Along returns the box that covers n cells from the given one on an axis, and is
+// otherwise the same.
+func (b Box) Along(axis, from, n int) Box {
+	return Box{Shape(b.Start).With(axis, from), b.Shape.With(axis, n)}
+}

@@ -1,0 +1,124 @@
+// Package batch runs a command over its inputs: it lists them, takes a shard, skips
+// what is done, and goes on after errors.
+package batch
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"example.com/tpad.git/internal/output"
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/work"
+)
+
+// A Task is the unit of a batch. Its outputs appear together or not at all.
+type Task struct {
+	Inputs  []string // the paths that it reads
+	Outputs []string // the paths that it writes, the main one first; empty ones are not wanted
+	Do      func(*work.Scope, *output.Group) error
+}
+
+// A Runner runs tasks. With only Writer and Fail set, it runs all of them, one at a time.
+type Runner struct {
+	Writer *output.Writer
+	Fail   func(error) // is told of each input that fails; it may be called from several goroutines
+	Jobs   int         // how many tasks may run at once
+	Shard  Shard
+	DryRun bool // make no folders, and run the tasks in order
+}
+
+// RunOne runs a task, unless all its outputs are to be skipped.
+func (r *Runner) RunOne(scope *work.Scope, task Task) error {
+	outputs := slices.DeleteFunc(slices.Clone(task.Outputs), func(path string) bool { return path == "" })
+	if len(outputs) > 0 && !slices.ContainsFunc(outputs, r.isWanted) {
+		return nil
+	}
+	return r.Writer.Together(scope, task.Inputs, func(scope *work.Scope, files *output.Group) error {
+		if len(outputs) > 0 { // the system's temporary folder may be memory
+			scope.SetScratchDir(func() string { return output.Dir(outputs[0]) })
+		}
+		return task.Do(scope, files)
+	})
+}
+
+func (r *Runner) isWanted(path string) bool { return !r.Writer.Skips(path) }
+
+// Run runs the shard's tasks out of count, making folders for their outputs. A task that
+// fails is reported and the rest go on, so it returns an error only when it is cancelled.
+func (r *Runner) Run(scope *work.Scope, count int, task func(i int) Task) error {
+	mine := r.Shard.Count(count)
+	scope.Meter().TotalFiles.Add(int64(mine))
+	jobs := max(1, min(r.Jobs, work.MaxJobs, mine))
+	if r.DryRun {
+		jobs = 1
+	}
+	var folders folderMaker
+	return scope.EachOn(jobs, mine, func(_, i int) error {
+		defer scope.Meter().Files.Add(1)
+		t := task(r.Shard.Nth(i))
+		var err error
+		if !r.DryRun {
+			err = folders.makeFor(t.Outputs)
+		}
+		if err == nil {
+			err = r.RunOne(scope.Share(jobs), t)
+		}
+		if cancelled := scope.Err(); cancelled != nil {
+			return cancelled
+		}
+		r.Report(err)
+		return nil
+	})
+}
+
+// Report passes on the errors, if there are any, of some inputs among many.
+func (r *Runner) Report(errs ...error) {
+	for _, err := range errs {
+		if err != nil {
+			r.Fail(err)
+		}
+	}
+}
+
+// A folderMaker makes each folder once, however many files go into it.
+type folderMaker struct{ made sync.Map }
+
+func (m *folderMaker) makeFor(paths []string) error {
+	for _, path := range paths {
+		dir, _ := filepath.Split(path)
+		if _, made := m.made.Load(dir); made || dir == "" {
+			continue
+		}
+		if err := os.MkdirAll(dir, 0o777); err != nil {
+			return err
+		}
+		m.made.Store(dir, nil)
+	}
+	return nil
+}
+
+// A Shard is every Nth task, starting at one of the first N. The zero Shard is all of them.
+type Shard struct{ first, stride int }
+
+// ParseShard reads K/N.
+func ParseShard(text string) (Shard, error) {
+	const bits = 31
+	k, n, _ := strings.Cut(text, "/")
+	first, firstErr := strconv.ParseUint(strings.TrimSpace(k), 10, bits)
+	stride, strideErr := strconv.ParseUint(strings.TrimSpace(n), 10, bits)
+	if firstErr != nil || strideErr != nil || first >= stride {
+		return Shard{}, errors.New("write it as K/N, with K from 0 to N-1")
+	}
+	return Shard{int(first), int(stride)}, nil
+}
+
+// Count is how many out of a number of tasks belong to the shard.
+func (s Shard) Count(tasks int) int { return tensor.CeilDiv(max(tasks-s.first, 0), max(s.stride, 1)) }
+
+// Nth is the number, among all tasks, of the shard's task i.
+func (s Shard) Nth(i int) int { return s.first + i*max(s.stride, 1) }

@@ -1,0 +1,88 @@
+package input
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// Split tells FILE.npz:NAME from a file that has a colon in its name. If both exist,
+// the path is the file.
+func Split(path string) (file, member string, isMember bool) {
+	if !strings.Contains(path, ":") {
+		return path, "", false
+	}
+	if _, err := os.Lstat(path); err == nil {
+		return path, "", false
+	}
+	for i := range len(path) {
+		if path[i] == ':' && (path[:i] == Stdin || isFile(path[:i])) {
+			return path[:i], path[i+1:], true
+		}
+	}
+	return path, "", false
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+// IsFolder reports whether a path names a folder.
+func IsFolder(path string) bool {
+	info, err := os.Stat(path)
+	return path != Stdin && err == nil && info.IsDir()
+}
+
+// Stat describes the file that an input is read from, or returns nil.
+func Stat(path string) fs.FileInfo {
+	file, _, _ := Split(path)
+	if file == Stdin {
+		info, _ := os.Stdin.Stat()
+		return info
+	}
+	info, _ := os.Stat(file)
+	return info
+}
+
+// Join puts a name under a folder. It does not clean the folder's path, because ".."
+// after a symlink does not cancel the symlink.
+func Join(folder, name string) string {
+	const separator = string(filepath.Separator)
+	return strings.TrimSuffix(folder, separator) + separator + name
+}
+
+// Under resolves a path that is relative to a folder, or to the current one if folder is empty.
+func Under(folder, path string) string {
+	if folder == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return Join(folder, path)
+}
+
+// CheckPaths refuses empty paths, which come of unset shell variables, and standard
+// input named twice.
+func CheckPaths(inputs []string, outputs ...string) error {
+	if slices.Contains(inputs, "") || slices.Contains(outputs, "") {
+		return errors.New("a path is empty")
+	}
+	if first := slices.Index(inputs, Stdin); first >= 0 && slices.Contains(inputs[first+1:], Stdin) {
+		return errors.New(`standard input ("-") can be read only once`)
+	}
+	return nil
+}
+
+// describe puts the file first in a system error, as in all of tpad's messages.
+func describe(name string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}

@@ -1,0 +1,61 @@
+package job
+
+import (
+	"example.com/tpad.git/internal/batch"
+	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/npy"
+	"example.com/tpad.git/internal/output"
+	"example.com/tpad.git/internal/work"
+)
+
+// List is the info command.
+type List struct {
+	Opener *input.Opener
+	Runner *batch.Runner
+	// Report is told of each array, once the array is known to be whole.
+	Report func(name string, h npy.Header)
+}
+
+// Run lists every array of some files and folders. It goes on after a bad file or member.
+func (l *List) Run(scope *work.Scope, paths []string) error {
+	items, errs := batch.List(paths)
+	l.Runner.Report(errs...)
+	return l.Runner.Run(scope, len(items), func(i int) batch.Task {
+		return batch.Task{Do: func(scope *work.Scope, _ *output.Group) error { return l.listFile(scope, items[i].Path) }}
+	})
+}
+
+func (l *List) listFile(scope *work.Scope, path string) error {
+	in, err := l.Opener.Skim(scope, path)
+	if err != nil {
+		return err
+	}
+	if in.Archive == nil {
+		return l.listArrays(in)
+	}
+	members := in.Archive.Arrays()
+	if len(members) == 0 {
+		l.Opener.Warn(in.Name + ": it holds no arrays")
+	}
+	for _, m := range members {
+		l.Runner.Report(l.listArrays(in.Of(m)))
+	}
+	return nil
+}
+
+func (l *List) listArrays(in *input.Input) error {
+	sequence, err := in.Sequence()
+	if err != nil {
+		return err
+	}
+	array, err := sequence.Next()
+	for i := 0; array != nil; i++ {
+		if err := sequence.Skip(); err != nil {
+			return err
+		}
+		header := array.Header
+		array, err = sequence.Next() // the name depends on whether another follows
+		l.Report(input.Numbered(sequence.Name(), i, array == nil), header)
+	}
+	return err
+}

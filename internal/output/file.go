@@ -1,0 +1,242 @@
+package output
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"golang.org/x/term"
+
+	"example.com/tpad.git/internal/blockio"
+	"example.com/tpad.git/internal/npy"
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/work"
+)
+
+// A File is an output that is being written.
+type File struct {
+	name   string // as the user gave it
+	group  *Group
+	file   *os.File
+	blocks blockWriter
+	sync   bool // flush it to the disk before it takes its place
+
+	target    string      // where it goes when it is complete; empty if it is written directly
+	temporary string      // its name meanwhile; empty while it has none
+	replaces  fs.FileInfo // the file that is at the target now, if there is one
+}
+
+func (f *File) isDirect() bool { return f.target == "" }
+
+func (f *File) isNameless() bool { return !f.isDirect() && f.temporary == "" }
+
+func (f *File) open(path string) error {
+	if path == Stdout {
+		return f.openStdout()
+	}
+	target, old, err := resolve(path)
+	switch {
+	case err != nil:
+		return err
+	case old != nil && old.IsDir():
+		return errors.New("it is a folder")
+	case isStdout(path, target):
+		return f.openStdout()
+	case isDescriptor(target) || old != nil && !old.Mode().IsRegular():
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+		if err != nil {
+			return err
+		}
+		return f.useDirectly(file)
+	case old != nil && isReadOnly(target, old):
+		return errors.New("it is read-only")
+	}
+	return f.openReplacement(target, old)
+}
+
+func isReadOnly(path string, info fs.FileInfo) bool {
+	const anyoneWrites = 0o222
+	return info.Mode().Perm()&anyoneWrites == 0 || !mayWrite(path)
+}
+
+func (f *File) openStdout() error {
+	f.name = "standard output"
+	blockio.WidenPipe(os.Stdout)
+	return f.useDirectly(os.Stdout)
+}
+
+func (f *File) useDirectly(file *os.File) error {
+	f.file, f.blocks = file, blockWriter{w: file}
+	if term.IsTerminal(int(file.Fd())) {
+		return errors.New("it is a terminal; name an output file, or redirect or pipe the output")
+	}
+	f.group.writer.catchSignals() // a closed pipe must be an error, so that other outputs are cleaned up
+	return nil
+}
+
+// openReplacement makes the file that will take the target's place.
+func (f *File) openReplacement(target string, old fs.FileInfo) error {
+	f.target, f.replaces = target, old
+	mode := fs.FileMode(0o666) // less the umask
+	if old != nil {
+		mode = 0o600 // private until it has the old file's permissions
+	}
+	dir, _ := filepath.Split(target)
+	f.file = openNameless(dir+".", mode)
+	if f.file == nil {
+		if err := f.openNamed(mode); err != nil {
+			return err
+		}
+	}
+	f.blocks = blockWriter{w: f.file, aligned: true}
+	if old == nil {
+		return nil
+	}
+	keepOwner(f.file, old)
+	return f.file.Chmod(old.Mode())
+}
+
+func (f *File) openNamed(mode fs.FileMode) (err error) {
+	f.group.writer.naming.RLock()
+	defer f.group.writer.naming.RUnlock()
+	if err := f.group.scope.Err(); err != nil {
+		return err
+	}
+	f.chooseTemporaryName()
+	f.file, err = os.OpenFile(f.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if errors.Is(err, fs.ErrPermission) {
+		return errors.New("permission denied in its folder, where the new file is made")
+	}
+	return err
+}
+
+// chooseTemporaryName also sees to it that the name is removed after a signal.
+func (f *File) chooseTemporaryName() {
+	f.group.writer.catchSignals()
+	dir, _ := filepath.Split(f.target)
+	f.temporary = dir + ".tpad-" + strconv.FormatUint(rand.Uint64(), 36) + ".tmp"
+	f.group.writer.unfinished.Store(f, nil)
+}
+
+// explain names the output as the user did, not by its temporary name.
+func (f *File) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		err = linkErr.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", f.name, err)
+}
+
+func (f *File) Write(p []byte) (int, error) {
+	n, err := f.blocks.Write(p)
+	return n, f.explain(err)
+}
+
+// Append adds an array to the file.
+func (f *File) Append(scope *work.Scope, a tensor.Array) error {
+	if err := f.announce(a.Meta); err != nil {
+		return err
+	}
+	return f.writeArray(scope, a)
+}
+
+// announce counts an array as work to do, and refuses it if it will not fit on the disk.
+func (f *File) announce(m tensor.Meta) error {
+	f.group.scope.Meter().TotalBytes.Add(int64(m.Bytes()))
+	return f.Reserve(m.Bytes())
+}
+
+func (f *File) writeArray(scope *work.Scope, a tensor.Array) error {
+	if err := npy.Write(scope, f, a); err != nil {
+		return err
+	}
+	if f.isDirect() { // a reader may be waiting at a pipe
+		return f.explain(f.blocks.flush())
+	}
+	return nil
+}
+
+// finish writes out the last of the file, but does not put it in place.
+func (f *File) finish() error {
+	if err := f.blocks.flush(); err != nil {
+		return err
+	}
+	if f.sync && f.isRegular() {
+		if err := syncFile(f.file); err != nil {
+			return err
+		}
+	}
+	if f.file == os.Stdout || f.isNameless() { // closing would lose a nameless file
+		return nil
+	}
+	return f.file.Close()
+}
+
+// syncFile is a variable so that tests can see what is flushed.
+var syncFile = (*os.File).Sync
+
+func (f *File) isRegular() bool {
+	if !f.isDirect() {
+		return true
+	}
+	info, err := f.file.Stat()
+	return err == nil && info.Mode().IsRegular()
+}
+
+func (f *File) place() error {
+	if f.isDirect() {
+		return nil
+	}
+	if err := f.takeName(); err != nil {
+		return err
+	}
+	if f.sync {
+		syncFolder(Dir(f.target))
+	}
+	return nil
+}
+
+func (f *File) takeName() error {
+	if f.isNameless() {
+		if f.replaces == nil && link(f.file, f.target) == nil {
+			return nil
+		}
+		// A link cannot replace a file, but a rename can.
+		f.chooseTemporaryName()
+		if err := link(f.file, f.temporary); err != nil {
+			return err
+		}
+	}
+	if err := os.Rename(f.temporary, f.target); err != nil {
+		return err
+	}
+	f.group.writer.unfinished.Delete(f)
+	return nil
+}
+
+// syncFolder makes a rename last, on the systems that can flush a folder.
+func syncFolder(path string) {
+	if dir, err := os.Open(path); err == nil {
+		_ = syncFile(dir)
+		_ = dir.Close()
+	}
+}
+
+// discard closes the file, and removes it unless it has taken its place.
+func (f *File) discard() {
+	if f.file != nil && f.file != os.Stdout {
+		_ = f.file.Close()
+	}
+	if _, unfinished := f.group.writer.unfinished.Load(f); unfinished {
+		_ = os.Remove(f.temporary)
+		f.group.writer.unfinished.Delete(f)
+	}
+}

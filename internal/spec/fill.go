@@ -1,0 +1,142 @@
+package spec
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/pad"
+	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/work"
+)
+
+// Fill says what the new cells hold.
+type Fill struct {
+	Mode        table.Table[pad.Mode]
+	Value       table.Table[table.Entry]
+	EndValue    table.Table[table.Entry]
+	StatLength  table.Table[int]
+	ReflectType string // "even", "odd", or empty if it was not given
+	Arrays      []*FillArray
+}
+
+// ModeNames lists the modes by their NumPy names.
+func ModeNames() []string {
+	var names []string
+	for _, mode := range pad.Modes() {
+		names = append(names, mode.String())
+	}
+	return names
+}
+
+// ParseMode reads a mode by NumPy's name for it or by another library's.
+func ParseMode(e table.Entry) (pad.Mode, error) {
+	name := strings.ReplaceAll(strings.ToLower(e.Text), "-", "_")
+	switch name {
+	case "replicate", "replication":
+		return pad.Edge, nil
+	case "reflection":
+		return pad.Reflect, nil
+	case "circular":
+		return pad.Wrap, nil
+	case "max":
+		return pad.Maximum, nil
+	case "min":
+		return pad.Minimum, nil
+	}
+	for _, mode := range pad.Modes() {
+		if name == mode.String() {
+			return mode, nil
+		}
+	}
+	return 0, fmt.Errorf("unknown mode %q; the modes are %s", e.Text, strings.Join(ModeNames(), ", "))
+}
+
+// unusedFlags lists the flags that were given although no chosen mode uses them.
+func (f *Fill) unusedFlags() []string {
+	var modes []pad.Mode
+	for _, pair := range f.Mode.Groups {
+		modes = append(modes, table.Or(pair[pad.Before], pad.Constant), table.Or(pair[pad.After], pad.Constant))
+	}
+	var unused []string
+	check := func(flag string, given, used bool) {
+		if given && !used {
+			unused = append(unused, flag)
+		}
+	}
+	check("--value", f.Value.Given(), modes == nil || slices.Contains(modes, pad.Constant))
+	check("--end-value", f.EndValue.Given(), slices.Contains(modes, pad.LinearRamp))
+	check("--stat-length", f.StatLength.Given(), slices.ContainsFunc(modes, pad.Mode.IsStatistic))
+	check("--reflect-type", f.ReflectType != "", slices.ContainsFunc(modes, pad.Mode.IsMirror))
+	return unused
+}
+
+// sides resolves the fill for an array of the given dtype that gets the given widths.
+func (f *Fill) sides(scope *work.Scope, d dtype.Type, widths [][2]int, chosen table.Axes) ([]pad.Axis, error) {
+	modes, modeErr := f.Mode.Spread(chosen)
+	values, valueErr := f.Value.Spread(chosen)
+	endValues, endValueErr := f.EndValue.Spread(chosen)
+	statLengths, statLengthErr := f.StatLength.Spread(chosen)
+	if err := cmp.Or(modeErr, valueErr, endValueErr, statLengthErr); err != nil {
+		return nil, err
+	}
+	axes := pad.Uniform(widths, pad.Side{Odd: f.ReflectType == "odd", OwnPrecision: len(f.EndValue.Groups) > 1})
+	if err := f.assignArrays(scope, d, axes); err != nil {
+		return nil, err
+	}
+	constants := constantCache{}
+	for axis := range axes {
+		for end := range axes[axis].Sides {
+			side := &axes[axis].Sides[end]
+			if side.Mode == pad.FromArray {
+				continue
+			}
+			side.Mode = table.Or(modes[axis][end], pad.Constant)
+			side.StatLength = statLengths[axis][end]
+			var err error
+			switch value, endValue := values[axis][end], endValues[axis][end]; {
+			case side.Mode == pad.Constant && (side.Width > 0 || value != nil):
+				side.Value, err = constants.encode(table.Or(value, defaultValue), d)
+			case side.Mode == pad.LinearRamp && endValue != nil && side.Mode.Takes(d, false):
+				side.End, err = parseEndValue(*endValue, d)
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+	}
+	return axes, nil
+}
+
+// defaultValue is NumPy's. In an array of text it is the character "0".
+var defaultValue = table.Entry{Text: "0", Literal: "0"}
+
+// A constantCache lets sides share an item, since a record may be large.
+type constantCache map[table.Entry][]byte
+
+func (c constantCache) encode(value table.Entry, d dtype.Type) ([]byte, error) {
+	if item, known := c[value]; known {
+		return item, nil
+	}
+	text := value.Text
+	if d.IsText() {
+		text = value.Literal
+	}
+	item, err := d.Encode(text)
+	if err != nil {
+		return nil, fmt.Errorf("--value %w", err)
+	}
+	c[value] = item
+	return item, nil
+}
+
+// parseEndValue checks that a ramp's end fits the dtype. It does not round it, because
+// NumPy works from the number as given.
+func parseEndValue(value table.Entry, d dtype.Type) (dtype.Number, error) {
+	if _, err := d.Encode(value.Text); err != nil {
+		return dtype.Number{}, fmt.Errorf("--end-value %w", err)
+	}
+	return d.ParseNumber(value.Text)
+}

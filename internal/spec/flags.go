@@ -1,0 +1,149 @@
+package spec
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/option"
+	"example.com/tpad.git/internal/table"
+)
+
+// Flags are the size and fill flags of one command.
+type Flags struct {
+	set          *pflag.FlagSet
+	sizes        []string // the names of the flags that give the size
+	sizeRequired bool
+	removes      bool
+
+	like        string
+	allowCrop   bool
+	reflectType string
+	fills       []string
+}
+
+// PadFlags adds the flags of a pad.
+func PadFlags(set *pflag.FlagSet) *Flags {
+	f := &Flags{set: set, sizeRequired: true}
+	f.addWidths("add")
+	f.addTargets()
+	f.addFill()
+	return f
+}
+
+// CropFlags adds the flags of a crop, whose widths are cells to remove.
+func CropFlags(set *pflag.FlagSet) *Flags {
+	f := &Flags{set: set, sizeRequired: true, removes: true}
+	f.addWidths("remove")
+	f.addTargets()
+	return f
+}
+
+// StackFlags adds the flags that bring the items of a stack to one shape.
+func StackFlags(set *pflag.FlagSet) *Flags {
+	f := &Flags{set: set}
+	f.addTargets()
+	f.addFill()
+	return f
+}
+
+func (f *Flags) addWidths(verb string) {
+	f.set.StringP("width", "w", "", "cells to "+verb+", as a `TABLE`: 2, or 1,2, or \"1,1;2,0\"")
+	f.set.String("torch-width", "", "the same as PyTorch's flat `LIST`: pairs, last axis first")
+	f.sizes = append(f.sizes, "width", "torch-width")
+}
+
+func (f *Flags) addTargets() {
+	f.set.String("shape", "", "the target shape, a `LIST` such as 128,_,64 (_ keeps a length)")
+	option.AddPath(f.set, &f.like, "like", "", "take the target shape from the array in `FILE`")
+	f.sizes = append(f.sizes, "shape", "like")
+	if !f.removes {
+		f.set.String("multiple", "", "grow to the next multiple: one number, or a `LIST` such as 32,32,_")
+		f.set.BoolVar(&f.allowCrop, "allow-crop", false, "let a target be smaller than the data")
+		f.sizes = append(f.sizes, "multiple")
+	}
+	f.set.String("align", "", "where the data lies in a target: start (default), center or end, or a `LIST`")
+	option.AddRepeatableList(f.set, "axis", "change only these axes, a `LIST` such as 0,-1")
+}
+
+func (f *Flags) addFill() {
+	f.set.StringP("mode", "m", "", "np.pad's mode, or a `TABLE` of them (default constant)")
+	f.set.String("value", "", "np.pad's constant_values: a number or a `TABLE` (default 0)")
+	f.set.String("end-value", "", "np.pad's end_values for linear_ramp, a `TABLE` (default 0)")
+	f.set.String("stat-length", "", "how many cells a statistic uses, a `TABLE` (default all)")
+	option.AddChoice(f.set, &f.reflectType, "reflect-type", []string{"even", "odd"}, "for reflect and symmetric (default even)")
+	f.set.StringArrayVar(&f.fills, "fill", nil, "take padding from an array: `AXIS=FILE`, AXIS:before=FILE or AXIS:after=FILE")
+}
+
+// Parse reads the flags without opening any file.
+func (f *Flags) Parse() (*Spec, error) {
+	p := option.NewParser(f.set)
+	p.Fail(f.checkSizes())
+	s := &Spec{Axis: option.List(p, "axis", table.Entry.Int)}
+	s.Size = Size{
+		Width:      option.Table(p, "width", table.Entry.Int),
+		TorchWidth: option.List(p, "torch-width", table.Entry.Int),
+		Shape:      option.List(p, "shape", table.Entry.Length),
+		Multiple:   option.List(p, "multiple", table.Entry.Positive),
+		Align:      option.List(p, "align", parseAlign),
+		LikePath:   f.like,
+		AllowCrop:  f.allowCrop,
+		Removes:    f.removes,
+	}
+	s.Fill = Fill{
+		Mode:        option.Table(p, "mode", ParseMode),
+		Value:       option.Table(p, "value", table.Keep),
+		EndValue:    option.Table(p, "end-value", table.Keep),
+		StatLength:  option.Table(p, "stat-length", table.Entry.Length),
+		ReflectType: f.reflectType,
+	}
+	for _, text := range f.fills {
+		array, err := parseFillArray(text)
+		p.Fail(err)
+		s.Arrays = append(s.Arrays, array)
+	}
+	return s, p.Err()
+}
+
+func (f *Flags) checkSizes() error {
+	var offered, given []string
+	for _, name := range f.sizes {
+		offered = append(offered, "--"+name)
+		if f.set.Changed(name) {
+			given = append(given, "--"+name)
+		}
+	}
+	switch {
+	case len(given) == 0 && f.sizeRequired:
+		return fmt.Errorf("no size is given; use one of %s", strings.Join(offered, ", "))
+	case len(given) > 1:
+		return fmt.Errorf("%s each give the size; use only one", strings.Join(given, " and "))
+	case f.set.Changed("torch-width") && f.set.Changed("axis"):
+		return errors.New("--torch-width chooses its own axes, so it does not combine with --axis; use --width")
+	}
+	return nil
+}
+
+// ParseArgs reads a pad, and the format of its --view, from words such as a manifest
+// holds. It knows only the flags that say what to compute, so none can write a file.
+func ParseArgs(args []string) (*Spec, *dtype.FloatFormat, error) {
+	set := pflag.NewFlagSet("", pflag.ContinueOnError)
+	set.SetOutput(io.Discard)
+	flags := PadFlags(set)
+	var view option.View
+	view.Add(set)
+	err := set.Parse(args)
+	if err == nil && set.NArg() > 0 {
+		err = fmt.Errorf("%q is not a flag", set.Arg(0))
+	}
+	if err != nil {
+		// Not wrapped: Cobra would take pflag.ErrHelp for a request, and exit 0.
+		return nil, nil, fmt.Errorf("%v; args hold only pad's size and fill flags, --axis and --view", err)
+	}
+	s, err := flags.Parse()
+	return s, view.Format(), err
+}

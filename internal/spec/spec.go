@@ -1,0 +1,123 @@
+// Package spec turns the size and fill flags into the typed values that package pad
+// takes, one array at a time, and pad's errors into messages that name flags.
+package spec
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/pad"
+	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/work"
+)
+
+// A Spec is a pad or crop, as far as it can be read without knowing the array.
+type Spec struct {
+	Axis table.List[int]
+	Size
+	Fill
+}
+
+// Paths lists the files that the flags name, each once.
+func (s *Spec) Paths() []string {
+	var paths []string
+	for _, array := range s.Arrays {
+		if !slices.Contains(paths, array.path) {
+			paths = append(paths, array.path)
+		}
+	}
+	if s.LikePath != "" {
+		paths = append(paths, s.LikePath)
+	}
+	return paths
+}
+
+// Load warns of flags that do nothing, and opens the files that flags name until the
+// scope closes. Their paths are relative to dir.
+func (s *Spec) Load(scope *work.Scope, opener *input.Opener, dir string) error {
+	for _, flag := range s.unusedFlags() {
+		opener.Warn(flag + " is ignored: no chosen mode uses it")
+	}
+	if s.hasWidths() && s.Align.Given() {
+		opener.Warn("--align is ignored: it places data in a target shape, and widths are given")
+	}
+	if s.LikePath != "" {
+		like, err := opener.Describe(scope, input.Under(dir, s.LikePath))
+		if err != nil {
+			return err
+		}
+		s.like = &like.Shape
+	}
+	return s.loadArrays(scope, opener, dir)
+}
+
+// Padded is an array that a Spec has been applied to.
+type Padded struct {
+	tensor.Array
+	From     tensor.Shape // the input's
+	Widths   [][2]int     // cells added before and after each axis; negative for a crop
+	Warnings []string
+}
+
+// Apply pads or crops an array. Whatever the flags and the header can refuse is
+// refused here, before any of the array's cells is read.
+func (s *Spec) Apply(scope *work.Scope, in tensor.Array) (Padded, error) {
+	chosen, err := table.ChooseAxes(s.Axis, len(in.Shape))
+	if err != nil {
+		return Padded{}, err
+	}
+	widths, err := s.widths(in.Shape, chosen)
+	if err != nil {
+		return Padded{}, s.withHint(err, len(in.Shape))
+	}
+	axes, err := s.sides(scope, in.DType, widths, chosen)
+	if err != nil {
+		return Padded{}, s.withHint(err, len(in.Shape))
+	}
+	out, err := pad.Pad(in, axes)
+	if err != nil {
+		return Padded{}, s.withHint(err, len(in.Shape))
+	}
+	return Padded{out, in.Shape, widths, s.idleArrayWarnings(widths)}, nil
+}
+
+// Mask is the bool array of the padded shape that is true on the input's cells.
+func (p Padded) Mask() (tensor.Array, error) { return pad.Mask(p.From, p.Widths) }
+
+// WidthTable spells widths as this spec's --width would take them.
+func (s *Spec) WidthTable(widths [][2]int) string {
+	if len(widths) == 0 {
+		return "0"
+	}
+	if s.Removes {
+		widths = negated(widths)
+	}
+	return table.Spell(widths)
+}
+
+// withHint says which flag an error of a lower layer is about, or which would mend it.
+func (s *Spec) withHint(err error, rank int) error {
+	if _, ok := errors.AsType[*table.LengthError](err); ok {
+		return fmt.Errorf("%w, or choose axes with --axis", err)
+	}
+	if _, ok := errors.AsType[*pad.EmptyAxisError](err); ok {
+		return fmt.Errorf("%w; use --mode constant", err)
+	}
+	if e, ok := errors.AsType[*pad.NoCellsError](err); ok {
+		return fmt.Errorf("axis %d: --stat-length 0 %s", e.Axis, e.Consequence())
+	}
+	if e, ok := errors.AsType[*pad.ValuesError](err); ok {
+		return s.arrayFor(e.Axis, e.End, rank).Errorf("%w", e.Err)
+	}
+	if e, ok := errors.AsType[*dtype.OpaqueError](err); ok && len(e.Type.PossibleViews()) > 0 {
+		return fmt.Errorf("%w; if they are %s, add --view %[2]s", err, e.Type.PossibleViews()[0].Name)
+	}
+	if errors.Is(err, dtype.ErrHugeRecord) {
+		return fmt.Errorf("%w; use --mode empty", err)
+	}
+	return err
+}
