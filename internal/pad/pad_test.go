@@ -178,3 +178,24 @@ func TestOrdinaryPadsOfAStreamLookBackLittle(t *testing.T) {
 		}
 	}
 }
+
+// NumPy sums a byte-swapped lane 8,192 cells at a time, and a native one whole. The bits
+// are np.pad's; with a buffer of half or twice that size they would be others.
+func TestMeansAreSummedInNumPysOrder(t *testing.T) {
+	values := make([]float64, 28686)
+	for i := range values {
+		values[i] = float64(i*7919%10007)/7 - 714.7
+	}
+	for bigEndian, want := range map[bool]uint32{true: 0x3d856e08, false: 0x3d856dde} {
+		d := dtype.Type{Kind: dtype.Float, Size: 4, BigEndian: bigEndian}
+		data := make([]byte, 4*len(values))
+		dtype.Narrow(data, values, d)
+		d.Swap(data)
+		in := tensor.FromBytes(tensor.Meta{DType: d, Shape: tensor.Shape{len(values)}}, data)
+		out := must(must(Pad(in, Uniform([][2]int{{1, 0}}, Side{Mode: Mean}))).ReadAll(work.NewScope(t.Context(), work.Budget{})))
+		d.Swap(out)
+		if got := binary.LittleEndian.Uint32(out); got != want {
+			t.Errorf("the mean of %v is %#x, want %#x", d, got, want)
+		}
+	}
+}

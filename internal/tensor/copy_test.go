@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/tensor/tensortest"
@@ -104,4 +105,20 @@ func TestCopyRefusesAViewOutsideItsMemory(t *testing.T) {
 	}()
 	layout := tensor.Packed(tensor.Shape{4}, tensor.C, 1)
 	tensor.Copy(tensor.NewView(layout, make([]byte, 3, 64)), tensor.NewView(layout, make([]byte, 4)))
+}
+
+// The test above needs two free cores to fail. This one does not.
+func TestCopyWaitsForAnotherWriter(t *testing.T) {
+	block := tensor.NewBlock(tensor.Whole(tensor.Shape{1}), tensor.C, 1)
+	var copying sync.WaitGroup
+	_ = block.Use(func(memory []byte) error {
+		copying.Go(func() { _ = tensor.Constant{1}.Read(block.Block) })
+		time.Sleep(20 * time.Millisecond)
+		memory[0] = 2
+		return nil
+	})
+	copying.Wait()
+	if block.Bytes()[0] != 1 {
+		t.Error("Copy wrote while the memory was in use")
+	}
 }
