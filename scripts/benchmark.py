@@ -99,10 +99,10 @@ def race_workloads(bench: Bench, title: str, workloads: list[Workload]) -> dict[
         line = f"tpad pad in.npy out/tpad.npy {w.flags()}"
         peak = bench.peak(line)
         require_same("out/tpad.npy", "want.npy")
-        actions: dict[str, Action] = {"cp": process("cp want.npy out/cp.npy"), "tpad": process(line), "NumPy": w.numpy}
+        peers: dict[str, Action] = {"cp": process("cp want.npy out/cp.npy"), "NumPy": w.numpy}
         if pytorch := w.pytorch():
-            actions["PyTorch"] = pytorch
-        t = bench.race(actions)
+            peers["PyTorch"] = pytorch
+        t = bench.race(w.name, line, peers)
         ratios[w.name] = {name: seconds / t["cp"] for name, seconds in t.items() if name != "cp"}
         rows.append(
             [
@@ -127,7 +127,7 @@ def pipes(bench: Bench) -> None:
         line = f"cat in.npy | TMPDIR=/nonexistent tpad pad {w.flags()} | cat"  # so a temporary file would fail
         peak = bench.peak(line + " > out/tpad.npy")
         require_same("out/tpad.npy", "want.npy")
-        t = bench.race({"cat": shell("cat want.npy | cat | cat"), "tpad": shell(line)})
+        t = bench.race(f"a pipe, {mode}", line, {"cat": shell("cat want.npy | cat | cat")})
         rows.append([mode, held_to(t["tpad"] / t["cat"], at_most=1.25), held_to(peak, at_most=MEMORY_LIMIT)])
     print_table("Pipes", ["mode", "tpad / `cat`", "MiB"], rows)
 
@@ -154,7 +154,7 @@ def small_files(bench: Bench) -> None:
         peak = bench.peak(line)
         for made in os.listdir("out"):
             require_same(f"out/{made}", "want.npy")
-        t = bench.race({"tpad": process(line), "NumPy": peer}, 3 * bench.runs)
+        t = bench.race(name, line, {"NumPy": peer}, 3 * bench.runs)
         rows.append(
             [
                 name,
@@ -183,7 +183,7 @@ def compare(bench: Bench) -> None:
             allclose,
         ),
     ):
-        t = bench.race({"tpad": process(line), "peer": peer})
+        t = bench.race(name, line, {"peer": peer})
         rows.append(
             [
                 name,
@@ -225,7 +225,7 @@ def scale(bench: Bench) -> None:
                 np.savez("in.npz", array)
             del array
             for name, line in jobs[kind].items():
-                found.setdefault(name, []).append((bench.race({name: shell(line)}, 3)[name], bench.peak(line)))
+                found.setdefault(name, []).append((bench.race(name, line, {}, 3)["tpad"], bench.peak(line)))
     rows = [
         [name, f"{small[0]:.2f}", f"{large[0]:.2f}", f"{small[1]:.0f}", held_to(large[1], at_most=MEMORY_LIMIT)]
         for name, (small, large) in found.items()
@@ -247,7 +247,9 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=15)
     parser.add_argument("--dir", type=Path, default=binary.ROOT / ".build", help="a folder on the disk to measure")
     parser.add_argument("--chart", type=Path, default=binary.ROOT / ".build" / "benchmark.png")
+    parser.add_argument("--baseline", type=Path, help="another tpad binary, to time side by side with this one")
     args = parser.parse_args()
+    bench = Bench(args.runs, args.baseline and args.baseline.resolve())
     chart = args.chart.resolve()
     os.environ["PATH"] = f"{binary.build().parent}{os.pathsep}{os.environ['PATH']}"
     print(f"{platform.platform()}, {os.cpu_count()} cores, NumPy {np.__version__}, PyTorch {torch.__version__}")
@@ -255,8 +257,10 @@ def main() -> None:
     for name in args.sections or sections:
         with tempfile.TemporaryDirectory(dir=parent) as folder:
             os.chdir(folder)
-            sections[name](Bench(args.runs))
+            sections[name](bench)
             os.chdir(parent)
+    if bench.baseline:
+        print_table("Against the baseline", ["workload", "time / baseline"], bench.against_baseline)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import statistics
 import subprocess
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -24,13 +24,19 @@ class Bench:
     """The current folder holds the inputs, and every output goes under out/."""
 
     runs: int
+    baseline: Path | None = None  # another tpad, which runs beside this one
+    against_baseline: list[list[str]] = field(default_factory=list)
 
     def clear(self) -> None:
         shutil.rmtree("out", ignore_errors=True)
         os.mkdir("out")
 
-    def race(self, actions: dict[str, Action], runs: int | None = None) -> dict[str, float]:
-        """Median seconds of each action, taking turns, after a round to warm the cache."""
+    def race(self, title: str, line: str, peers: dict[str, Action], runs: int | None = None) -> dict[str, float]:
+        """Median seconds of a tpad command line and of its peers, taking turns, after a round to warm the cache."""
+        start_with = shell if "|" in line else process
+        actions = {"tpad": start_with(line), **peers}
+        if self.baseline:
+            actions["baseline"] = start_with(line.replace("tpad ", f"{shlex.quote(str(self.baseline))} ", 1))
         os.sync()  # so that the inputs are not being written back meanwhile
         times: dict[str, list[float]] = {name: [] for name in actions}
         for turn in range((runs or self.runs) + 1):
@@ -39,7 +45,10 @@ class Bench:
                 start = time.perf_counter()
                 actions[name]()
                 times[name].append(time.perf_counter() - start)
-        return {name: statistics.median(seconds[1:]) for name, seconds in times.items()}
+        medians = {name: statistics.median(seconds[1:]) for name, seconds in times.items()}
+        if self.baseline:
+            self.against_baseline.append([title, held_to(medians["tpad"] / medians.pop("baseline"), at_most=1.05)])
+        return medians
 
     def peak(self, line: str) -> float:
         """Peak resident MiB of the tpad in a shell line. GNU time takes it, since a child
