@@ -28,11 +28,11 @@ func TestQuirksOfNumPy(t *testing.T) {
 		index int
 		want  uint64
 	}{
-		"a float16 NaN is the maximum":   {dtype.Type{Kind: dtype.Float, Size: 2}, []uint64{0x3C00, 0x7E00, 0x4000}, Side{Width: 1, Mode: Maximum}, 0, 0x7E00},
-		"NaT is the maximum":             {ticks(dtype.Datetime), []uint64{3, naT, 2}, Side{Width: 1, Mode: Maximum}, 0, naT},
-		"NaT spreads in an odd mirror":      {ticks(dtype.Timedelta), []uint64{3, naT}, Side{Width: 1, Mode: Reflect, Odd: true}, 0, naT},
-		"a ramp works in float64":        {float32Type, []uint64{uint64(math.Float32bits(1.7))}, ramp, , },
-		"or else in its own precision":   {float32Type, []uint64{uint64(math.Float32bits(1.7))}, ownRamp, , },
+		"a float16 NaN is the maximum": {dtype.Type{Kind: dtype.Float, Size: 2}, []uint64{0x3C00, 0x7E00, 0x4000}, Side{Width: 1, Mode: Maximum}, 0, 0x7E00},
+		"NaT is the maximum":           {ticks(dtype.Datetime), []uint64{3, naT, 2}, Side{Width: 1, Mode: Maximum}, 0, naT},
+		"NaT spreads in an odd mirror": {ticks(dtype.Timedelta), []uint64{3, naT}, Side{Width: 1, Mode: Reflect, Odd: true}, 0, naT},
+		"a ramp works in float64":      {float32Type, []uint64{uint64(math.Float32bits(2.9))}, ramp, 1, 0x3f000000},
+		"or else in its own precision": {float32Type, []uint64{uint64(math.Float32bits(2.9))}, ownRamp, 1, 0x3f000001},
 	} {
 		var data []byte
 		for _, cell := range c.cells {
