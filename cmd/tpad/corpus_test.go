@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -14,9 +13,9 @@ import (
 // TestCorpus reads files that other projects wrote, which are not ours to
 // distribute. TPAD_CORPUS names a folder of them.
 func TestCorpus(t *testing.T) {
-	root := cmp.Or(os.Getenv("TPAD_CORPUS"), "../../../shared/corpus")
-	if _, err := os.Stat(root); err != nil {
-		t.Skip("no corpus")
+	root := os.Getenv("TPAD_CORPUS")
+	if root == "" {
+		t.Skip("TPAD_CORPUS is not set")
 	}
 	padded, cropped, seen := filepath.Join(t.TempDir(), "padded"), filepath.Join(t.TempDir(), "cropped"), 0
 	err := filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
