@@ -19,7 +19,19 @@ import (
 // TestMain puts tpad on the PATH of every test.
 func TestMain(m *testing.M) {
 	_ = os.Setenv("GORACE", "atexit_sleep_ms=0") // or each run of tpad would take a second
-	testscript.Main(m, map[string]func(){"tpad": main})
+	testscript.Main(limitedTests{m}, map[string]func(){"tpad": main})
+}
+
+// limitedTests run under a file size limit, which every tpad that they start inherits.
+// A broken size guard then fails its test and does not fill the disk.
+type limitedTests struct{ tests *testing.M }
+
+func (l limitedTests) Run() int {
+	if err := limitFileSize(); err != nil {
+		fmt.Fprintln(os.Stderr, "cannot limit the size of files:", err)
+		return 1
+	}
+	return l.tests.Run()
 }
 
 func testdata(name string) string {

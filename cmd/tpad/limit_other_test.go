@@ -1,0 +1,6 @@
+//go:build !unix
+
+package main
+
+// limitFileSize does nothing, since only Unix has such a limit.
+func limitFileSize() error { return nil }

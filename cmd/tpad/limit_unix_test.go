@@ -1,0 +1,16 @@
+//go:build unix
+
+package main
+
+import "syscall"
+
+// limitFileSize lowers only the soft limit, so that a script can raise it for a sparse file.
+func limitFileSize() error {
+	const largestFile = 256 << 20
+	var limit syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit); err != nil {
+		return err
+	}
+	limit.Cur = min(limit.Cur, largestFile)
+	return syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit)
+}
