@@ -164,8 +164,8 @@ func (o *Opener) Describe(scope *work.Scope, path string) (tensor.Meta, error) {
 	return meta, err
 }
 
-// Reopened returns the one array at a path, whose description is known from an earlier
-// look. Its file is open only while it is being read.
+// Reopened returns the one array at a path, as an item of a stack whose description is
+// known from an earlier look. Its file is open only while it is being read.
 func (o *Opener) Reopened(path string, known tensor.Meta) tensor.Array {
 	return tensor.New(known, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
 		in, err := o.Open(scope, path)
@@ -177,7 +177,7 @@ func (o *Opener) Reopened(path string, known tensor.Meta) tensor.Array {
 			return nil, err
 		}
 		if !a.Meta.Equal(known) {
-			return nil, fmt.Errorf("%s: it changed after its header was first read", a.Name)
+			return nil, fmt.Errorf("%s: it changed while it was being stacked", a.Name)
 		}
 		return a.Open(scope, access)
 	})

@@ -84,7 +84,11 @@ func (p *Pad) leastArchiveSize(scope *work.Scope, in *input.Input, chosen map[*n
 	for _, m := range in.Archive.Members {
 		size := m.StoredSize()
 		if chosen[m] {
-			padded, err := p.firstPadded(scope, in.Of(m))
+			sequence, err := in.Of(m).Sequence()
+			if err != nil {
+				return 0, err
+			}
+			padded, err := p.padNext(scope, sequence)
 			if err != nil {
 				return 0, fmt.Errorf("%w (--key chooses the members to pad)", err)
 			}
@@ -100,11 +104,7 @@ func (p *Pad) leastArchiveSize(scope *work.Scope, in *input.Input, chosen map[*n
 	return total, nil
 }
 
-func (p *Pad) firstPadded(scope *work.Scope, member *input.Input) (spec.Padded, error) {
-	sequence, err := member.Sequence()
-	if err != nil {
-		return spec.Padded{}, err
-	}
+func (p *Pad) padNext(scope *work.Scope, sequence *input.Sequence) (spec.Padded, error) {
 	array, err := sequence.Next()
 	if err != nil {
 		return spec.Padded{}, err
