@@ -56,9 +56,13 @@ func Dir(path string) string {
 
 // An Identifier gives all the spellings of a path one key, whether or not the
 // file exists yet. The zero value is ready to use.
-type Identifier struct{ dirs map[string]string }
+type Identifier struct {
+	dirs  map[string]string // real paths, by spelling
+	exact map[string]bool   // see isExact
+}
 
-// Key is the same for two paths if writing one would replace the other.
+// Key is the absolute path, without symlinks, that writing to a path would replace.
+// Keys that differ may still be one file: see Same.
 func (id *Identifier) Key(path string) string {
 	target, _, _ := resolve(path)
 	if path == Stdout || isStdout(path, target) {
@@ -82,7 +86,8 @@ func (id *Identifier) realDir(dir string) string {
 	if err != nil && name != "" {
 		resolved = filepath.Join(id.realDir(parent), name) // a folder yet to be made
 	}
-	if id.dirs == nil {
+	const mostRemembered = 1024
+	if id.dirs == nil || len(id.dirs) == mostRemembered {
 		id.dirs = map[string]string{}
 	}
 	id.dirs[dir] = resolved

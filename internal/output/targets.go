@@ -30,12 +30,12 @@ func CheckTargets(inputs []string, targets ...Target) error {
 			return fmt.Errorf("cannot write %s: there is no folder %s", t.Path, filepath.Dir(dir))
 		}
 		for _, earlier := range targets[:i] {
-			if id.Key(earlier.Path) == id.Key(t.Path) || SameFile(old, Stat(earlier.Path)) {
+			if id.Same(earlier.Path, t.Path) || SameFile(old, Stat(earlier.Path)) {
 				return fmt.Errorf("%s %s: that is also the output %s; give each its own file", t.Flag, t.Path, earlier.Path)
 			}
 		}
 		if old != nil {
-			if err := t.checkReplacing(old, inputs); err != nil {
+			if err := t.checkReplacing(&id, old, inputs); err != nil {
 				return err
 			}
 		}
@@ -44,12 +44,13 @@ func CheckTargets(inputs []string, targets ...Target) error {
 }
 
 // checkReplacing lets only the main output replace an input, and only by a rename.
-func (t Target) checkReplacing(old fs.FileInfo, inputs []string) error {
+func (t Target) checkReplacing(id *Identifier, old fs.FileInfo, inputs []string) error {
 	for i, path := range inputs {
-		if !SameFile(old, input.Stat(path)) {
+		file, _, isMember := input.Split(path)
+		isSameName := old.Mode().IsRegular() && file != input.Stdin && id.Same(t.Path, file)
+		if !isSameName && !SameFile(old, input.Stat(path)) {
 			continue
 		}
-		_, _, isMember := input.Split(path)
 		switch {
 		case t.Flag != "":
 			return fmt.Errorf("%s %s: that is the input %s, which would be lost", t.Flag, t.Path, path)
