@@ -22,9 +22,30 @@ func medianCellSize(d dtype.Type) int {
 	return 8 * floats
 }
 
+// heldLanes is how many lanes a median can hold at once.
+func (s statistic) heldLanes() int {
+	return s.scope.Budget().LaneBytes() / medianCellSize(s.dtype) / max(s.count, 1)
+}
+
+// medianNeighbours is how many of some neighbouring lanes to reduce together. Each group
+// is a pass over the file, so a few passes over many lanes can beat one over each few.
+func (s statistic) medianNeighbours(neighbours int) int {
+	const passesOfASearch = 8 // allowing for their being slower
+	inPasses := min(neighbours, lanesPerPass)
+	if s.heldLanes()*passesOfASearch < inPasses {
+		return inPasses
+	}
+	return min(neighbours, s.heldLanes())
+}
+
 // median is NumPy's: the mean of the middle one or two cells, or else a NaN of the lane.
 func (s sample) median(results []byte) error {
-	if sortsAsFloat32(s.dtype) {
+	switch canHold := s.laneCount() <= s.heldLanes(); {
+	case !canHold && s.dtype.Kind == dtype.Complex:
+		return s.complexMediansInPasses(results)
+	case !canHold:
+		return s.realMediansInPasses(results)
+	case sortsAsFloat32(s.dtype):
 		return median[float32](s, results)
 	}
 	return median[float64](s, results)
@@ -46,17 +67,23 @@ func median[F dtype.Real](s sample, results []byte) error {
 
 // gatherLanes copies the sample as floats into a view whose axes are slab, lane and cell.
 func gatherLanes[F dtype.Real](s sample, held tensor.View) error {
-	size := held.Item
 	return s.scan(func(items []byte, from, count int) {
 		asFloats(items, s.dtype, func(values []F) {
-			rows := tensor.Layout{
-				Shape:   tensor.Shape{s.slabCount, s.rowLength, count},
-				Strides: []int{count * s.rowLength * size, size, s.rowLength * size},
-				Item:    size,
-			}
-			tensor.Copy(held.With(held.Slice(2, from, count)), tensor.NewView(rows, buffer.BytesOf(values)))
+			tensor.Copy(held.With(held.Slice(2, from, count)), rowsByLane(s, values, count))
 		})
 	})
+}
+
+// rowsByLane sees some loaded rows of the sample with the axes slab, lane and cell.
+func rowsByLane[F dtype.Real](s sample, values []F, count int) tensor.View {
+	bytes := buffer.BytesOf(values)
+	size := len(bytes) / (s.laneCount() * count)
+	layout := tensor.Layout{
+		Shape:   tensor.Shape{s.slabCount, s.rowLength, count},
+		Strides: []int{count * s.rowLength * size, size, s.rowLength * size},
+		Item:    size,
+	}
+	return tensor.NewView(layout, bytes)
 }
 
 func realMedians[F dtype.Real](s sample, cells []F, results []byte) {

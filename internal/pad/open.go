@@ -88,7 +88,7 @@ func (p *plan) newStage(l lanes, data tensor.Reader) (tensor.Reader, error) {
 	for end, side := range a.sides {
 		switch {
 		case side.Width == 0:
-		case s.sameStatistic && s.sides[Before] != nil:
+		case s.sides[Before] != nil && (s.sameStatistic || a.hasOneWideOdd()):
 			s.sides[After] = s.sides[Before]
 		default:
 			filler, err := p.newFiller(l, end, data)
@@ -107,6 +107,11 @@ func (a axisPlan) hasOneStatistic() bool {
 	return mode.IsStatistic() && mode == a.sides[After].Mode && a.statLength(Before) == a.n && a.statLength(After) == a.n
 }
 
+// hasOneWideOdd reports whether both sides are parts of the same wide odd reflection.
+func (a axisPlan) hasOneWideOdd() bool {
+	return a.isWideOdd(Before) && a.isWideOdd(After) && a.sides[Before].Mode == a.sides[After].Mode
+}
+
 // newFiller returns what makes the cells of one side. This is where modes meet their code.
 func (p *plan) newFiller(l lanes, end int, data tensor.Reader) (filler, error) {
 	a := p.axes[l.axis]
@@ -123,7 +128,7 @@ func (p *plan) newFiller(l lanes, end int, data tensor.Reader) (filler, error) {
 	case side.Mode.IsStatistic():
 		return newStatistic(l, end, side.Mode, a.statLength(end), data)
 	case a.isWideOdd(end):
-		return newWideOdd(l, end, side.Mode, [2]int{a.sides[Before].Width, a.sides[After].Width}, data)
+		return newWideOdd(l, side.Mode, [2]int{a.sides[Before].Width, a.sides[After].Width}, data)
 	case side.Odd:
 		return narrowOdd{l, side.Mode, l.edge(end)}, nil
 	default:

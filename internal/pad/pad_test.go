@@ -199,3 +199,27 @@ func TestMeansAreSummedInNumPysOrder(t *testing.T) {
 		}
 	}
 }
+
+// With a large block the lanes are held and selected from; with a small one they are searched in passes.
+func TestMediansInPassesMatchHeldOnes(t *testing.T) {
+	kinds := []dtype.Type{{Kind: dtype.Float, Size: 2}, float32Type, {Kind: dtype.Float, Size: 8}, {Kind: dtype.Complex, Size: 8}, {Kind: dtype.Complex, Size: 16}, {Kind: dtype.Int, Size: 8}}
+	for seed, r := range tensortest.Seeds(400) {
+		d, shape := kinds[r.IntN(len(kinds))], tensor.Shape{1 + r.IntN(3), 50 + r.IntN(200), 1 + r.IntN(3)}
+		values, distinct := make([]float64, shape.Cells()*d.Size/d.Part().Size), []int{1, 2, 5, 1000}[r.IntN(4)]
+		for i := range values {
+			values[i] = math.Copysign(float64(r.IntN(distinct)), r.NormFloat64())
+			if d.IsFloating() && r.IntN(600) == 0 {
+				values[i] = []float64{math.NaN(), math.Inf(1), math.Inf(-1), 0.1}[r.IntN(4)]
+			}
+		}
+		meta := tensor.Meta{DType: d, Shape: shape, Order: r.IntN(2) == 0}
+		data := make([]byte, meta.Bytes())
+		dtype.Narrow(data, values, d)
+		out := must(Pad(tensor.FromBytes(meta, data), Uniform([][2]int{{}, {1, 0}, {}}, Side{Mode: Median})))
+		held := tensortest.Stream(t, work.NewScope(t.Context(), work.NewBudget(1, 1<<20, 1<<20)), out)
+		searched := tensortest.Stream(t, work.NewScope(t.Context(), work.NewBudget(2, 16+r.IntN(64), 1<<20)), out)
+		if !bytes.Equal(searched, held) {
+			t.Fatalf("seed %d: %+v", seed, meta)
+		}
+	}
+}

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// maxHeldLane bounds the one thing that memory grows with.
-	maxHeldLane = 8 << 30
+	// maxOddLane bounds a lane of a wide odd reflection, which is built whole in scratch room.
+	maxOddLane = 8 << 30
 	// maxOutputBytes leaves room for a file's header.
 	maxOutputBytes = math.MaxInt64 - 2<<20
 )
@@ -151,9 +151,9 @@ func (p *plan) checkSide(axis, end int) error {
 		return fmt.Errorf("axis %d: a statistic cannot use %d cells", axis, a.statLength(end))
 	case a.statLength(end) == 0 && a.n > 0 && needsACell(side, d):
 		return &NoCellsError{axis, side.Mode, d}
-	case a.holdsTooLongALane(end, d):
-		return fmt.Errorf("axis %d: a median or a wide odd reflection holds whole lanes in memory, and these are over the limit of %s",
-			axis, words.Bytes(maxHeldLane))
+	case a.isWideOdd(end) && a.length > maxOddLane/d.Size:
+		return fmt.Errorf("axis %d: an odd reflection wider than the axis builds whole lanes first, and these are over the limit of %s",
+			axis, words.Bytes(maxOddLane))
 	}
 	return nil
 }
@@ -168,11 +168,4 @@ func needsACell(side Side, d dtype.Type) bool {
 		return side.Width > 0 && (d.Kind == dtype.Int || d.Kind == dtype.Uint)
 	}
 	return false
-}
-
-func (a axisPlan) holdsTooLongALane(end int, d dtype.Type) bool {
-	if side := a.sides[end]; side.Mode == Median && side.Width > 0 {
-		return a.statLength(end) > maxHeldLane/medianCellSize(d)
-	}
-	return a.isWideOdd(end) && a.length > maxHeldLane/d.Size
 }

@@ -2,13 +2,11 @@ package pad
 
 import (
 	"math/rand/v2"
-
-	"example.com/tpad.git/internal/dtype"
 )
 
 // selectNth moves the value of rank k to x[k], and none greater before it. Random
 // pivots keep every input from being slow; the result does not depend on them.
-func selectNth[F dtype.Real](x []F, k int) {
+func selectNth[F ordered](x []F, k int) {
 	const few = 8
 	for len(x) > few {
 		a, b, c := x[rand.IntN(len(x))], x[rand.IntN(len(x))], x[rand.IntN(len(x))]
@@ -35,7 +33,7 @@ func selectNth[F dtype.Real](x []F, k int) {
 
 // partition moves the values below the pivot to the front and counts them. It
 // swaps every time, since a branch here would be mispredicted half the time.
-func partition[F dtype.Real](x []F, pivot F) (below int) {
+func partition[F ordered](x []F, pivot F) (below int) {
 	for i, v := range x {
 		x[i], x[below] = x[below], v
 		below += oneIf(v < pivot)
@@ -44,7 +42,7 @@ func partition[F dtype.Real](x []F, pivot F) (below int) {
 }
 
 // partitionEquals does the same for the values that equal the least.
-func partitionEquals[F dtype.Real](x []F, least F) (equal int) {
+func partitionEquals[F ordered](x []F, least F) (equal int) {
 	for i, v := range x {
 		x[i], x[equal] = x[equal], v
 		equal += oneIf(v <= least)

@@ -32,13 +32,11 @@ func newStatistic(l lanes, end int, mode Mode, count int, data tensor.Reader) (f
 // lanesAtOnce is how many lanes of a box to reduce together: as many as fit whole,
 // or if that is few, enough neighbours to make each read a long one.
 func (s statistic) lanesAtOnce(shape tensor.Shape) int {
-	count := max(s.count, 1)
-	mostNeighbours := s.cellsAtOnce() / 4
+	neighbours := min(s.order.Stride(shape, s.axis), s.cellsAtOnce()/4)
 	if s.mode == Median {
-		mostNeighbours = s.scope.Budget().LaneBytes() / medianCellSize(s.dtype) / count
+		neighbours = s.medianNeighbours(neighbours)
 	}
-	neighbours := min(s.order.Stride(shape, s.axis), mostNeighbours)
-	return max(s.cellsAtOnce()/count, neighbours, 1)
+	return max(s.cellsAtOnce()/max(s.count, 1), neighbours, 1)
 }
 
 func (s statistic) fill(b tensor.Block, data tensor.Reader) error {

@@ -27,6 +27,7 @@ const (
 type Budget struct {
 	workers, block int
 	store          int
+	jobs           int           // that share the process with this one, itself included
 	scratch        *atomic.Int64 // bytes still free, shared by all jobs
 }
 
@@ -49,6 +50,7 @@ func (b Budget) Share(jobs int) Budget {
 	b.workers = b.Workers() / jobs
 	b.block = min(b.BlockBytes(), maxWorkers*blockBytes/jobs)
 	b.store /= jobs
+	b.jobs = max(b.jobs, 1) * jobs
 	return b
 }
 
@@ -63,7 +65,10 @@ func (b Budget) BlockBytes() int { return cmp.Or(b.block, blockBytes) }
 func (b Budget) TransposeBytes() int { return 16 * b.BlockBytes() / b.Workers() }
 
 // LaneBytes is what a worker may hold of whole lanes, as a median needs them.
-func (b Budget) LaneBytes() int { return 24 * b.BlockBytes() / max(b.Workers(), 2) }
+func (b Budget) LaneBytes() int {
+	sharers := b.Workers() * max(b.jobs, 1) // past maxWorkers, the blocks get smaller instead
+	return 24 * b.BlockBytes() / min(max(sharers, 2), maxWorkers)
+}
 
 // StoreBytes is the most scratch memory that can be taken at once.
 func (b Budget) StoreBytes() int { return b.store }

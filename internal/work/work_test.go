@@ -21,7 +21,7 @@ func TestBudgetsLeaveRoomWithin64MiB(t *testing.T) {
 		}
 		for jobs := 1; jobs <= MaxJobs; jobs++ {
 			b := whole.Share(jobs)
-			if held := jobs * b.Workers() * (b.LaneBytes() + 4*b.BlockBytes()); held > 32<<20 {
+			if held := jobs * b.Workers() * (b.LaneBytes() + 4*b.BlockBytes()); held > 24<<20 {
 				t.Errorf("%d jobs on %d cores hold %d bytes", jobs, cores, held)
 			}
 		}

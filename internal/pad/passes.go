@@ -1,0 +1,290 @@
+package pad
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"example.com/tpad.git/internal/buffer"
+	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/tensor"
+)
+
+// This file finds the median of lanes that are too long to hold. Each pass over them
+// counts how many cells fall in each of many ranges, and keeps the range that holds the
+// middle. Once the cells in it are few, one more pass collects them.
+
+// lanesPerPass is how many neighbouring lanes share the passes.
+const lanesPerPass = 256
+
+// A key is a number as an unsigned integer that sorts in the same order.
+type key = uint64
+
+const signBit = 1 << 63
+
+func keyOf(v float64) key {
+	b := math.Float64bits(v + 0) // the sum turns -0 into +0
+	// A positive number gets its sign bit set, and a negative one has all its bits flipped.
+	allOnesIfNegative := uint64(int64(b) >> 63)
+	return b ^ (allOnesIfNegative | signBit)
+}
+
+func valueOf(k key) float64 {
+	if k >= signBit {
+		return math.Float64frombits(k - signBit)
+	}
+	return math.Float64frombits(^k)
+}
+
+// A search looks for the key of one rank in one lane.
+type search struct {
+	low, high  key // the candidates lie in this range
+	candidates int
+	rank       int // among the candidates; once found, among the keys that equal it
+
+	// What this pass has seen. The slots hold the candidates if they fit, and otherwise counts.
+	slots           []uint64
+	collected       int
+	least, greatest key // of the candidates
+	below           key // the greatest key under low
+
+	done            bool
+	found, previous key // previous has the rank before, if there is one
+}
+
+func (s *search) collects() bool { return s.candidates <= len(s.slots) }
+
+// shift is how many low bits of a key do not matter to the count that it adds to.
+func (s *search) shift() int {
+	const mostCounts = 1 << 16 // more would not stay in the cache
+	countBits := bits.Len(uint(min(len(s.slots), mostCounts))) - 1
+	return max(0, bits.Len64(s.high-s.low)-countBits)
+}
+
+func (s *search) counts() []uint64 { return s.slots[:(s.high-s.low)>>s.shift()+1] }
+
+func (s *search) startPass() {
+	s.collected, s.least, s.greatest, s.below = 0, math.MaxUint64, 0, 0
+	clear(s.counts())
+}
+
+func (s *search) see(keys []key) {
+	low, span, shift, collects := s.low, s.high-s.low, s.shift(), s.collects()
+	least, greatest, below := s.least, s.greatest, s.below
+	for _, k := range keys {
+		offset := k - low // a key under low wraps round to a large offset
+		if offset > span {
+			below = max(below, k*key(oneIf(k < low)))
+			continue
+		}
+		least, greatest = min(least, k), max(greatest, k)
+		if !collects {
+			s.slots[offset>>shift]++
+		} else if s.collected < len(s.slots) { // there are more only if the file is changing
+			s.slots[s.collected] = k
+			s.collected++
+		}
+	}
+	s.least, s.greatest, s.below = least, greatest, below
+}
+
+func (s *search) endPass() {
+	switch {
+	case s.least >= s.greatest || s.collects() && s.rank >= s.collected:
+		s.finish(s.least, s.least)
+	case s.collects():
+		sorted := s.slots[:s.collected]
+		selectNth(sorted, s.rank)
+		lesser := sorted[:s.rank]
+		s.finish(sorted[s.rank], greatestOf(lesser))
+		for _, k := range lesser {
+			s.rank -= oneIf(k < s.found)
+		}
+	default:
+		s.narrow()
+	}
+}
+
+func greatestOf(keys []key) key {
+	if len(keys) == 0 {
+		return 0
+	}
+	return slices.Max(keys)
+}
+
+func (s *search) finish(found, previous key) {
+	s.done, s.found, s.previous = true, found, previous
+	if s.rank == 0 {
+		s.previous = s.below
+	}
+}
+
+// narrow keeps the one range of this pass that holds the rank.
+func (s *search) narrow() {
+	shift := s.shift()
+	for i, count := range s.counts() {
+		if s.rank < int(count) {
+			start := s.low + key(i)<<shift
+			width := min(key(1)<<shift-1, s.greatest-start)
+			s.low, s.high, s.candidates = max(start, s.least), start+width, int(count)
+			return
+		}
+		s.rank -= int(count)
+	}
+	s.finish(s.greatest, s.greatest) // the file is changing, which is reported when it is closed
+}
+
+// A keyFunc appends to keys those of some cells of a lane, which are given as floats.
+type keyFunc func(keys []key, lane int, cells []float64) []key
+
+// runSearches makes passes over the sample until the search in every lane is done.
+func (s sample) runSearches(searches []search, keysOf keyFunc) error {
+	const fewestSlots = 16
+	perLane := max(s.scope.Budget().LaneBytes()/8/len(searches), fewestSlots)
+	slots, memory := buffer.BorrowOf[uint64](perLane * len(searches))
+	defer memory.Release()
+	keys, keyMemory := buffer.BorrowOf[key](s.rowsAtOnce())
+	defer keyMemory.Release()
+	for i := range searches {
+		searches[i].slots, searches[i].high = slots[i*perLane:][:perLane], math.MaxUint64
+	}
+	eachUndone := func(do func(*search)) (found bool) {
+		for i := range searches {
+			if !searches[i].done {
+				do(&searches[i])
+				found = true
+			}
+		}
+		return found
+	}
+	for eachUndone((*search).startPass) {
+		err := s.scanLanes(func(lane int, cells []float64) {
+			if !searches[lane].done {
+				searches[lane].see(keysOf(keys[:0], lane, cells))
+			}
+		})
+		if err != nil {
+			return err
+		}
+		eachUndone((*search).endPass)
+	}
+	return nil
+}
+
+// scanLanes hands use all the cells of each lane in order, some at a time.
+func (s sample) scanLanes(use func(lane int, cells []float64)) error {
+	floats := s.floatsPerCell()
+	return s.scan(func(items []byte, _, count int) {
+		asFloats(items, s.dtype, func(values []float64) {
+			if s.rowLength > 1 {
+				byLane := tensor.NewBlock(tensor.Whole(tensor.Shape{s.slabCount, s.rowLength, count}), tensor.C, 8*floats)
+				defer byLane.Release()
+				tensor.Copy(byLane.View, rowsByLane(s, values, count))
+				values = buffer.Cast[float64](byLane.Bytes())
+			}
+			for lane := range s.laneCount() {
+				use(lane, values[lane*count*floats:][:count*floats])
+			}
+		})
+	})
+}
+
+func (s sample) newSearches(rank int) []search {
+	return slices.Repeat([]search{{candidates: s.count, rank: rank}}, s.laneCount())
+}
+
+func (s sample) realMediansInPasses(results []byte) error {
+	searches, hasNaN := s.newSearches(s.count/2), make([]bool, s.laneCount())
+	err := s.runSearches(searches, func(keys []key, lane int, cells []float64) []key {
+		keys = keys[:len(cells)]
+		for i, v := range cells {
+			keys[i] = keyOf(v)
+			if math.IsNaN(v) {
+				hasNaN[lane] = true
+			}
+		}
+		return keys
+	})
+	middle, sums := s.middle(), make([]float64, s.laneCount())
+	for lane, search := range searches {
+		switch high := valueOf(search.found); {
+		case hasNaN[lane]:
+			sums[lane] = math.NaN()
+		case middle.count == 1:
+			sums[lane] = middle.sum(high, high)
+		default:
+			sums[lane] = middle.sum(valueOf(search.previous), high)
+		}
+	}
+	storeMeans(results, sums, middle.count, s.dtype)
+	return err
+}
+
+func (s sample) complexMediansInPasses(results []byte) error {
+	lows, err := s.complexOfRank((s.count - 1) / 2)
+	if err != nil {
+		return err
+	}
+	highs := lows
+	middle := s.middle()
+	if middle.count == 2 {
+		highs, err = s.complexOfRank(s.count / 2)
+		if err != nil {
+			return err
+		}
+	}
+	var sums []float64
+	for lane, low := range lows {
+		sums = append(sums, middle.sum(low[0], highs[lane][0]), middle.sum(low[1], highs[lane][1]))
+	}
+	storeMeans(results, sums, middle.count, s.dtype)
+	if s.dtype.IsShortFloat() {
+		return keepFirstNaNs(s, buffer.Cast[[2]float32](results))
+	}
+	return keepFirstNaNs(s, buffer.Cast[[2]float64](results))
+}
+
+// complexOfRank finds the cell of a rank in each lane: first its real part, and then
+// its imaginary part among the cells that have that real part.
+func (s sample) complexOfRank(rank int) ([][2]float64, error) {
+	byReal := s.newSearches(rank)
+	err := s.runSearches(byReal, func(keys []key, _ int, cells []float64) []key {
+		for z := range slices.Chunk(cells, 2) {
+			keys = append(keys, keyOf(z[0]))
+		}
+		return keys
+	})
+	if err != nil {
+		return nil, err
+	}
+	byImaginary := s.newSearches(0)
+	for lane := range byImaginary {
+		byImaginary[lane].rank = byReal[lane].rank
+	}
+	err = s.runSearches(byImaginary, func(keys []key, lane int, cells []float64) []key {
+		for z := range slices.Chunk(cells, 2) {
+			if keyOf(z[0]) == byReal[lane].found {
+				keys = append(keys, keyOf(z[1]))
+			}
+		}
+		return keys
+	})
+	found := make([][2]float64, s.laneCount())
+	for lane := range found {
+		found[lane] = [2]float64{valueOf(byReal[lane].found), valueOf(byImaginary[lane].found)}
+	}
+	return found, err
+}
+
+// keepFirstNaNs makes the result of each lane that has a NaN the first such cell.
+func keepFirstNaNs[F dtype.Real](s sample, results [][2]F) error {
+	replaced := make([]bool, len(results))
+	return s.scan(func(items []byte, _, count int) {
+		for i, z := range buffer.Cast[[2]F](items) {
+			lane := i/(count*s.rowLength)*s.rowLength + i%s.rowLength
+			if hasNaN(z) && !replaced[lane] {
+				results[lane], replaced[lane] = z, true
+			}
+		}
+	})
+}
