@@ -58,7 +58,7 @@ type compareCommand struct {
 	*app
 	flags         *pflag.FlagSet
 	job           job.Compare
-	listed        int // mismatches
+	listed        int // how many mismatches to list
 	json          bool
 	png, fixtures string
 }
@@ -78,7 +78,7 @@ func (c *compareCommand) parse() error {
 		p.Fail(fmt.Errorf("--max-report %d: it cannot be negative", c.listed))
 	}
 	c.listed = min(c.listed, compare.MaxListed)
-	c.job.MaxReport = max(c.listed, 1) // JSON always has the first
+	c.job.MaxReport = c.listed
 	c.job.Border = option.Table(p, "border", table.Entry.Length)
 	return p.Err()
 }
@@ -136,7 +136,7 @@ func (c *compareCommand) compareFixtures(scope *work.Scope) error {
 	return set.Check(scope, c.job)
 }
 
-// checkPNG refuses a picture that would replace an input, in a folder or not.
+// checkPNG refuses a picture that would replace an input, or a file in an input folder.
 func (c *compareCommand) checkPNG(inputs []string) error {
 	if c.png == "" {
 		return nil
@@ -150,7 +150,7 @@ func (c *compareCommand) draw(scope *work.Scope, pair compare.Pair, differing in
 		c.console.warn("--png shows only " + pair.Name + ", the first whose values differ")
 	}
 	heat := pair.Heat
-	if pair.Reason == "" {
+	if pair.Equal() {
 		heat = compare.NewHeat(pair.Got.Shape)
 	}
 	if heat == nil {

@@ -13,19 +13,20 @@ type reporter struct {
 	console *console
 	json    bool
 	listed  int  // mismatches to list
-	many    bool // even if only one pair comes
+	many    bool // report briefly; set beforehand for folders, or by a second pair
 
 	pairs, differing int
-	first            compare.Pair // held until it is known to be alone or not
+	first            compare.Pair // held back, since a second pair would change how it is printed
 	drawn            compare.Pair // for --png: the first whose values differ, or else the first
 }
 
 func (r *reporter) add(p compare.Pair) {
 	r.pairs++
-	if p.Reason != "" {
+	if !p.Equal() {
 		r.differing++
 	}
-	if r.pairs == 1 || p.Reason == compare.Values && r.drawn.Reason != compare.Values {
+	firstToDifferInValues := p.Reason == compare.Values && r.drawn.Reason != compare.Values
+	if r.pairs == 1 || firstToDifferInValues {
 		r.drawn = p
 	}
 	switch {
@@ -51,7 +52,7 @@ func (r *reporter) printJSON(p compare.Pair) {
 }
 
 func (r *reporter) printBrief(p compare.Pair) {
-	if p.Reason != "" && !r.console.quiet {
+	if !p.Equal() && !r.console.quiet {
 		r.console.print(r.console.out.Brief(p))
 	}
 }

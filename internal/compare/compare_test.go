@@ -61,7 +61,8 @@ func stored(r *rand.Rand, kind string, shape tensor.Shape, cells []uint64) tenso
 	layout, data := tensor.Packed(shape, m.Order, size), make([]byte, m.Bytes())
 	for i, bits := range cells {
 		item := data[layout.Box([]int{i / shape[1], i % shape[1]}, nil).Offset:][:size]
-		if copy(item, binary.LittleEndian.AppendUint64(nil, bits)); m.DType.BigEndian {
+		copy(item, binary.LittleEndian.AppendUint64(nil, bits))
+		if m.DType.BigEndian {
 			slices.Reverse(item)
 		}
 	}
@@ -93,7 +94,8 @@ func TestVerdictsAgainstExactArithmetic(t *testing.T) {
 		maxAbs, maxULP, measurable, inBorder, rarity := new(big.Rat), new(big.Int), true, 0, 1+r.IntN(60)
 		for i := range got {
 			want[i] = randomBits(r, wantKind)
-			if got[i] = want[i] + uint64(r.IntN(2)*r.IntN(3)); gotKind != wantKind || r.IntN(rarity) == 0 {
+			got[i] = want[i] + uint64(r.IntN(2)*r.IntN(3))
+			if gotKind != wantKind || r.IntN(rarity) == 0 {
 				got[i] = randomBits(r, gotKind)
 			}
 			g, w := decode(gotKind, got[i]), decode(wantKind, want[i])
@@ -113,7 +115,8 @@ func TestVerdictsAgainstExactArithmetic(t *testing.T) {
 				}
 			}
 			if !pass {
-				if bad = append(bad, []int{i / shape[1], i % shape[1]}); i < shape[1] || i%shape[1] >= shape[1]-2 {
+				bad = append(bad, []int{i / shape[1], i % shape[1]})
+				if i < shape[1] || i%shape[1] >= shape[1]-2 {
 					inBorder++
 				}
 			}
@@ -124,7 +127,7 @@ func TestVerdictsAgainstExactArithmetic(t *testing.T) {
 		scope := work.NewScope(t.Context(), work.NewBudget(1+r.IntN(3), 32<<r.IntN(9), 0))
 		result, err := Arrays(scope, a, b, opt)
 		sameFirst := slices.EqualFunc(result.First, bad[:min(5, len(bad))], func(m Mismatch, index []int) bool { return slices.Equal(m.Index, index) })
-		if err != nil || result.Mismatched != len(bad) || !sameFirst || result.InBorder != inBorder || (result.Reason == "") != (bad == nil) {
+		if err != nil || result.Mismatched != len(bad) || !sameFirst || result.InBorder != inBorder || result.Equal() != (bad == nil) {
 			t.Fatalf("seed %d: %s against %s: found %+v (%v), but these differ: %v", seed, gotKind, wantKind, result, err, bad)
 		}
 		if wantAbs, _ := maxAbs.Float64(); measurable && result.MaxAbs.High != wantAbs && math.Abs(result.MaxAbs.High/wantAbs-1) > 1e-15 {

@@ -13,12 +13,24 @@ type Distance struct{ High, Low float64 }
 
 // exceeds orders distances by size, with NaN above all.
 func (d Distance) exceeds(other Distance) bool {
-	return d.High > other.High || d.High == other.High && d.Low > other.Low || math.IsNaN(d.High) && !math.IsNaN(other.High)
+	if d.High == other.High {
+		return d.Low > other.Low
+	}
+	return d.High > other.High || math.IsNaN(d.High) && !math.IsNaN(other.High)
 }
 
-// String spells the distance so that ParseTolerance reads back no less, and a whole one exactly.
+// IsWhole reports whether the distance is a whole number, small enough to be the
+// difference of two integers.
+func (d Distance) IsWhole() bool {
+	const beyondIntegers = 1 << 66
+	return d.High == math.Floor(d.High) && d.High < beyondIntegers
+}
+
+// String spells the distance. ParseTolerance never reads the text back as less, and
+// reads a whole distance back exactly.
 func (d Distance) String() string {
-	if !(d.High >= 1e15 && d.High < 1<<66) || d.High != math.Floor(d.High) {
+	const spelledInFullBelow = 1e15
+	if !d.IsWhole() || d.High < spelledInFullBelow {
 		return dtype.SpellFloat(d.High)
 	}
 	return exactly(d.High, d.Low).FloatString(0)
@@ -28,7 +40,8 @@ func (d Distance) String() string {
 // otherwise rounded.
 func distanceBetween(got, want dtype.Number, integers bool) Distance {
 	if !integers {
-		return Distance{High: magnitude(dtype.Number{Re: got.Re - want.Re + (got.Low - want.Low), Im: got.Im - want.Im})}
+		difference := dtype.Number{Re: got.Re - want.Re + (got.Low - want.Low), Im: got.Im - want.Im}
+		return Distance{High: magnitude(difference)}
 	}
 	high, low := twoSum(got.Re, -want.Re)
 	high, low = twoSum(high, low+(got.Low-want.Low))
@@ -62,11 +75,15 @@ func (e *expansion) add(values ...float64) {
 		}
 		kept := 0
 		for _, term := range e.terms[:e.count] {
-			if v, term = twoSum(v, term); term != 0 {
-				e.terms[kept], kept = term, kept+1
+			v, term = twoSum(v, term)
+			if term != 0 {
+				e.terms[kept] = term
+				kept++
 			}
 		}
-		if e.terms[kept], e.count = v, kept; v != 0 {
+		e.count = kept
+		if v != 0 {
+			e.terms[kept] = v
 			e.count++
 		}
 	}
@@ -80,22 +97,33 @@ func (e *expansion) roundedUp() float64 {
 	for _, term := range e.terms[:e.count] {
 		sum += term
 	}
-	for sum = math.Nextafter(sum, math.Inf(-1)); ; sum = math.Nextafter(sum, math.Inf(1)) {
+	sum = math.Nextafter(sum, math.Inf(-1)) // the rounded sum may be a step too high
+	for {
 		rest := *e
-		if rest.add(-sum); !rest.positive() {
+		rest.add(-sum)
+		if !rest.positive() {
 			return sum
 		}
+		sum = math.Nextafter(sum, math.Inf(1))
 	}
 }
+
+// Beyond these sizes, sums and products of floats may not be exact.
+const (
+	nearUnderflow = 1e-280
+	nearOverflow  = 1e300
+)
 
 // excess is |got - want| - rtol * |want|, exactly. It fails where that needs a square
 // root, or comes near the ends of float64's range.
 func excess(got, want dtype.Number, rtol Distance) (e expansion, ok bool) {
 	size := want
-	if got.Im != want.Im && got.Re == want.Re && got.Low == want.Low {
+	onlyImaginaryDiffers := got.Im != want.Im && got.Re == want.Re && got.Low == want.Low
+	if onlyImaginaryDiffers {
 		got, want = dtype.Number{Re: got.Im}, dtype.Number{Re: want.Im}
 	}
-	if got.Im != want.Im || size.Im != 0 && rtol.High != 0 || math.Abs(got.Re)+math.Abs(want.Re) > 1e300 {
+	needsRoot := got.Im != want.Im || size.Im != 0 && rtol.High != 0
+	if needsRoot || math.Abs(got.Re)+math.Abs(want.Re) > nearOverflow {
 		return e, false
 	}
 	if got.Re < want.Re || got.Re == want.Re && got.Low < want.Low {
@@ -109,15 +137,17 @@ func excess(got, want dtype.Number, rtol Distance) (e expansion, ok bool) {
 			}
 			part *= -math.Copysign(1, size.Re)
 			product := float64(factor * part)
-			if math.Abs(product) < 1e-280 || math.Abs(product) > 1e300 {
+			if math.Abs(product) < nearUnderflow || math.Abs(product) > nearOverflow {
 				return e, false
 			}
-			e.add(product, math.FMA(factor, part, -product))
+			lost := math.FMA(factor, part, -product)
+			e.add(product, lost)
 		}
 	}
 	return e, true
 }
 
+// exactly adds floats with no rounding.
 func exactly(terms ...float64) *big.Rat {
 	sum := new(big.Rat)
 	for _, term := range terms {
@@ -128,8 +158,9 @@ func exactly(terms ...float64) *big.Rat {
 	return sum
 }
 
-// withinByFractions is the slow way, for all numbers. It squares twice to be rid of the
-// roots in magnitudes: D <= a + rW if D² - a² - r²W² is negative, or its square is at most 4a²r²W².
+// withinByFractions decides D <= a + rW for any finite numbers, slowly. D is |got - want|,
+// W is |want|, and a and r are the tolerances. D and W are square roots, so both sides
+// are squared, which gives D² - a² - r²W² <= 2arW. A positive left side is squared again.
 func withinByFractions(got, want dtype.Number, atol, rtol Distance) bool {
 	squares := func(terms ...*big.Rat) *big.Rat {
 		sum := new(big.Rat)
@@ -138,10 +169,18 @@ func withinByFractions(got, want dtype.Number, atol, rtol Distance) bool {
 		}
 		return sum
 	}
-	over := squares(exactly(got.Re, got.Low, -want.Re, -want.Low), exactly(got.Im, -want.Im))
-	absolute, relative := squares(exactly(atol.High, atol.Low)), squares(exactly(want.Re, want.Low), exactly(want.Im))
-	relative.Mul(relative, squares(exactly(rtol.High, rtol.Low)))
-	over.Sub(over.Sub(over, absolute), relative)
-	cross := absolute.Mul(absolute, relative.Mul(relative, big.NewRat(4, 1)))
-	return over.Sign() <= 0 || squares(over).Cmp(cross) <= 0
+	distance2 := squares(exactly(got.Re, got.Low, -want.Re, -want.Low), exactly(got.Im, -want.Im))
+	want2 := squares(exactly(want.Re, want.Low), exactly(want.Im))
+	absolute2 := squares(exactly(atol.High, atol.Low))
+	relative2 := squares(exactly(rtol.High, rtol.Low))
+	relative2.Mul(relative2, want2)
+
+	left := new(big.Rat).Sub(distance2, absolute2)
+	left.Sub(left, relative2)
+	if left.Sign() <= 0 {
+		return true
+	}
+	right2 := new(big.Rat).Mul(absolute2, relative2)
+	right2.Mul(right2, big.NewRat(4, 1))
+	return squares(left).Cmp(right2) <= 0
 }

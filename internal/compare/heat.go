@@ -23,33 +23,48 @@ type Heat struct {
 
 // NewHeat returns an empty map of the last two axes that look like directions in space.
 func NewHeat(shape tensor.Shape) *Heat {
-	h := &Heat{Axes: [2]int{-1, -1}, Size: [2]int{1, 1}, Per: [2]int{1, 1}}
-	for _, longerThan := range []int{channels, 1, -1} {
-		found := [2]int{-1, -1}
-		for axis, n := range shape {
-			if n > longerThan {
-				found = [2]int{found[1], axis}
-			}
-		}
-		if h.Axes = found; found[0] >= 0 {
-			break
-		}
-	}
+	h := &Heat{Axes: heatAxes(shape), Size: [2]int{1, 1}, Per: [2]int{1, 1}}
 	for i, axis := range h.Axes {
 		if axis >= 0 && shape[axis] > 0 {
-			h.Per[i] = 1 << bits.Len(uint(shape[axis]-1)/maxHeatSide) // so that add need not divide
-			h.Size[i] = (shape[axis]-1)/h.Per[i] + 1
+			// A power of two, so that add can shift instead of dividing.
+			h.Per[i] = powerOfTwoAtLeast(tensor.CeilDiv(shape[axis], maxHeatSide))
+			h.Size[i] = tensor.CeilDiv(shape[axis], h.Per[i])
 		}
 	}
 	h.Cells = make([]float32, h.Size[0]*h.Size[1])
 	return h
 }
 
+func powerOfTwoAtLeast(n int) int { return 1 << bits.Len(uint(n-1)) }
+
+// heatAxes picks the last two axes that are too long for channels. Failing that it
+// picks the last two longer than one cell, and then any.
+func heatAxes(shape tensor.Shape) [2]int {
+	var axes [2]int
+	for _, shortest := range []int{maxChannels + 1, 2, 0} {
+		axes = [2]int{-1, -1}
+		for axis, n := range shape {
+			if n >= shortest {
+				axes = [2]int{axes[1], axis}
+			}
+		}
+		if axes[0] >= 0 {
+			break
+		}
+	}
+	return axes
+}
+
+// Finite errors are kept within this range, so that as float32s none is 0 or +Inf.
+const leastHeat, mostHeat = 1e-37, 1e38
+
 func (h *Heat) add(index []int, err float64) {
 	bin := 0
 	for i := range h.Axes {
-		if bin *= h.Size[i]; h.Axes[i] >= 0 {
-			bin += index[h.Axes[i]] >> bits.TrailingZeros(uint(h.Per[i]))
+		bin *= h.Size[i]
+		if h.Axes[i] >= 0 {
+			log2Per := bits.TrailingZeros(uint(h.Per[i]))
+			bin += index[h.Axes[i]] >> log2Per
 		}
 	}
 	if err < float64(h.Cells[bin]) {
@@ -57,12 +72,12 @@ func (h *Heat) add(index []int, err float64) {
 	}
 	heat := float32(err)
 	switch {
-	case err < 1e-37:
-		heat = 1e-37
-	case !(err <= math.MaxFloat64):
+	case err < leastHeat:
+		heat = leastHeat
+	case math.IsNaN(err) || err > math.MaxFloat64:
 		heat = float32(math.Inf(1))
-	case err > 1e38:
-		heat = 1e38
+	case err > mostHeat:
+		heat = mostHeat
 	}
 	if heat > h.Cells[bin] {
 		h.Cells[bin] = heat
@@ -74,13 +89,15 @@ func (h *Heat) Shrink(most [2]int) *Heat {
 	small := &Heat{Axes: h.Axes}
 	var by [2]int
 	for i, n := range h.Size {
-		by[i] = (n-1)/most[i] + 1
-		small.Size[i], small.Per[i] = (n-1)/by[i]+1, h.Per[i]*by[i]
+		by[i] = tensor.CeilDiv(n, most[i])
+		small.Size[i] = tensor.CeilDiv(n, by[i])
+		small.Per[i] = h.Per[i] * by[i]
 	}
 	small.Cells = make([]float32, small.Size[0]*small.Size[1])
 	for i, v := range h.Cells {
-		bin := &small.Cells[i/h.Size[1]/by[0]*small.Size[1]+i%h.Size[1]/by[1]]
-		*bin = max(*bin, v)
+		row, column := i/h.Size[1], i%h.Size[1]
+		bin := row/by[0]*small.Size[1] + column/by[1]
+		small.Cells[bin] = max(small.Cells[bin], v)
 	}
 	return small
 }

@@ -21,8 +21,10 @@ func MissingPair(name string, onlyGot bool) Pair {
 	return Pair{Name: name, OnlyGot: onlyGot, Result: Result{Reason: Missing}}
 }
 
-// A Result is what comparing two arrays found.
+// A Result is what comparing two arrays found. The zero Result is no verdict: it is
+// not Equal, and has no Reason.
 type Result struct {
+	equal      bool // set only by Arrays, once every cell has passed
 	Reason     Reason
 	Compared   int
 	Mismatched int
@@ -37,11 +39,14 @@ type Result struct {
 	Heat        *Heat
 }
 
+// Equal reports whether a comparison ran to its end and found no difference.
+func (r Result) Equal() bool { return r.equal }
+
 // Errors are the greatest errors over all cells, passing ones too.
 type Errors struct {
 	MaxAbs Distance // NaN if some mismatch has no size, as for NaN or text
-	MaxRel float64  // these two cover finite numbers only
-	MaxULP uint64
+	MaxRel float64  // over finite numbers only
+	MaxULP uint64   // likewise
 	// PassingAtol is the least atol that would pass, or +Inf if none would.
 	PassingAtol Distance
 }
@@ -84,7 +89,18 @@ func (e *Errors) merge(other Errors) {
 
 // beatenBy reports whether a mismatch is worse than m, or as bad and earlier.
 func (m *Mismatch) beatenBy(err Distance, index []int) bool {
-	return !m.Error.exceeds(err) && (err.exceeds(m.Error) || slices.Compare(index, m.Index) < 0)
+	if m.Error.exceeds(err) {
+		return false
+	}
+	return err.exceeds(m.Error) || slices.Compare(index, m.Index) < 0
+}
+
+// beginMismatches prepares the result for its first mismatch.
+func (r *Result) beginMismatches(index []int, shape tensor.Shape) {
+	r.Least = slices.Clone(index)
+	r.Most = slices.Clone(index)
+	r.Heat = NewHeat(shape)
+	r.Worst.Error = passed
 }
 
 // keepFirst sorts the listed mismatches and drops all but the first n.
@@ -101,7 +117,8 @@ func (r *Result) merge(other *Result) {
 		r.Errors.merge(errors)
 		return
 	}
-	if r.Errors.merge(other.Errors); other.Mismatched == 0 {
+	r.Errors.merge(other.Errors)
+	if other.Mismatched == 0 {
 		return
 	}
 	r.Mismatched += other.Mismatched
@@ -124,20 +141,24 @@ func (r *Result) enclose(index []int) {
 	}
 }
 
-// channels is the most cells that an axis has if it is not a direction in space.
-const channels = 4
+// maxChannels is the longest axis that is taken for channels, such as RGBA, rather
+// than for a direction in space.
+const maxChannels = 4
 
-// Rim is how thick a frame round the array holds every mismatch, or 0 if that
-// would leave too little inside to be worth saying. Axes of a few channels have no frame.
+// Rim is the width of the thinnest frame round the array that holds every mismatch.
+// It is 0 if the frame covers most of the array. Channel axes have no frame.
 func (r *Result) Rim(shape tensor.Shape) int {
-	inside, framed := 1.0, false
+	width := r.deepest + 1
+	inside := 1.0 // the fraction of the cells that the frame surrounds
+	framed := false
 	for _, n := range shape {
-		if n > channels {
-			inside, framed = inside*float64(max(0, n-2*(r.deepest+1)))/float64(n), true
+		if n > maxChannels {
+			inside = inside * float64(max(0, n-2*width)) / float64(n)
+			framed = true
 		}
 	}
 	if !framed || inside < 0.25 {
 		return 0
 	}
-	return r.deepest + 1
+	return width
 }

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"bytes"
 	"encoding/hex"
 	"fmt"
 
@@ -10,8 +9,8 @@ import (
 	"example.com/tpad.git/internal/words"
 )
 
-// spell formats two items that differ. Where their usual spellings would be the
-// same, it says more, or gives the part that differs.
+// spell formats two items that differ. If their usual spellings are the same or very
+// long, it gives only the first value in them that differs.
 func (w *worker) spell(got, want []byte) (gotText, wantText string) {
 	gotText, wantText = w.got.DType.Spell(got), w.want.DType.Spell(want)
 	const longest = 1000
@@ -19,9 +18,12 @@ func (w *worker) spell(got, want []byte) (gotText, wantText string) {
 		return gotText, wantText
 	}
 	for _, f := range w.fields {
-		g, x := extract(f.got, got, 1), extract(f.want, want, 1)
+		gotValues, wantValues := extract(f.got, got, 1), extract(f.want, want, 1)
 		for i := range f.got.Count() {
-			if a, b, differ := spellValues(&f, g.Bytes()[i*f.got.Type.Size:][:f.got.Type.Size], x.Bytes()[i*f.want.Type.Size:][:f.want.Type.Size]); differ {
+			gotValue := itemRange(gotValues.Bytes(), f.got.Type.Size, i, 1)
+			wantValue := itemRange(wantValues.Bytes(), f.want.Type.Size, i, 1)
+			a, b, differ := spellValues(&f, gotValue, wantValue)
+			if differ {
 				return valueName(f.got, i) + a, valueName(f.got, i) + b
 			}
 		}
@@ -29,6 +31,7 @@ func (w *worker) spell(got, want []byte) (gotText, wantText string) {
 	return fmt.Sprintf("%.*s", longest, gotText), fmt.Sprintf("%.*s", longest, wantText) // NaNs, under --nan-differs
 }
 
+// valueName labels value number i of a record's leaf.
 func valueName(leaf dtype.Leaf, i int) string {
 	switch {
 	case leaf.Name == "":
@@ -36,7 +39,8 @@ func valueName(leaf dtype.Leaf, i int) string {
 	case len(leaf.Shape) == 0:
 		return fmt.Sprintf("%q=", leaf.Name)
 	}
-	return fmt.Sprintf("%q[%s]=", leaf.Name, words.Ints(tensor.Consecutive(tensor.Whole(leaf.Shape), tensor.C, 1).At(i).Start, ", "))
+	index := tensor.Consecutive(tensor.Whole(leaf.Shape), tensor.C, 1).At(i).Start
+	return fmt.Sprintf("%q[%s]=", leaf.Name, words.Ints(index, ", "))
 }
 
 // spellValues tells two native values apart, if they differ at all.
@@ -46,11 +50,13 @@ func spellValues(f *field, got, want []byte) (gotText, wantText string, differ b
 	case a.IsNumber() && !f.sameType:
 		gotText, wantText = a.SpellExactly(got), b.SpellExactly(want)
 		return gotText, wantText, gotText != wantText
-	case bytes.Equal(bytes.TrimRight(got, "\x00"), bytes.TrimRight(want, "\x00")):
+	case equalButForTrailingZeros(got, want):
 		return "", "", false
 	case a.IsNumber() || a.IsTime():
-		if gotText, wantText = a.Spell(got), b.Spell(want); gotText == wantText {
-			gotText, wantText = gotText+" (bytes "+hex.EncodeToString(got)+")", wantText+" (bytes "+hex.EncodeToString(want)+")"
+		gotText, wantText = a.Spell(got), b.Spell(want)
+		if gotText == wantText {
+			gotText += " (bytes " + hex.EncodeToString(got) + ")"
+			wantText += " (bytes " + hex.EncodeToString(want) + ")"
 		}
 		return gotText, wantText, true
 	}
@@ -58,9 +64,10 @@ func spellValues(f *field, got, want []byte) (gotText, wantText string, differ b
 	for from < min(len(got), len(want)) && got[from] == want[from] {
 		from++
 	}
-	from &^= 3 // a whole character
+	const characterBytes, excerptBytes = 4, 32
+	from -= from % characterBytes
 	excerpt := func(d dtype.Type, item []byte) string {
-		item = item[from:min(from+32, len(item))]
+		item = item[from:min(from+excerptBytes, len(item))]
 		d.Size = len(item)
 		return fmt.Sprintf("%s from byte %d", d.Spell(item), from)
 	}

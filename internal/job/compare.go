@@ -32,13 +32,14 @@ type Compare struct {
 // Run compares two files or two folders. In folders and archives it goes on after a
 // bad file or member.
 func (c *Compare) Run(scope *work.Scope, got, want string) error {
-	switch gotIsFolder, wantIsFolder := input.IsFolder(got), input.IsFolder(want); {
+	gotIsFolder, wantIsFolder := input.IsFolder(got), input.IsFolder(want)
+	switch {
 	case gotIsFolder && wantIsFolder:
 		return c.folders(scope, got, want)
 	case gotIsFolder && input.Stat(want) != nil, wantIsFolder && input.Stat(got) != nil:
 		return fmt.Errorf("%s and %s: one is a folder and the other is not", got, want)
 	case gotIsFolder:
-		_, err := c.Opener.Open(scope, want) // it is not there, and this says why
+		_, err := c.Opener.Open(scope, want) // want does not exist; opening it gives the usual error
 		return err
 	}
 	return c.Files(scope, got, got, want)
@@ -50,7 +51,7 @@ type match struct {
 	inGot, inWant bool
 }
 
-// matchNames joins two lists of names, in order.
+// matchNames merges two lists of names into one sorted list.
 func matchNames(got, want []string) []match {
 	slices.Sort(got)
 	slices.Sort(want)
@@ -181,7 +182,8 @@ func (c *Compare) sequences(scope *work.Scope, name string, gotInput, wantInput 
 		if err := want.advance(); err != nil {
 			return err
 		}
-		pair.Name = input.Numbered(name, i, got.array == nil && want.array == nil)
+		isLast := got.array == nil && want.array == nil
+		pair.Name = input.Numbered(name, i, isLast)
 		c.Report(pair)
 	}
 	return nil
@@ -200,11 +202,11 @@ func (c *Compare) pair(scope *work.Scope, gotArray, want *input.Array) (compare.
 			return compare.Pair{}, err
 		}
 		got, border = padded.Array, padded.Widths
-		got.Order = got.Order.For(got.Shape) // as its file would say
+		got.Order = got.Order.For(got.Shape) // the order that its header would give if it were written
 	}
 	pair := compare.Pair{Got: got.Meta, Want: want.Meta}
 	pair.Reason = c.Rule.Obstacle(pair.Got, pair.Want)
-	if pair.Reason != "" {
+	if pair.Reason != compare.NoReason {
 		return pair, nil
 	}
 	var err error

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	shownWhole = 1000 // cells, as in NumPy
+	shownWhole = 1000 // an array of more cells is abridged, as in NumPy
 	gap        = -1   // stands for the positions that are left out
 	ellipsis   = "..."
 )
@@ -23,7 +23,8 @@ func ends(n, keep int) []int {
 	var positions []int
 	for i := 0; i < n; i++ {
 		if i == keep && n > 2*keep+1 {
-			positions, i = append(positions, gap), n-keep
+			positions = append(positions, gap)
+			i = n - keep
 		}
 		positions = append(positions, i)
 	}
@@ -32,16 +33,26 @@ func ends(n, keep int) []int {
 
 // Grid prints a selection as aligned rows, one plane of its last two axes at a time.
 func (s Style) Grid(sel Selection) (string, error) {
-	shape := sel.shape()
+	shape := sel.cells.Shape
 	if shape.Cells() == 0 {
-		return fmt.Sprintf("no cells: %v %v\n", sel.dtype, shape), nil
+		return fmt.Sprintf("no cells: %v %v\n", sel.cells.DType, shape), nil
 	}
 	keepPlanes, keepRows, keepColumns := shownWhole, shownWhole, shownWhole
 	if shape.Cells() > shownWhole {
 		keepPlanes, keepRows, keepColumns = 2, 5, 5
 	}
-	full := slices.Concat(slices.Repeat([]int{1}, max(0, 2-len(shape))), shape)
-	outer, height, width := shape[:len(full)-2], full[len(full)-2], full[len(full)-1]
+	matrixShape := shape // a scalar or a vector is one row
+	for len(matrixShape) < 2 {
+		matrixShape = slices.Concat(tensor.Shape{1}, matrixShape)
+	}
+	rowAxis := len(matrixShape) - 2
+	outer := matrixShape[:rowAxis]
+	rows := ends(matrixShape[rowAxis], keepRows)
+	columns := ends(matrixShape[rowAxis+1], keepColumns)
+	reader, err := sel.cells.Open(sel.scope, tensor.Access{Order: sel.cells.Order, Random: true})
+	if err != nil {
+		return "", err
+	}
 
 	var out strings.Builder
 	for _, plane := range ends(outer.Cells(), keepPlanes) {
@@ -52,18 +63,19 @@ func (s Style) Grid(sel Selection) (string, error) {
 			out.WriteString(ellipsis + "\n")
 			continue
 		}
-		index := make([]int, len(full))
+		index := make([]int, len(matrixShape))
 		for i := len(outer) - 1; i >= 0; i-- {
-			index[i], plane = plane%outer[i], plane/outer[i]
+			index[i] = plane % outer[i]
+			plane /= outer[i]
 		}
 		if len(outer) > 0 {
 			out.WriteString(s.faint(sel.planeName(index)) + "\n")
 		}
-		rows, err := sel.plane(index, ends(height, keepRows), ends(width, keepColumns))
+		cells, err := sel.readPlane(reader, index, rows, columns)
 		if err != nil {
 			return "", err
 		}
-		out.WriteString(s.align(rows))
+		out.WriteString(s.align(cells))
 	}
 	return out.String(), nil
 }
@@ -71,7 +83,7 @@ func (s Style) Grid(sel Selection) (string, error) {
 // planeName is the index that picks a plane out of the whole array.
 func (s Selection) planeName(index []int) string {
 	var entries []string
-	for axis, i := range s.origin(index) {
+	for axis, i := range s.indexInWhole(index) {
 		if slices.Contains(s.axes[len(s.axes)-2:], axis) {
 			entries = append(entries, ":")
 		} else {
@@ -86,15 +98,11 @@ type cell struct {
 	border bool
 }
 
-// plane reads the cells to print. Index has at least two entries, of which the last two are set here.
-func (s Selection) plane(index, rows, columns []int) ([][]cell, error) {
+// readPlane spells some rows and columns of a plane. The index picks the plane; its
+// last two entries are overwritten with each row and column.
+func (s Selection) readPlane(reader tensor.Reader, index, rows, columns []int) ([][]cell, error) {
 	cells := make([][]cell, len(rows))
-	reader, err := s.whole.Open(s.scope, tensor.Access{Order: s.whole.Order, Random: true})
-	if err != nil {
-		return nil, err
-	}
-	one := slices.Repeat([]int{1}, len(s.ranges))
-	own := index[len(index)-len(s.axes):]
+	cellIndex := index[len(index)-len(s.axes):] // without the axes that a scalar or vector lacks
 	for r, row := range rows {
 		for _, column := range columns {
 			if row == gap || column == gap {
@@ -102,19 +110,26 @@ func (s Selection) plane(index, rows, columns []int) ([][]cell, error) {
 				continue
 			}
 			index[len(index)-2], index[len(index)-1] = row, column
-			t := tensor.NewBlock(tensor.Box{Start: s.origin(own), Shape: one}, tensor.C, s.dtype.Size)
-			if err := reader.Read(t.Block); err != nil {
+			text, err := s.spellCell(reader, cellIndex)
+			if err != nil {
 				return nil, err
 			}
-			text := s.dtype.Spell(t.Bytes())
 			if len(rows)*len(columns) > 1 {
-				text = strings.Clone(clip(text))
+				text = strings.Clone(clip(text)) // a copy, so that the long text can be freed
 			}
-			cells[r] = append(cells[r], cell{text, s.inBorder(own)})
-			t.Release()
+			cells[r] = append(cells[r], cell{text, s.inBorder(cellIndex)})
 		}
 	}
 	return cells, nil
+}
+
+func (s Selection) spellCell(reader tensor.Reader, index []int) (string, error) {
+	block := tensor.NewBlock(tensor.Box{Start: index, Shape: tensor.Ones(len(index))}, tensor.C, s.cells.DType.Size)
+	defer block.Release()
+	if err := reader.Read(block.Block); err != nil {
+		return "", err
+	}
+	return s.cells.DType.Spell(block.Bytes()), nil
 }
 
 // align lines up columns, leaving out middle ones that a terminal has no room for.
@@ -128,7 +143,8 @@ func (s Style) align(rows [][]cell) string {
 	}
 	lineWidth := func(columns []int) (total int) {
 		for _, i := range columns {
-			if total += len(between); i == gap {
+			total += len(between)
+			if i == gap {
 				total += len(ellipsis)
 			} else {
 				total += widths[i]
@@ -145,10 +161,12 @@ func (s Style) align(rows [][]cell) string {
 	for _, row := range rows {
 		words := make([]string, len(columns))
 		for n, i := range columns {
-			if words[n] = ellipsis; i == gap {
+			if i == gap {
+				words[n] = ellipsis
 				continue
 			}
-			if words[n] = runewidth.FillLeft(row[i].text, widths[i]); row[i].border {
+			words[n] = runewidth.FillLeft(row[i].text, widths[i])
+			if row[i].border {
 				words[n] = s.paint(words[n], color.FgCyan)
 			}
 		}

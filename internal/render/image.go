@@ -5,7 +5,6 @@ import (
 	"image"
 	"image/color"
 	"math"
-	"slices"
 
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
@@ -20,125 +19,157 @@ const (
 	sampledSide = 256
 )
 
-// A plane is a selection as rows and columns.
-type plane struct {
-	tensor.Layout        // of the plane in a file of the whole array
-	axes          [2]int // of the selection; its rank stands for one that it lacks
-	per           [2]int // cells of the selection to a pixel
-	pixels        [2]int
-	sampled       bool // the array has one cell to a pixel
+// A raster maps a selection onto pixels. Each pair of numbers is down, then across.
+type raster struct {
+	axes    [2]int // of the selection, or noAxis
+	cells   [2]int
+	per     [2]int // cells to a pixel
+	pixels  [2]int
+	sampled bool // a pixel shows the first of its cells, instead of their mean
 }
 
-func (s Selection) asPlane() (plane, error) {
-	shape := s.shape()
-	p := plane{axes: [2]int{len(shape), len(shape)}}
-	p.Layout = tensor.Layout{Shape: tensor.Shape{1, 1}, Strides: []int{0, 0}}
-	spread := 0
-	for i, n := range shape {
+const noAxis = -1
+
+// newRaster lays out the axes that are longer than one cell. A lone one runs across.
+func (s Selection) newRaster() (raster, error) {
+	r := raster{axes: [2]int{noAxis, noAxis}, cells: [2]int{1, 1}}
+	for axis, n := range s.cells.Shape {
 		if n == 1 {
 			continue
 		}
-		if n == 0 || p.Shape[0] > 1 {
-			return p, fmt.Errorf(`--png draws the cells of two axes, but the shape is %v; pick a plane with --slice, as in "0,:,:"`, shape)
+		if n == 0 || r.axes[0] != noAxis {
+			return r, fmt.Errorf(`--png draws the cells of two axes, but the shape is %v; pick a plane with --slice, as in "0,:,:"`, s.cells.Shape)
 		}
-		stride := s.whole.Layout().Strides[s.axes[i]] * s.ranges[s.axes[i]].Step
-		p.axes, p.Shape, p.Strides = [2]int{p.axes[1], i}, tensor.Shape{p.Shape[1], n}, []int{p.Strides[1], stride}
-		spread += (n - 1) * max(stride, -stride)
+		r.axes = [2]int{r.axes[1], axis}
+		r.cells = [2]int{r.cells[1], n}
 	}
+	tooSpread := s.spreadBytes() > readWhole
 	side := longestSide
-	if spread > readWhole {
+	if tooSpread {
 		side = sampledSide
 	}
-	p.per = [2]int{(p.Shape[0]-1)/side + 1, (p.Shape[1]-1)/side + 1}
-	if coarser := max(p.per[0], p.per[1]); min(p.Shape[0], p.Shape[1])/coarser >= 32 {
-		p.per = [2]int{coarser, coarser} // keeps the proportions
+	r.per = [2]int{tensor.CeilDiv(r.cells[0], side), tensor.CeilDiv(r.cells[1], side)}
+	coarser := max(r.per[0], r.per[1])
+	if min(r.cells[0], r.cells[1])/coarser >= thinnestSide {
+		r.per = [2]int{coarser, coarser} // keeps the proportions
 	}
-	p.sampled = spread > readWhole && p.per != [2]int{1, 1}
-	for i, per := range p.per {
-		if p.pixels[i] = (p.Shape[i]-1)/per + 1; p.sampled {
-			p.Layout = p.Step(i, 0, per, p.pixels[i])
-		}
-	}
-	return p, nil
+	r.pixels = [2]int{tensor.CeilDiv(r.cells[0], r.per[0]), tensor.CeilDiv(r.cells[1], r.per[1])}
+	r.sampled = tooSpread && coarser > 1
+	return r, nil
 }
 
-// cells is the plane as an array.
-func (s Selection) cells(p plane) tensor.Array {
-	ranges := slices.Clone(s.ranges)
-	for axis, r := range ranges {
-		ranges[axis].Dropped = r.Count == 1
+// spreadBytes is how far apart in its file the selection's first and last cells lie.
+func (s Selection) spreadBytes() int {
+	cells := 0
+	for axis, r := range s.ranges {
+		reach := (r.Count - 1) * max(r.Step, -r.Step)
+		cells += reach * s.cells.Order.Stride(s.whole, axis)
 	}
-	for i, axis := range p.axes {
-		if p.sampled && axis < len(s.axes) {
-			ranges[s.axes[axis]].Step *= p.per[i]
-			ranges[s.axes[axis]].Count = p.pixels[i]
-		}
-	}
-	cells := transform.Slice(s.whole, ranges)
-	for len(cells.Shape) < 2 {
-		cells = transform.InsertAxis(cells, 0)
-	}
-	return cells
+	return cells * s.cells.DType.Size
 }
 
-// means returns the mean of each pixel's cells; of complex numbers, their magnitudes.
-func (p plane) means(scope *work.Scope, cells tensor.Array) ([]float64, error) {
-	d := cells.DType
-	reader, err := cells.Open(scope, tensor.Access{Order: cells.Order, Random: true})
+// matrix returns the cells to read, as a 2-D array, and how many of them make a pixel.
+func (r raster) matrix(selected tensor.Array) (tensor.Array, [2]int) {
+	ranges := make([]transform.Range, len(selected.Shape))
+	for axis, n := range selected.Shape {
+		ranges[axis] = transform.Range{Step: 1, Count: n, Dropped: n == 1}
+	}
+	per := r.per
+	if r.sampled {
+		per = [2]int{1, 1}
+		for i, axis := range r.axes {
+			if axis != noAxis {
+				ranges[axis] = transform.Range{Step: r.per[i], Count: r.pixels[i]}
+			}
+		}
+	}
+	matrix := transform.Slice(selected, ranges)
+	for len(matrix.Shape) < 2 {
+		matrix = transform.InsertAxis(matrix, 0)
+	}
+	return matrix, per
+}
+
+// means returns the mean of each pixel's cells. Complex numbers count as their magnitudes.
+func (r raster) means(scope *work.Scope, selected tensor.Array) ([]float64, error) {
+	matrix, per := r.matrix(selected)
+	reader, err := matrix.Open(scope, tensor.Access{Order: matrix.Order, Random: true})
 	if err != nil {
 		return nil, err
 	}
-	per := p.per
-	if p.sampled {
-		per = [2]int{1, 1}
-	}
-	const atOnce = 1 << 16
-	order := tensor.Order(max(p.Strides[0], -p.Strides[0]) < max(p.Strides[1], -p.Strides[1]))
-	means, values, parts := make([]float64, p.pixels[0]*p.pixels[1]), make([]float64, 2*atOnce), d.Size/d.Part().Size
-	for box := range tensor.Consecutive(tensor.Whole(p.Shape), order, atOnce).All() {
-		t := tensor.NewBlock(box, tensor.C, d.Size)
-		if err := reader.Read(t.Block); err != nil {
+	const cellsAtOnce = 1 << 16
+	means := make([]float64, r.pixels[0]*r.pixels[1])
+	values := make([]float64, 2*cellsAtOnce) // room for complex numbers
+	for box := range tensor.Consecutive(tensor.Whole(matrix.Shape), matrix.Order, cellsAtOnce).All() {
+		if err := readReals(values, reader, box, matrix.DType); err != nil {
 			return nil, err
 		}
-		d.Swap(t.Bytes())
-		dtype.Widen(values, t.Bytes(), d)
-		t.Release()
-		for i := range box.Shape.Cells() {
-			v := values[i*parts]
-			if parts == 2 {
-				v = math.Hypot(v, values[2*i+1])
-			}
-			y, x := (box.Start[0]+i/box.Shape[1])/per[0], (box.Start[1]+i%box.Shape[1])/per[1]
-			means[y*p.pixels[1]+x] += v / float64(min(per[0], p.Shape[0]-y*per[0])*min(per[1], p.Shape[1]-x*per[1]))
+		for i, v := range values[:box.Shape.Cells()] {
+			row := box.Start[0] + i/box.Shape[1]
+			column := box.Start[1] + i%box.Shape[1]
+			y, x := row/per[0], column/per[1]
+			// Pixels at the far edges may have fewer cells.
+			height := min(per[0], matrix.Shape[0]-y*per[0])
+			width := min(per[1], matrix.Shape[1]-x*per[1])
+			means[y*r.pixels[1]+x] += v / float64(height*width)
 		}
 	}
 	return means, nil
 }
 
+// readReals puts one number for each cell of a box at the start of dst, in C order.
+func readReals(dst []float64, reader tensor.Reader, box tensor.Box, d dtype.Type) error {
+	block := tensor.NewBlock(box, tensor.C, d.Size)
+	defer block.Release()
+	if err := reader.Read(block.Block); err != nil {
+		return err
+	}
+	d.Swap(block.Bytes())
+	dtype.Widen(dst, block.Bytes(), d)
+	if d.Kind == dtype.Complex {
+		for i := range box.Shape.Cells() {
+			dst[i] = math.Hypot(dst[2*i], dst[2*i+1])
+		}
+	}
+	return nil
+}
+
 // Image draws a 2-D selection from black, its least value, to white, with NaN in
 // magenta and the border tinted. It also reports whether it read only a sample.
 func (s Selection) Image() (_ image.Image, sampled bool, _ error) {
-	if !s.dtype.IsNumber() {
-		return nil, false, fmt.Errorf("--png draws numbers, not %v%s", s.dtype, viewHint(s.dtype))
+	if d := s.cells.DType; !d.IsNumber() {
+		return nil, false, fmt.Errorf("--png draws numbers, not %v%s", d, viewHint(d))
 	}
-	p, err := s.asPlane()
+	r, err := s.newRaster()
 	if err != nil {
 		return nil, false, err
 	}
-	values, err := p.means(s.scope, s.cells(p))
+	values, err := r.means(s.scope, s.cells)
 	if err != nil {
 		return nil, false, err
 	}
-	pic := newPicture(p.pixels[0], p.pixels[1])
+	pic := newPicture(r.pixels[0], r.pixels[1])
 	paintGreys(pic.colors, values)
-	index := make([]int, len(s.axes)+1)
+	if s.border != nil {
+		s.tintBorder(pic, r)
+	}
+	return pic, r.sampled, nil
+}
+
+// tintBorder colours the pixels whose first cell lies in the border.
+func (s Selection) tintBorder(pic *picture, r raster) {
+	index := make([]int, len(s.axes))
 	for i, c := range pic.colors {
-		index[p.axes[0]], index[p.axes[1]] = i/p.pixels[1]*p.per[0], i%p.pixels[1]*p.per[1]
+		pixel := [2]int{i / r.pixels[1], i % r.pixels[1]}
+		for direction, axis := range r.axes {
+			if axis != noAxis {
+				index[axis] = pixel[direction] * r.per[direction]
+			}
+		}
 		if s.inBorder(index) {
 			pic.colors[i] = blend(c, teal, 0.4)
 		}
 	}
-	return pic, p.sampled, nil
 }
 
 func paintGreys(colors []color.RGBA, values []float64) {
@@ -150,15 +181,17 @@ func paintGreys(colors []color.RGBA, values []float64) {
 	}
 	for i, v := range values {
 		part := (v - least) / (most - least)
-		if math.IsInf(most-least, 0) {
+		if math.IsInf(most-least, 0) { // halving avoids the overflow
 			part = (v/2 - least/2) / (most/2 - least/2)
 		}
 		switch {
 		case math.IsNaN(v):
 			colors[i] = magenta
-		case math.IsInf(v, 0):
-			colors[i] = blend(black, white, max(0, math.Copysign(1, v)))
-		case math.IsNaN(part): // all values are one
+		case math.IsInf(v, 1):
+			colors[i] = white
+		case math.IsInf(v, -1):
+			colors[i] = black
+		case math.IsNaN(part): // all values are the same
 			colors[i] = blend(black, white, 0.5)
 		default:
 			colors[i] = blend(black, white, part)

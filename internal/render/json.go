@@ -19,7 +19,7 @@ func JSON(value any) string {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false) // type strings start with < or >
-	_ = encoder.Encode(value)    // they all encode
+	_ = encoder.Encode(value)    // none of these types can fail to encode
 	return strings.TrimSpace(text.String())
 }
 
@@ -66,34 +66,43 @@ type mismatchJSON struct {
 }
 
 // PairJSON describes a pair as compare --json does, listing at most limit
-// mismatches. The pair must hold the first even so.
+// mismatches. The keys "first" and "worst" do not depend on the limit.
 func PairJSON(p compare.Pair, limit int) string {
-	out := pairJSON{Name: p.Name, Equal: p.Reason == "", Reason: p.Reason, Compared: p.Compared, Mismatched: p.Mismatched}
+	out := pairJSON{Name: p.Name, Equal: p.Equal(), Reason: p.Reason, Compared: p.Compared, Mismatched: p.Mismatched}
 	switch p.Reason {
 	case compare.Missing:
-		if out.MissingFrom = "got"; p.OnlyGot {
+		out.MissingFrom = "got"
+		if p.OnlyGot {
 			out.MissingFrom = "want"
 		}
 	case compare.Shape, compare.DType:
 		out.Got, out.Want = NewArrayJSON(p.Got), NewArrayJSON(p.Want)
 	case compare.Values:
 		out.addMismatches(p, limit)
-		fallthrough
-	default:
-		out.MaxAbs, out.MaxRel = number(p.MaxAbs.String()), number(dtype.SpellFloat(p.MaxRel))
-		if p.Got.DType.IsFloating() || p.MaxULP > 0 {
-			out.MaxULP = &p.MaxULP
-		}
-		if p.Border != nil {
-			out.Border, out.Interior = &p.InBorder, new(p.Mismatched-p.InBorder)
-		}
+	}
+	if p.Equal() || p.Reason == compare.Values {
+		out.addErrors(p)
 	}
 	return JSON(out)
 }
 
+// addErrors adds what is known of any pair that was compared cell by cell.
+func (out *pairJSON) addErrors(p compare.Pair) {
+	out.MaxAbs = number(p.MaxAbs.String())
+	out.MaxRel = number(dtype.SpellFloat(p.MaxRel))
+	if p.Got.DType.IsFloating() || p.MaxULP > 0 {
+		out.MaxULP = &p.MaxULP
+	}
+	if p.Border != nil {
+		out.Border = &p.InBorder
+		out.Interior = new(p.Mismatched - p.InBorder)
+	}
+}
+
 func (out *pairJSON) addMismatches(p compare.Pair, limit int) {
 	convert := func(m compare.Mismatch) mismatchJSON {
-		return mismatchJSON{append([]int{}, m.Index...), unquoted(m.Got), unquoted(m.Want)}
+		index := append([]int{}, m.Index...) // [] for a scalar, never null
+		return mismatchJSON{index, unquoted(m.Got), unquoted(m.Want)}
 	}
 	out.First, out.Worst = new(convert(p.First[0])), new(convert(p.Worst))
 	for _, m := range p.First[:min(limit, len(p.First))] {
@@ -115,7 +124,7 @@ func number(text string) any {
 	return json.Number(text)
 }
 
-// unquoted gives JSON a text value itself, where JSON can hold it.
+// unquoted removes the quotes from a spelled text value, unless it is not valid UTF-8.
 func unquoted(value string) string {
 	if text, err := strconv.Unquote(value); err == nil && utf8.ValidString(text) {
 		return text

@@ -3,7 +3,6 @@ package render
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -16,30 +15,39 @@ import (
 
 // Verdict is one line about a pair.
 func (s Style) Verdict(p compare.Pair) string {
-	var why string
+	if !p.Equal() {
+		return fmt.Sprintf("%s %s: %s\n", s.Bad("differ"), Printable(p.Name), difference(p))
+	}
+	detail := fmt.Sprintf("%v %v", p.Got.DType, p.Got.Shape)
+	if p.MaxAbs.High > 0 {
+		detail += ", within tolerance; greatest error " + greatestErrors(p)
+	}
+	return fmt.Sprintf("%s %s: %s\n", s.good("equal"), Printable(p.Name), detail)
+}
+
+// difference says why a pair is not equal.
+func difference(p compare.Pair) string {
 	switch p.Reason {
-	case "":
-		why = fmt.Sprintf("%v %v", p.Got.DType, p.Got.Shape)
-		if p.MaxAbs.High > 0 {
-			why += ", within tolerance; greatest error " + greatestErrors(p)
-		}
-		return fmt.Sprintf("%s %s: %s\n", s.good("equal"), Printable(p.Name), why)
 	case compare.Missing:
-		if why = "missing from GOT"; p.OnlyGot {
-			why = "missing from WANT"
+		if p.OnlyGot {
+			return "missing from WANT"
 		}
+		return "missing from GOT"
 	case compare.Shape:
-		why = fmt.Sprintf("shape %v, want %v", p.Got.Shape, p.Want.Shape)
+		return fmt.Sprintf("shape %v, want %v", p.Got.Shape, p.Want.Shape)
 	case compare.DType:
-		why = fmt.Sprintf("dtype %v, want %v", p.Got.DType, p.Want.DType)
-		if (compare.Rule{IgnoreDType: true}).Obstacle(p.Got, p.Want) == "" {
+		why := fmt.Sprintf("dtype %v, want %v", p.Got.DType, p.Want.DType)
+		lenient := compare.Rule{IgnoreDType: true}
+		if lenient.Obstacle(p.Got, p.Want) == compare.NoReason {
 			why += "; --ignore-dtype compares the values"
 		}
-	default:
-		why = fmt.Sprintf("%d of %s (%.3g%%)", p.Mismatched, words.Count(p.Compared, "cell", "cells"), 100*float64(p.Mismatched)/float64(p.Compared))
-		why += fmt.Sprintf(", %v %v", p.Got.DType, p.Got.Shape)
+		return why
+	case compare.Values:
+		percent := 100 * float64(p.Mismatched) / float64(p.Compared)
+		cells := words.Count(p.Compared, "cell", "cells")
+		return fmt.Sprintf("%d of %s (%.3g%%), %v %v", p.Mismatched, cells, percent, p.Got.DType, p.Got.Shape)
 	}
-	return fmt.Sprintf("%s %s: %s\n", s.Bad("differ"), Printable(p.Name), why)
+	return "not compared"
 }
 
 // Brief is Verdict with the worst cell, for one pair among many.
@@ -48,7 +56,7 @@ func (s Style) Brief(p compare.Pair) string {
 		return s.Verdict(p)
 	}
 	got, want := clipPair(p.Worst)
-	return fmt.Sprintf("%s; worst at %s: got %s, want %s\n", strings.TrimSpace(s.Verdict(p)), index(p.Worst.Index), got, want)
+	return fmt.Sprintf("%s; worst at %s: got %s, want %s\n", strings.TrimSpace(s.Verdict(p)), spellIndex(p.Worst.Index), got, want)
 }
 
 // Summary is the last line about many pairs.
@@ -64,7 +72,7 @@ func (s Style) Summary(pairs, differing, unreadable int) string {
 	return s.Bad(line) + "\n"
 }
 
-// Report is all about a pair.
+// Report is the verdict on a pair, followed by the details of any mismatches.
 func (s Style) Report(p compare.Pair) string {
 	var out strings.Builder
 	out.WriteString(s.Verdict(p))
@@ -86,7 +94,7 @@ func (s Style) Report(p compare.Pair) string {
 	} else {
 		section("pass", "no tolerance would pass it"+viewHint(p.Got.DType))
 	}
-	rows := s.mismatches(append([]compare.Mismatch{p.Worst}, p.First...))
+	rows := s.mismatchRows(append([]compare.Mismatch{p.Worst}, p.First...))
 	section("worst", rows[0])
 	section("first", rows[1:]...)
 	if more := p.Mismatched - len(p.First); more > 0 && len(p.First) > 0 {
@@ -128,13 +136,13 @@ func greatestErrors(p compare.Pair) string {
 
 // errorSize spells a whole error in full, and any other to a few digits.
 func errorSize(d compare.Distance) string {
-	if d.High == math.Floor(d.High) && d.High < 1<<66 {
+	if d.IsWhole() {
 		return d.String()
 	}
 	return rough(d.High)
 }
 
-// viewHint is for a dtype that is not a number, but may be meant as one.
+// viewHint suggests --view for raw bytes that may be numbers.
 func viewHint(d dtype.Type) string {
 	if d.Kind == dtype.Void && d.Size == 2 {
 		return "; if these are bfloat16, add --view bfloat16"
@@ -142,12 +150,13 @@ func viewHint(d dtype.Type) string {
 	return ""
 }
 
+// rough spells a number to four digits.
 func rough(v float64) string {
 	short, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 4, 64), 64)
 	return dtype.SpellFloat(short)
 }
 
-func index(i []int) string { return "[" + words.Ints(i, ", ") + "]" }
+func spellIndex(i []int) string { return "[" + words.Ints(i, ", ") + "]" }
 
 // clip cuts a long value short.
 func clip(value string) string { return runewidth.Truncate(value, 60, "...") }
@@ -155,7 +164,8 @@ func clip(value string) string { return runewidth.Truncate(value, 60, "...") }
 // clipPair cuts long values down to the part where they start to differ.
 func clipPair(m compare.Mismatch) (got, want string) {
 	const context = 12
-	g, w, same := []rune(m.Got), []rune(m.Want), 0
+	g, w := []rune(m.Got), []rune(m.Want)
+	same := 0 // leading characters
 	for same < min(len(g), len(w)) && g[same] == w[same] {
 		same++
 	}
@@ -165,11 +175,12 @@ func clipPair(m compare.Mismatch) (got, want string) {
 	return clip("..." + string(g[same-context:])), clip("..." + string(w[same-context:]))
 }
 
-func (s Style) mismatches(all []compare.Mismatch) []string {
+// mismatchRows lines up the index and both values of each mismatch.
+func (s Style) mismatchRows(all []compare.Mismatch) []string {
 	var widths [3]int
 	cells := make([][3]string, len(all))
 	for i, m := range all {
-		cells[i] = [3]string{index(m.Index)}
+		cells[i] = [3]string{spellIndex(m.Index)}
 		cells[i][1], cells[i][2] = clipPair(m)
 		for column, cell := range cells[i] {
 			widths[column] = max(widths[column], runewidth.StringWidth(cell))
@@ -184,25 +195,4 @@ func (s Style) mismatches(all []compare.Mismatch) []string {
 		}
 	}
 	return rows
-}
-
-func (s Style) heatMap(full *compare.Heat) []string {
-	h := full.Shrink([2]int{12, 48})
-	legend := fmt.Sprintf("axis %d down, axis %d across", h.Axes[0], h.Axes[1])
-	if h.Per != [2]int{1, 1} {
-		legend += fmt.Sprintf(", %d x %d cells to a mark", h.Per[0], h.Per[1])
-	}
-	lines := []string{legend}
-	for row := range slices.Chunk(h.Cells, h.Size[1]) {
-		var line strings.Builder
-		for _, heat := range row {
-			if heat > 0 {
-				line.WriteString(s.Bad("#"))
-			} else {
-				line.WriteString(s.faint("."))
-			}
-		}
-		lines = append(lines, line.String())
-	}
-	return lines
 }

@@ -14,42 +14,37 @@ import (
 // A Selection is the part of an array that is to be shown.
 type Selection struct {
 	scope  *work.Scope
-	dtype  dtype.Type
-	whole  tensor.Array
-	ranges []transform.Range
-	axes   []int // those that the index keeps
-	border [][2]int
+	cells  tensor.Array // the selected part
+	whole  tensor.Shape
+	ranges []transform.Range // for each axis of the whole
+	axes   []int             // for each axis of cells, its number in the whole
+	border [][2]int          // of the whole; may be nil
 }
 
-// Select applies a NumPy index to an array, whose border may be nil.
-func Select(scope *work.Scope, array tensor.Array, index table.List[table.Slice], border table.Table[int]) (s Selection, err error) {
-	d := array.DType
-	s = Selection{scope: scope, dtype: d, whole: array}
-	if d.Size > dtype.MaxHeldItem {
-		return s, fmt.Errorf("items of %s are over the limit of %s for showing", words.Bytes(d.Size), words.Bytes(dtype.MaxHeldItem))
+// Select applies a NumPy index to an array. The border need not be given.
+func Select(scope *work.Scope, array tensor.Array, index table.List[table.Slice], border table.Table[int]) (Selection, error) {
+	if size := array.DType.Size; size > dtype.MaxHeldItem {
+		return Selection{}, fmt.Errorf("items of %s are over the limit of %s for showing", words.Bytes(size), words.Bytes(dtype.MaxHeldItem))
 	}
-	if s.ranges, err = table.Select(index, array.Shape); err != nil {
-		return s, err
+	ranges, err := table.Select(index, array.Shape)
+	if err != nil {
+		return Selection{}, err
 	}
-	for axis, r := range s.ranges {
+	widths, err := table.Widths(border, len(array.Shape))
+	if err != nil {
+		return Selection{}, err
+	}
+	s := Selection{scope: scope, cells: transform.Slice(array, ranges), whole: array.Shape, ranges: ranges, border: widths}
+	for axis, r := range ranges {
 		if !r.Dropped {
 			s.axes = append(s.axes, axis)
 		}
 	}
-	s.border, err = table.Widths(border, len(array.Shape))
-	return s, err
+	return s, nil
 }
 
-func (s Selection) shape() tensor.Shape {
-	shape := make(tensor.Shape, len(s.axes))
-	for i, axis := range s.axes {
-		shape[i] = s.ranges[axis].Count
-	}
-	return shape
-}
-
-// origin turns an index of the selection into one of the array.
-func (s Selection) origin(index []int) []int {
+// indexInWhole turns an index of the selection into one of the whole array.
+func (s Selection) indexInWhole(index []int) []int {
 	at := make([]int, len(s.ranges))
 	for axis, r := range s.ranges {
 		at[axis] = r.Start
@@ -61,5 +56,5 @@ func (s Selection) origin(index []int) []int {
 }
 
 func (s Selection) inBorder(index []int) bool {
-	return s.border != nil && s.whole.Shape.InBorder(s.origin(index), s.border)
+	return s.border != nil && s.whole.InBorder(s.indexInWhole(index), s.border)
 }

@@ -40,7 +40,8 @@ func Printable(text string) string {
 	var out strings.Builder
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
-		if unicode.IsGraphic(r) && (r != utf8.RuneError || size > 1) {
+		invalid := r == utf8.RuneError && size == 1
+		if unicode.IsGraphic(r) && !invalid {
 			out.WriteRune(r)
 		} else {
 			out.WriteString(strings.Trim(strconv.Quote(text[:size]), `"`))

@@ -4,8 +4,6 @@ import (
 	"image"
 	"image/color"
 	"math"
-
-	"example.com/tpad.git/internal/compare"
 )
 
 // A picture is a grid of colours, drawn large enough to see.
@@ -14,11 +12,14 @@ type picture struct {
 	colors     []color.RGBA
 }
 
+// thinnestSide is the fewest pixels along a side that are easy to see.
+const thinnestSide = 32
+
 func newPicture(rows, columns int) *picture {
-	const comfortable, thinnest = 512, 32
+	const comfortable = 512 // pixels along the longer side
 	p := &picture{size: [2]int{rows, columns}, colors: make([]color.RGBA, rows*columns)}
 	for i, n := range p.size {
-		p.zoom[i] = max(1, comfortable/max(rows, columns), thinnest/n)
+		p.zoom[i] = max(1, comfortable/max(rows, columns), thinnestSide/n)
 	}
 	return p
 }
@@ -29,7 +30,10 @@ func (p *picture) Bounds() image.Rectangle {
 	return image.Rect(0, 0, p.size[1]*p.zoom[1], p.size[0]*p.zoom[0])
 }
 
-func (p *picture) At(x, y int) color.Color { return p.colors[y/p.zoom[0]*p.size[1]+x/p.zoom[1]] }
+func (p *picture) At(x, y int) color.Color {
+	row, column := y/p.zoom[0], x/p.zoom[1]
+	return p.colors[row*p.size[1]+column]
+}
 
 func blend(from, to color.RGBA, part float64) color.RGBA {
 	mix := func(a, b uint8) uint8 { return uint8(math.Round(float64(a) + part*(float64(b)-float64(a)))) }
@@ -45,27 +49,3 @@ var (
 	magenta = color.RGBA{255, 0, 255, 255}
 	teal    = color.RGBA{0, 150, 200, 255}
 )
-
-// HeatImage draws matching cells dark, and mismatches from red to yellow, the
-// worst. Errors that are infinite or have no size are magenta.
-func HeatImage(full *compare.Heat) image.Image {
-	h := full.Shrink([2]int{256, 256}) // so that a lone mismatch is more than a pixel
-	var worst float32
-	for _, heat := range h.Cells {
-		if heat <= math.MaxFloat32 {
-			worst = max(worst, heat)
-		}
-	}
-	p := newPicture(h.Size[0], h.Size[1])
-	for i, heat := range h.Cells {
-		switch {
-		case heat == 0:
-			p.colors[i] = slate
-		case heat > worst:
-			p.colors[i] = magenta
-		default:
-			p.colors[i] = blend(red, yellow, float64(heat/worst))
-		}
-	}
-	return p
-}

@@ -1,0 +1,156 @@
+package compare
+
+import (
+	"bytes"
+	"math"
+	"slices"
+
+	"example.com/tpad.git/internal/buffer"
+	"example.com/tpad.git/internal/dtype"
+)
+
+// A judge holds values to the rule, and keeps the greatest errors that it has seen.
+type judge struct {
+	Rule
+	Errors
+	shortcut shortcut
+
+	// The last pair that needed withinByFractions, and its answer.
+	lastClose  [2]dtype.Number
+	lastWithin bool
+}
+
+// values judges a run of one field's packed native values, and calls fail with
+// the position and absolute error of each mismatch.
+func (j *judge) values(f *field, got, want []byte, count int, fail func(i int, err Distance)) {
+	a, b := f.got.Type, f.want.Type
+	bothReal := a.IsNumber() && a.Kind != dtype.Complex && b.Kind != dtype.Complex
+	if bothReal && !j.Bitwise && j.tryReals(f, got, want, count, fail) {
+		return
+	}
+	for i := range count {
+		g, w := itemRange(got, a.Size, i, 1), itemRange(want, b.Size, i, 1)
+		sameBits := f.sameType && bytes.Equal(g, w)
+		if sameBits && !j.NaNDiffers {
+			continue
+		}
+		pass, err := false, noSize
+		switch {
+		case a.IsNumber():
+			pass, err = j.numbers(f, a.Number(g), b.Number(w))
+		case a.IsTime():
+			pass, err = j.times(buffer.Cast[int64](g)[0], buffer.Cast[int64](w)[0])
+		default:
+			pass = sameBits || a.IsText() && equalButForTrailingZeros(g, w)
+			if !pass {
+				j.unmeasurable(err)
+			}
+		}
+		if j.Bitwise {
+			pass = false
+			j.PassingAtol = infinite
+		}
+		if !pass {
+			fail(i, err)
+		}
+	}
+}
+
+func equalButForTrailingZeros(a, b []byte) bool {
+	return bytes.Equal(bytes.TrimRight(a, "\x00"), bytes.TrimRight(b, "\x00"))
+}
+
+// tryReals is the fast path of values. It judges nothing, and returns false, unless
+// float64 holds every value exactly.
+func (j *judge) tryReals(f *field, got, want []byte, count int, fail func(i int, err Distance)) bool {
+	both, memory := buffer.BorrowOf[float64](2 * count)
+	defer memory.Release()
+	g, w := both[:count], both[count:]
+	if !widenExactly(g, got, f.got.Type) || !widenExactly(w, want, f.want.Type) {
+		return false
+	}
+	shortcut := &j.shortcut
+	j.updateShortcut(f)
+	for i := shortcut.skip(g, w, 0); i < count; i = shortcut.skip(g, w, i+1) {
+		before := j.Errors
+		pass, err := j.numbers(f, dtype.Number{Re: g[i]}, dtype.Number{Re: w[i]})
+		if !pass {
+			fail(i, err)
+		}
+		if j.MaxAbs.High > before.MaxAbs.High || j.MaxRel > before.MaxRel || j.MaxULP > before.MaxULP {
+			j.updateShortcut(f)
+		}
+	}
+	return true
+}
+
+// widenExactly converts values to float64, and reports whether that surely lost nothing.
+func widenExactly(dst []float64, src []byte, d dtype.Type) bool {
+	dtype.Widen(dst, src, d)
+	if d.Size < 8 || d.IsFloating() {
+		return true
+	}
+	const exactBelow = 1 << 52 // the difference of two such integers is exact too
+	return !slices.ContainsFunc(dst, func(v float64) bool { return math.Abs(v) >= exactBelow })
+}
+
+// numbers is the definition of a match for numbers.
+func (j *judge) numbers(f *field, got, want dtype.Number) (pass bool, err Distance) {
+	switch {
+	case got == want:
+		return true, Distance{}
+	case math.Abs(got.Re+got.Im+want.Re+want.Im) <= math.MaxFloat64: // all finite, as is usual
+	case got.IsNaN() && want.IsNaN() && !j.NaNDiffers:
+		return true, Distance{}
+	case got.IsNaN() || want.IsNaN():
+		return false, j.unmeasurable(noSize)
+	case got.IsInf() || want.IsInf():
+		return false, j.unmeasurable(infinite)
+	}
+	d := distanceBetween(got, want, f.integers)
+	j.noteAbs(d)
+	if rel := d.High / magnitude(want); rel > j.MaxRel {
+		j.MaxRel = rel
+	}
+	if f.ulpFormat != nil {
+		steps := stepsBetween(f.ulpFormat, got.Re, want.Re)
+		if got.Im != want.Im {
+			steps = max(steps, stepsBetween(f.ulpFormat, got.Im, want.Im))
+		}
+		if steps != beyondRange {
+			j.MaxULP = max(j.MaxULP, steps)
+			pass = j.ULP > 0 && steps <= j.ULP
+		}
+	}
+	if pass || j.within(got, want, d.High) {
+		return true, d
+	}
+	j.notePassingAtol(got, want, d, f.integers)
+	return false, d
+}
+
+// beyondRange stands for the steps to a value that the format cannot reach.
+const beyondRange = math.MaxUint64
+
+func stepsBetween(format *dtype.FloatFormat, a, b float64) uint64 {
+	m, aFinite := format.Ordinal(a)
+	n, bFinite := format.Ordinal(b)
+	if !aFinite || !bFinite {
+		return beyondRange
+	}
+	return uint64(max(m, n)) - uint64(min(m, n))
+}
+
+// times judges two datetimes or timedeltas. No tolerance applies, and the error is in ticks.
+func (j *judge) times(got, want int64) (pass bool, err Distance) {
+	switch {
+	case got == want && (got != dtype.NaT || !j.NaNDiffers):
+		return true, Distance{}
+	case got == dtype.NaT || want == dtype.NaT:
+		return false, j.unmeasurable(noSize)
+	}
+	d := distanceBetween(dtype.IntNumber(got), dtype.IntNumber(want), true)
+	j.noteAbs(d)
+	j.PassingAtol = infinite
+	return false, d
+}

@@ -1,0 +1,184 @@
+package compare
+
+import (
+	"bytes"
+	"math"
+	"slices"
+
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/work"
+)
+
+// An operand is one of the two arrays, open for reading.
+type operand struct {
+	tensor.Meta
+	tensor.Reader
+}
+
+// A worker compares blocks and keeps its own findings.
+type worker struct {
+	got, want      operand
+	meter          *work.Meter
+	opt            *Options
+	fields         []field
+	sameBytesMatch bool // so identical chunks need no judging
+	needsExtract   bool // values must be unpacked or byte-swapped before they are judged
+	judge          judge
+	found          Result
+
+	errs   []Distance // for each cell of a chunk: its error, or passed
+	cutoff []int      // no mismatch after this index is among the first
+}
+
+// passed stands in place of the error of a cell that matches. It is below every real error.
+var passed = Distance{High: -1}
+
+// chunkBytes is how much is judged at once: little enough to stay in the cache as float64s.
+const chunkBytes = 8 << 10
+
+// itemRange returns count packed items of a size, starting at item number from.
+func itemRange(items []byte, size, from, count int) []byte { return items[from*size:][:count*size] }
+
+func (w *worker) compareBlock(box tensor.Box) error {
+	gotSize, wantSize := w.got.DType.Size, w.want.DType.Size
+	// Both blocks are in one memory order, so that their cells line up.
+	got := tensor.NewBlock(box, w.got.Order, gotSize)
+	defer got.Release()
+	want := tensor.NewBlock(box, w.got.Order, wantSize)
+	defer want.Release()
+	if err := w.got.Read(got.Block); err != nil {
+		return err
+	}
+	if err := w.want.Read(want.Block); err != nil {
+		return err
+	}
+	cells := box.Shape.Cells()
+	chunkCells := max(1, chunkBytes/max(gotSize, wantSize))
+	for from := 0; from < cells; from += chunkCells {
+		count := min(chunkCells, cells-from)
+		gotChunk := itemRange(got.Bytes(), gotSize, from, count)
+		wantChunk := itemRange(want.Bytes(), wantSize, from, count)
+		if w.sameBytesMatch && bytes.Equal(gotChunk, wantChunk) {
+			continue
+		}
+		w.errs = w.errs[:0]
+		for i := range w.fields {
+			w.judgeField(&w.fields[i], gotChunk, wantChunk, count)
+		}
+		if len(w.errs) > 0 {
+			w.noteMismatches(box, from, gotChunk, wantChunk)
+		}
+	}
+	w.meter.Bytes.Add(int64(len(got.Bytes())))
+	return nil
+}
+
+// judgeField judges one field of a chunk's cells. It fills errs at the first mismatch.
+func (w *worker) judgeField(f *field, got, want []byte, cells int) {
+	perCell := f.got.Count()
+	fail := func(value int, err Distance) {
+		for len(w.errs) < cells {
+			w.errs = append(w.errs, passed)
+		}
+		cell := value
+		if perCell > 1 { // dividing is slow
+			cell /= perCell
+		}
+		if err.exceeds(w.errs[cell]) {
+			w.errs[cell] = err
+		}
+	}
+	if !w.needsExtract {
+		w.judge.values(f, got, want, cells, fail)
+		return
+	}
+	gotValues := extract(f.got, got, cells)
+	defer gotValues.Release()
+	wantValues := extract(f.want, want, cells)
+	defer wantValues.Release()
+	const valuesAtOnce = 8 << 10 // a subarray may be huge
+	for from := 0; from < cells*perCell; from += valuesAtOnce {
+		count := min(valuesAtOnce, cells*perCell-from)
+		gotPart := itemRange(gotValues.Bytes(), f.got.Type.Size, from, count)
+		wantPart := itemRange(wantValues.Bytes(), f.want.Type.Size, from, count)
+		w.judge.values(f, gotPart, wantPart, count, func(i int, err Distance) { fail(from+i, err) })
+	}
+}
+
+// noteMismatches adds errs to the findings. The chunk starts at a position in the box.
+func (w *worker) noteMismatches(box tensor.Box, position int, got, want []byte) {
+	found := &w.found
+	axes := w.got.Order.Axes(len(box.Shape))
+	index := make([]int, len(axes))
+	for _, axis := range axes {
+		index[axis] = box.Start[axis] + position%box.Shape[axis]
+		position /= box.Shape[axis]
+	}
+	describe := func(cell int, index []int) Mismatch {
+		gotItem := itemRange(got, w.got.DType.Size, cell, 1)
+		wantItem := itemRange(want, w.want.DType.Size, cell, 1)
+		gotText, wantText := w.spell(gotItem, wantItem)
+		return Mismatch{slices.Clone(index), gotText, wantText, w.errs[cell]}
+	}
+	worstCell := -1 // spelling is slow, so it waits for the end of the chunk
+	for cell, err := range w.errs {
+		if err != passed {
+			if found.Mismatched == 0 {
+				found.beginMismatches(index, w.got.Shape)
+			}
+			w.locate(index, err.High)
+			if found.Worst.beatenBy(err, index) {
+				worstCell = cell
+				found.Worst.Error = err
+				found.Worst.Index = append(found.Worst.Index[:0], index...)
+			}
+			if w.cutoff == nil || slices.Compare(index, w.cutoff) < 0 {
+				w.list(describe(cell, index))
+			}
+		}
+		advance(index, box, axes)
+	}
+	if worstCell >= 0 {
+		found.Worst = describe(worstCell, found.Worst.Index)
+	}
+}
+
+// advance moves an index to the next cell of a box. The axes are listed fastest first.
+func advance(index []int, box tensor.Box, axes []int) {
+	for _, axis := range axes {
+		index[axis]++
+		if index[axis] < box.Start[axis]+box.Shape[axis] {
+			return
+		}
+		index[axis] = box.Start[axis]
+	}
+}
+
+// list keeps a mismatch that may be among the first. The list may grow a quarter too
+// long, so that it is seldom sorted.
+func (w *worker) list(m Mismatch) {
+	found, limit := &w.found, w.opt.MaxReport
+	found.First = append(found.First, m)
+	if len(found.First) > limit+limit/4 {
+		found.keepFirst(limit)
+		w.cutoff = found.First[limit-1].Index
+	}
+}
+
+// locate adds a mismatch to what is known of where they lie.
+func (w *worker) locate(index []int, err float64) {
+	r := &w.found
+	r.Mismatched++
+	r.enclose(index)
+	r.Heat.add(index, err)
+	depth := math.MaxInt32
+	for axis, n := range w.got.Shape {
+		if n > maxChannels {
+			depth = min(depth, index[axis], n-1-index[axis])
+		}
+	}
+	r.deepest = max(r.deepest, depth)
+	if w.opt.Border != nil && w.got.Shape.InBorder(index, w.opt.Border) {
+		r.InBorder++
+	}
+}
