@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -125,5 +126,23 @@ func TestStreamsInDifferentMemoryOrders(t *testing.T) {
 		if rim := result.Rim(got.Shape); rim != changed[0]+1 {
 			t.Fatalf("seed %d: a rim of %d for a mismatch at %v", seed, rim, changed)
 		}
+	}
+}
+
+// Reading in one side's order would give the right result, but would read the
+// other side a few bytes at a time.
+func TestDifferentMemoryOrdersAreReadInBlocksLongOnBothAxes(t *testing.T) {
+	meta := tensor.Meta{DType: uint8Type, Shape: tensor.Shape{256, 256}, Order: tensor.C}
+	got := tensor.FromReader(meta, tensor.Constant(nil))
+	meta.Order = tensor.Fortran
+	want := tensor.FromReader(meta, tensor.ReaderFunc(func(b tensor.Block) error {
+		if slices.Min(b.Shape) < 32 {
+			return fmt.Errorf("read a thin block of %v", b.Shape)
+		}
+		return tensor.Constant(nil).Read(b)
+	}))
+	scope := work.NewScope(t.Context(), work.NewBudget(1, 1024, 0))
+	if result, err := Arrays(scope, got, want, Options{}); !result.Equal() {
+		t.Errorf("found %+v (%v)", result, err)
 	}
 }
