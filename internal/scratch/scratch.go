@@ -6,9 +6,7 @@ package scratch
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
-	"os"
 
 	"example.com/tpad.git/internal/work"
 )
@@ -25,19 +23,6 @@ func New(scope *work.Scope, size int) (Store, error) {
 		return make(memory, size), nil
 	}
 	return newFile(scope)
-}
-
-func newFile(scope *work.Scope) (*os.File, error) {
-	f, err := os.CreateTemp(scope.ScratchDir(), ".tpad-*.tmp")
-	if err != nil {
-		return nil, fmt.Errorf("cannot make a temporary file: %w", err)
-	}
-	_ = os.Remove(f.Name()) // Windows refuses while the file is open, so closing tries again
-	scope.OnClose(func() {
-		_ = f.Close()
-		_ = os.Remove(f.Name())
-	})
-	return f, nil
 }
 
 // Spool keeps all of a stream of unknown length.

@@ -44,6 +44,9 @@ func TestClosingTheScopeFreesAFile(t *testing.T) {
 	if _, err := store.WriteAt([]byte{1}, 0); err == nil {
 		t.Error("the file is still open")
 	}
+	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
+		t.Errorf("the file is left: %v", entries)
+	}
 }
 
 func TestSpoolKeepsTheWholeStream(t *testing.T) {
