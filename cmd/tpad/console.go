@@ -14,9 +14,8 @@ import (
 // A console does all the program's printing. Reports go to standard output;
 // errors, warnings and progress go to standard error, a line at a time.
 type console struct {
-	quiet        bool
-	out, err     render.Style
-	catchSignals func() // as in output.Writer
+	quiet    bool
+	out, err render.Style
 
 	mutex    sync.Mutex // for the rest, and for standard error
 	progress progress
@@ -28,13 +27,15 @@ type console struct {
 // styleFor decides on colour for each stream by itself.
 func styleFor(f *os.File, when string) render.Style {
 	width, _, err := term.GetSize(int(f.Fd()))
-	wanted := err == nil && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	wanted := err == nil && os.Getenv("NO_COLOR") == "" && !isDumbTerminal()
 	return render.Style{Color: when == "always" || when == "auto" && wanted, Width: max(width, 0)}
 }
 
+// isDumbTerminal reports whether the terminal takes no escape sequences.
+func isDumbTerminal() bool { return os.Getenv("TERM") == "dumb" }
+
 // print writes part of a report.
 func (c *console) print(text string) {
-	c.catchSignals()
 	c.mutex.Lock()
 	if c.out.Width > 0 {
 		c.progress.clear()

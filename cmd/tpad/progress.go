@@ -23,9 +23,10 @@ type progress struct {
 	bar       *mpb.Bar
 }
 
-// showProgress draws a bar once work has lasted a second, if standard error is a terminal.
+// showProgress draws a bar once work has lasted a second, if standard error is a terminal
+// that can move its cursor.
 func (c *console) showProgress(meter *work.Meter) {
-	if c.quiet || c.err.Width == 0 {
+	if c.quiet || c.err.Width == 0 || isDumbTerminal() {
 		return
 	}
 	c.progress.on.Store(true)

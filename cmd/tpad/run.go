@@ -5,34 +5,48 @@ import (
 	"errors"
 	"runtime/debug"
 	"syscall"
+
+	"example.com/tpad.git/internal/scratch"
 )
 
 const (
-	exitOK        = 0
-	exitDifferent = 1
-	exitError     = 2
-	exitSignal    = 128 // plus the signal's number
+	exitOK         = 0
+	exitDifferent  = 1
+	exitError      = 2
+	exitSignal     = 128 // plus the signal's number
+	exitClosedPipe = exitSignal + int(syscall.SIGPIPE)
 )
 
 // errDifferent ends a command that has already said what differs.
 var errDifferent = errors.New("the arrays differ")
 
-// run runs a command line and returns the exit status.
+// run runs a command line and returns the exit status, unless a signal ends the process.
 func run(args []string) int {
 	debug.SetGCPercent(50) // less garbage than Go allows by default, to stay within 64 MiB
 	ctx, cancel := context.WithCancelCause(context.Background())
 	defer cancel(nil)
 	a := newApp()
-	a.cancelOnSignal(cancel)
+	signals := newCatcher(cancel, a.abandon)
+	a.writer.CatchSignals = signals.catch
+	scratch.CatchSignals = signals.catch
 
 	root := newRootCommand(a)
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)
 	a.console.hideProgress()
-	if signal, ok := errors.AsType[signalError](context.Cause(ctx)); ok {
-		return signal.exitStatus()
+	signals.release(ctx)
+	status := a.exitStatus(err)
+	if status == exitClosedPipe {
+		dieBy(syscall.SIGPIPE)
 	}
-	return a.exitStatus(err)
+	return status
+}
+
+// abandon cleans up for work that is cancelled but does not return.
+func (a *app) abandon() {
+	a.writer.Abandon()
+	scratch.Abandon()
+	a.console.hideProgress()
 }
 
 func (a *app) exitStatus(err error) int {
@@ -41,8 +55,8 @@ func (a *app) exitStatus(err error) int {
 		err = a.console.writeErr
 	}
 	switch {
-	case errors.Is(err, syscall.EPIPE):
-		return exitSignal + int(syscall.SIGPIPE)
+	case isClosedPipe(err):
+		return exitClosedPipe
 	case err != nil:
 		a.console.fail(err)
 		return exitError

@@ -14,33 +14,65 @@ type signalError struct{ signal syscall.Signal }
 
 func (e signalError) Error() string { return e.signal.String() }
 
-func (e signalError) exitStatus() int { return exitSignal + int(e.signal) }
-
-// cancelOnSignal arranges for a signal to cancel the work.
+// A catcher cancels the work when a signal comes, so that it can clean up before
+// the process dies by that signal.
 //
 // Catching signals takes a fifth of a small file's whole run, so it waits until
 // something needs it. Until then a signal ends the process with nothing to clean up.
-func (a *app) cancelOnSignal(cancel context.CancelCauseFunc) {
-	catch := sync.OnceFunc(func() {
-		signals := make(chan os.Signal, 1)
-		signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT)
-		if !signal.Ignored(syscall.SIGHUP) { // as under nohup
-			signal.Notify(signals, syscall.SIGHUP)
-		}
-		signal.Ignore(syscall.SIGPIPE) // a failed write lets other outputs be cleaned up
-		go func() { a.stop(cancel, signalError{(<-signals).(syscall.Signal)}) }()
-	})
-	a.writer.CatchSignals, a.console.catchSignals = catch, catch
-	time.AfterFunc(5*time.Millisecond, catch)
+type catcher struct {
+	fatal   []os.Signal
+	cancel  context.CancelCauseFunc
+	abandon func() // cleans up for work that does not return
+
+	once     sync.Once
+	signals  chan os.Signal // nil until they are caught
+	noSignal chan struct{}  // closed once it is certain that none was caught
 }
 
-// stop cancels the work, which then cleans up and returns from run. Work that is
-// blocked on a pipe cannot, so after a moment this does it instead.
-func (a *app) stop(cancel context.CancelCauseFunc, cause signalError) {
+func newCatcher(cancel context.CancelCauseFunc, abandon func()) *catcher {
+	c := &catcher{fatal: prepareSignals(), cancel: cancel, abandon: abandon}
+	time.AfterFunc(5*time.Millisecond, c.catch)
+	return c
+}
+
+// catch starts catching signals, unless that has begun or is over.
+func (c *catcher) catch() {
+	c.once.Do(func() {
+		c.signals = make(chan os.Signal, 1)
+		c.noSignal = make(chan struct{})
+		signal.Notify(c.signals, c.fatal...)
+		go c.watch()
+	})
+}
+
+// watch waits for a signal and cancels the work, which then cleans up and returns from
+// run. Work that is blocked on a pipe cannot, so after a moment this does it instead.
+func (c *catcher) watch() {
 	const patience = 200 * time.Millisecond
-	cancel(cause)
+	caught, ok := <-c.signals
+	if !ok {
+		close(c.noSignal)
+		return
+	}
+	cause := signalError{caught.(syscall.Signal)}
+	c.cancel(cause)
 	time.Sleep(patience)
-	a.writer.Abandon()
-	a.console.hideProgress()
-	os.Exit(cause.exitStatus())
+	c.abandon()
+	dieBy(cause.signal)
+}
+
+// release stops catching signals, once the work has returned. If one was caught, however
+// late, the process dies by it: a shell goes on with its loop after any other ending.
+func (c *catcher) release(ctx context.Context) {
+	c.once.Do(func() {})
+	if c.signals == nil {
+		return
+	}
+	signal.Stop(c.signals) // this also delivers a signal that is on its way
+	close(c.signals)
+	select {
+	case <-c.noSignal:
+	case <-ctx.Done():
+		dieBy(context.Cause(ctx).(signalError).signal)
+	}
 }
