@@ -22,7 +22,8 @@ func Split(path string) (file, member string, isMember bool) {
 	if _, err := os.Lstat(path); err == nil {
 		return path, "", false
 	}
-	for i := range len(path) {
+	afterDrive := len(filepath.VolumeName(path))
+	for i := afterDrive; i < len(path); i++ {
 		if path[i] == ':' && (path[:i] == Stdin || isFile(path[:i])) {
 			return path[:i], path[i+1:], true
 		}
@@ -55,13 +56,27 @@ func Stat(path string) fs.FileInfo {
 // Join puts a name under a folder. It does not clean the folder's path, because ".."
 // after a symlink does not cancel the symlink.
 func Join(folder, name string) string {
-	const separator = string(filepath.Separator)
-	return strings.TrimSuffix(folder, separator) + separator + name
+	isDrive := folder == filepath.VolumeName(folder) && strings.HasSuffix(folder, ":") // C: is not C:\
+	if isDrive || endsInSeparator(folder) {
+		return folder + name
+	}
+	return folder + string(filepath.Separator) + name
+}
+
+const separators = "/" + string(filepath.Separator)
+
+func endsInSeparator(path string) bool { return path != "" && os.IsPathSeparator(path[len(path)-1]) }
+
+// IsRelative reports whether a path can be put under a folder. On Windows, \a and C:a
+// cannot, although they are not absolute.
+func IsRelative(path string) bool {
+	startsAtRoot := path != "" && os.IsPathSeparator(path[0])
+	return !startsAtRoot && filepath.VolumeName(path) == ""
 }
 
 // Under resolves a path that is relative to a folder, or to the current one if folder is empty.
 func Under(folder, path string) string {
-	if folder == "" || filepath.IsAbs(path) {
+	if folder == "" || !IsRelative(path) {
 		return path
 	}
 	return Join(folder, path)

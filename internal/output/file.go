@@ -74,7 +74,6 @@ func (f *File) useDirectly(file *os.File) error {
 	if term.IsTerminal(int(file.Fd())) {
 		return errors.New("it is a terminal; name an output file, or redirect or pipe the output")
 	}
-	f.group.writer.catchSignals() // a closed pipe must be an error, so that other outputs are cleaned up
 	return nil
 }
 

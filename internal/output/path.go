@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"example.com/tpad.git/internal/input"
 )
 
 // resolve follows symlinks to the name that is to be replaced, which need not
@@ -25,7 +27,7 @@ func resolve(path string) (string, fs.FileInfo, error) {
 		if err != nil {
 			return path, nil, err
 		}
-		if !filepath.IsAbs(link) {
+		if input.IsRelative(link) {
 			dir, _ := filepath.Split(path)
 			link = dir + link
 		}
@@ -77,9 +79,11 @@ func (id *Identifier) realDir(dir string) string {
 		return known
 	}
 	absolute := dir
-	if !filepath.IsAbs(dir) {
+	if input.IsRelative(dir) {
 		here, _ := os.Getwd()
-		absolute = here + string(filepath.Separator) + dir
+		absolute = input.Join(here, dir)
+	} else if !filepath.IsAbs(dir) { // \a or C:a, on Windows
+		absolute, _ = filepath.Abs(dir)
 	}
 	resolved, err := filepath.EvalSymlinks(absolute)
 	parent, name := filepath.Split(filepath.Clean(absolute))
