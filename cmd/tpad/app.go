@@ -37,6 +37,9 @@ func (a *app) command(run func(scope *work.Scope, args []string) error) func(*co
 		return work.NewScope(cmd.Context(), work.ProcessBudget()).Run(func(scope *work.Scope) error {
 			a.opener = input.NewOpener(scope, a.view.Format(), a.console.warn)
 			a.console.showProgress(scope.Meter())
+			if runtime.GOOS == "windows" { // where no shell does it
+				args = input.ExpandWildcards(args)
+			}
 			return run(scope, args)
 		})
 	}
