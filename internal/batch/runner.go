@@ -46,6 +46,20 @@ func (r *Runner) RunOne(scope *work.Scope, task Task) error {
 	})
 }
 
+// RunLast is RunOne for the last work of a scope, which it finishes before the outputs take
+// their places. The files that flags name are then checked and closed too, as they must be
+// for Windows to replace one.
+func (r *Runner) RunLast(scope *work.Scope, task Task) error {
+	do := task.Do
+	task.Do = func(inner *work.Scope, files *output.Group) error {
+		if err := inner.Child().Run(func(reading *work.Scope) error { return do(reading, files) }); err != nil {
+			return err
+		}
+		return scope.Finish()
+	}
+	return r.RunOne(scope, task)
+}
+
 func (r *Runner) isWanted(path string) bool { return !r.Writer.Skips(path) }
 
 // Run runs the shard's tasks out of count, making folders for their outputs. A task that

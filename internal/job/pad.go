@@ -30,7 +30,7 @@ type Pad struct {
 	DryRun func(name string, result spec.Padded)
 }
 
-// One pads one input into one output.
+// One pads one input into one output, and finishes the scope.
 func (p *Pad) One(scope *work.Scope, inPath, outPath string) error {
 	if input.IsFolder(inPath) || input.IsFolder(outPath) {
 		return fmt.Errorf("%s to %s: one is a folder; for folders, use --out-dir DIR", inPath, outPath)
@@ -39,7 +39,7 @@ func (p *Pad) One(scope *work.Scope, inPath, outPath string) error {
 	if err := output.CheckTargets(task.Inputs, output.Target{Path: outPath}, output.Target{Flag: "--mask", Path: p.Mask}); err != nil {
 		return err
 	}
-	return p.Runner.RunOne(scope, task)
+	return p.Runner.RunLast(scope, task)
 }
 
 // Many pads files and folders into one folder.

@@ -55,7 +55,7 @@ func (s *Stack) Run(scope *work.Scope, args []string) (tensor.Meta, error) {
 		return whole, nil
 	}
 
-	return whole, s.Runner.RunOne(scope, batch.Task{
+	return whole, s.Runner.RunLast(scope, batch.Task{
 		Inputs:  inputs,
 		Outputs: []string{s.Out, s.Mask, s.Lengths},
 		Do:      func(scope *work.Scope, files *output.Group) error { return files.Save(scope, arrays...) },
