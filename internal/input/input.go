@@ -97,6 +97,9 @@ func (o *Opener) identify(scope *work.Scope, name string, file *os.File) (*Input
 	default:
 		err = in.readPipe(scope, file)
 	}
+	if in.Archive != nil && len(in.Archive.Repeated) > 0 {
+		o.Warn(fmt.Sprintf("%s: where members share a name, the last is used: %s", name, npy.ListKeys(in.Archive.Repeated)))
+	}
 	return in, err
 }
 

@@ -2,6 +2,7 @@ package job
 
 import (
 	"fmt"
+	"io"
 	"math"
 
 	"example.com/tpad.git/internal/input"
@@ -31,7 +32,7 @@ func (p *Pad) padArchive(scope *work.Scope, files *output.Group, in *input.Input
 	if err := out.Reserve(size); err != nil {
 		return err
 	}
-	archive := npy.NewArchiveWriter(out, p.Compress)
+	archive := npy.NewArchiveWriter(out, out.Patcher(), p.Compress)
 	for _, m := range in.Archive.Members {
 		if chosen[m] {
 			err = p.padMember(scope, archive, in.Of(m))
@@ -113,9 +114,7 @@ func (p *Pad) padNext(scope *work.Scope, sequence *input.Sequence) (spec.Padded,
 }
 
 func (p *Pad) padMember(scope *work.Scope, archive *npy.ArchiveWriter, member *input.Input) error {
-	w, err := archive.Create(member.Member)
-	if err != nil {
-		return err
-	}
-	return p.eachPadded(scope, member, func(padded spec.Padded) error { return npy.Write(scope, w, padded.Array) })
+	return archive.Add(member.Member, func(w io.Writer) error {
+		return p.eachPadded(scope, member, func(padded spec.Padded) error { return npy.Write(scope, w, padded.Array) })
+	})
 }

@@ -1,64 +1,85 @@
 package npy
 
 import (
-	"archive/zip"
 	"fmt"
+	"hash/crc32"
 	"io"
+	"math"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/flate"
 )
 
-// An ArchiveWriter writes a .npz file. Like np.savez it stores no real date, so
-// the same arrays give the same bytes.
+// An ArchiveWriter writes a .npz file. Where it can go back to a header, stored
+// members give the very bytes of np.savez, which has no real date in them.
 type ArchiveWriter struct {
-	zip    *zip.Writer
-	method uint16
+	out      countingWriter
+	patch    io.WriterAt
+	deflater *flate.Writer // large, so the members take turns with one; nil to store them
+	entries  []entry
 }
 
-// NewArchiveWriter starts an archive whose members are stored or deflated.
-func NewArchiveWriter(w io.Writer, compress bool) *ArchiveWriter {
-	a := &ArchiveWriter{zip: zip.NewWriter(w), method: zip.Store}
+// NewArchiveWriter starts an archive whose members are stored or deflated. patch
+// overwrites what w has taken. If it is nil, sizes and CRCs follow the members instead.
+func NewArchiveWriter(w io.Writer, patch io.WriterAt, compress bool) *ArchiveWriter {
+	a := &ArchiveWriter{out: countingWriter{w: w}, patch: patch}
 	if compress {
-		a.method = zip.Deflate
-		var deflater *flate.Writer // large, so the members take turns with one
-		a.zip.RegisterCompressor(zip.Deflate, func(w io.Writer) (_ io.WriteCloser, err error) {
-			if deflater == nil {
-				deflater, err = flate.NewWriter(w, flate.DefaultCompression)
-			} else {
-				deflater.Reset(w)
-			}
-			return deflater, err
-		})
+		a.deflater, _ = flate.NewWriter(nil, flate.DefaultCompression) // only a bad level fails
 	}
 	return a
 }
 
-// Create starts a member with the name of m.
-func (a *ArchiveWriter) Create(m *Member) (io.Writer, error) {
-	const firstOfJanuary1980 = 1<<5 | 1 // an MS-DOS date: year 0, month 1, day 1
-	header := &zip.FileHeader{Name: m.entry.Name, NonUTF8: m.entry.NonUTF8, Method: a.method}
-	header.ModifiedDate = firstOfJanuary1980 //lint:ignore SA1019 Modified would add a field that NumPy does not write
-	header.SetMode(0o600)
-	return a.zip.CreateHeader(header)
+// Add adds a member with the name of m, and has write supply its content.
+func (a *ArchiveWriter) Add(m *Member, write func(io.Writer) error) error {
+	e, err := a.newEntry(m)
+	if err != nil {
+		return err
+	}
+	content := &summingWriter{countingWriter: countingWriter{w: &a.out}}
+	if a.deflater != nil {
+		e.method = methodDeflate
+		a.deflater.Reset(&a.out)
+		content.w = a.deflater
+	}
+	if a.patch == nil {
+		e.flags |= descriptorFlag
+	}
+	if _, err := a.out.Write(e.localHeader()); err != nil {
+		return err
+	}
+	start := a.out.count
+	if err := write(content); err != nil {
+		return err
+	}
+	if a.deflater != nil {
+		if err := a.deflater.Close(); err != nil {
+			return err
+		}
+	}
+	e.crc, e.size, e.stored = content.crc, content.count, a.out.count-start
+	a.entries = append(a.entries, e)
+	if a.patch == nil {
+		_, err = a.out.Write(e.descriptor())
+	} else {
+		_, err = a.patch.WriteAt(e.localHeader(), e.offset)
+	}
+	return err
 }
 
-// Copy adds m unchanged, checking its CRC. One that is compressed stays so.
+// Copy adds m unchanged, checking its CRC. One that is compressed stays so, and one
+// that is not is deflated if the archive's members are.
 func (a *ArchiveWriter) Copy(m *Member) error {
 	stream, err := m.open()
 	if err != nil {
 		return err
 	}
-	w := io.Discard
-	if m.entry.Method == zip.Store {
-		w, err = a.Create(m)
-	}
-	if err == nil {
-		_, err = io.Copy(w, stream)
-	}
-	if err == nil && m.entry.Method != zip.Store {
-		entry := *m.entry
-		entry.Extra = nil // it may hold the member's old offset
-		err = a.zip.Copy(&entry)
+	if m.method == methodStore && a.deflater != nil && !m.isFolder() {
+		err = a.Add(m, func(w io.Writer) error {
+			_, err := io.Copy(w, stream)
+			return err
+		})
+	} else {
+		err = a.copyAsStored(m, stream)
 	}
 	if err != nil {
 		return fmt.Errorf("copying %s: %w", m.Name(), err)
@@ -66,5 +87,81 @@ func (a *ArchiveWriter) Copy(m *Member) error {
 	return nil
 }
 
+// copyAsStored copies the bytes that m has in its archive. content is m, inflated.
+func (a *ArchiveWriter) copyAsStored(m *Member, content io.Reader) error {
+	e, err := a.newEntry(m)
+	if err != nil {
+		return err
+	}
+	e.method, e.crc, e.size, e.stored = m.method, m.crc, m.size, m.stored
+	stored := content
+	if m.method != methodStore {
+		if _, err := io.Copy(io.Discard, content); err != nil {
+			return err
+		}
+		stored, err = m.data()
+		if err != nil {
+			return err
+		}
+	}
+	if _, err := a.out.Write(e.localHeader()); err != nil {
+		return err
+	}
+	a.entries = append(a.entries, e)
+	n, err := io.Copy(&a.out, stored)
+	if err == nil && n != e.stored {
+		return io.ErrUnexpectedEOF
+	}
+	return err
+}
+
+// newEntry starts the entry of a member that is named like m. Names are written in
+// UTF-8, which every reader takes, and NumPy reads the same name from them as before.
+func (a *ArchiveWriter) newEntry(m *Member) (entry, error) {
+	e := entry{name: m.name, offset: a.out.count}
+	if isASCII := utf8.RuneCountInString(m.name) == len(m.name) && utf8.ValidString(m.name); isASCII {
+		return e, nil
+	}
+	if raw := m.rawName(); m.flags&utf8Flag == 0 && utf8.ValidString(raw) {
+		e.name = raw // UTF-8 already, though not marked so
+		return e, nil
+	}
+	if len(e.name) > math.MaxUint16 {
+		return e, fmt.Errorf("%s: a member's name is too long to be written in UTF-8", m.archive.Name)
+	}
+	e.flags = utf8Flag
+	return e, nil
+}
+
 // Close writes the archive's directory.
-func (a *ArchiveWriter) Close() error { return a.zip.Close() }
+func (a *ArchiveWriter) Close() error {
+	start := a.out.count
+	for _, e := range a.entries {
+		if _, err := a.out.Write(e.directoryEntry()); err != nil {
+			return err
+		}
+	}
+	_, err := a.out.Write(endRecords(len(a.entries), start, a.out.count-start))
+	return err
+}
+
+type countingWriter struct {
+	w     io.Writer
+	count int64
+}
+
+func (c *countingWriter) Write(p []byte) (int, error) {
+	n, err := c.w.Write(p)
+	c.count += int64(n)
+	return n, err
+}
+
+type summingWriter struct {
+	countingWriter
+	crc uint32
+}
+
+func (s *summingWriter) Write(p []byte) (int, error) {
+	s.crc = crc32.Update(s.crc, crc32.IEEETable, p)
+	return s.countingWriter.Write(p)
+}
