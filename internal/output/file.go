@@ -4,10 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"os"
-	"path/filepath"
-	"strconv"
 
 	"golang.org/x/term"
 
@@ -26,8 +23,13 @@ type File struct {
 	sync   bool // flush it to the disk before it takes its place
 
 	target    string      // where it goes when it is complete; empty if it is written directly
+	dir       string      // where it lies meanwhile: empty, or ending in a separator
 	temporary string      // its name meanwhile; empty while it has none
 	replaces  fs.FileInfo // the file that is at the target now, if there is one
+	held      *os.File    // that file, if it is kept open until this one is discarded
+	byCopy    bool        // its bytes are copied into that file, which keeps its place
+	placed    bool        // it has the target's name
+	allocated int         // bytes, from its start
 }
 
 func (f *File) isDirect() bool { return f.target == "" }
@@ -52,6 +54,8 @@ func (f *File) open(path string) error {
 			return err
 		}
 		return f.useDirectly(file)
+	case f.group.writer.SkipExisting:
+		old = nil // one that has just appeared is left alone, like one that appears later
 	case old != nil && isReadOnly(target, old):
 		return errors.New("it is read-only")
 	}
@@ -75,50 +79,6 @@ func (f *File) useDirectly(file *os.File) error {
 		return errors.New("it is a terminal; name an output file, or redirect or pipe the output")
 	}
 	return nil
-}
-
-// openReplacement makes the file that will take the target's place.
-func (f *File) openReplacement(target string, old fs.FileInfo) error {
-	f.target, f.replaces = target, old
-	mode := fs.FileMode(0o666) // less the umask
-	if old != nil {
-		mode = 0o600 // private until it has the old file's permissions
-	}
-	dir, _ := filepath.Split(target)
-	f.file = openNameless(dir+".", mode)
-	if f.file == nil {
-		if err := f.openNamed(mode); err != nil {
-			return err
-		}
-	}
-	f.blocks = blockWriter{w: f.file, aligned: true}
-	if old == nil {
-		return nil
-	}
-	keepOwner(f.file, old)
-	return f.file.Chmod(old.Mode())
-}
-
-func (f *File) openNamed(mode fs.FileMode) (err error) {
-	f.group.writer.naming.RLock()
-	defer f.group.writer.naming.RUnlock()
-	if err := f.group.scope.Err(); err != nil {
-		return err
-	}
-	f.chooseTemporaryName()
-	f.file, err = os.OpenFile(f.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if errors.Is(err, fs.ErrPermission) {
-		return errors.New("permission denied in its folder, where the new file is made")
-	}
-	return err
-}
-
-// chooseTemporaryName also sees to it that the name is removed after a signal.
-func (f *File) chooseTemporaryName() {
-	f.group.writer.catchSignals()
-	dir, _ := filepath.Split(f.target)
-	f.temporary = dir + ".tpad-" + strconv.FormatUint(rand.Uint64(), 36) + ".tmp"
-	f.group.writer.unfinished.Store(f, nil)
 }
 
 // explain names the output as the user did, not by its temporary name.
@@ -168,7 +128,7 @@ func (f *File) finish() error {
 	if err := f.blocks.flush(); err != nil {
 		return err
 	}
-	if f.sync && f.isRegular() {
+	if f.sync && !f.byCopy && f.isRegular() {
 		if err := syncFile(f.file); err != nil {
 			return err
 		}
@@ -190,49 +150,13 @@ func (f *File) isRegular() bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-func (f *File) place() error {
-	if f.isDirect() {
-		return nil
-	}
-	if err := f.takeName(); err != nil {
-		return err
-	}
-	if f.sync {
-		syncFolder(Dir(f.target))
-	}
-	return nil
-}
-
-func (f *File) takeName() error {
-	if f.isNameless() {
-		if f.replaces == nil && link(f.file, f.target) == nil {
-			return nil
-		}
-		// A link cannot replace a file, but a rename can.
-		f.chooseTemporaryName()
-		if err := link(f.file, f.temporary); err != nil {
-			return err
-		}
-	}
-	if err := os.Rename(f.temporary, f.target); err != nil {
-		return err
-	}
-	f.group.writer.unfinished.Delete(f)
-	return nil
-}
-
-// syncFolder makes a rename last, on the systems that can flush a folder.
-func syncFolder(path string) {
-	if dir, err := os.Open(path); err == nil {
-		_ = syncFile(dir)
-		_ = dir.Close()
-	}
-}
-
 // discard closes the file, and removes it unless it has taken its place.
 func (f *File) discard() {
 	if f.file != nil && f.file != os.Stdout {
 		_ = f.file.Close()
+	}
+	if f.held != nil {
+		_ = f.held.Close()
 	}
 	if _, unfinished := f.group.writer.unfinished.Load(f); unfinished {
 		_ = os.Remove(f.temporary)

@@ -56,6 +56,15 @@ func Dir(path string) string {
 	return dir + "."
 }
 
+// ScratchDir is the folder for the temporary files of an output's job, or empty for the system's.
+func ScratchDir(path string) string {
+	dir := Dir(path)
+	if dir != "" && !mayWrite(dir) { // as round a bind-mounted file
+		return ""
+	}
+	return dir
+}
+
 // An Identifier gives all the spellings of a path one key, whether or not the
 // file exists yet. The zero value is ready to use.
 type Identifier struct {

@@ -6,20 +6,46 @@ import (
 	"example.com/tpad.git/internal/words"
 )
 
+// largeBytes is the size from which a file is worth extra system calls.
+const largeBytes = 1 << 20
+
+// A disk is what is known of a file system. The zero disk refuses nothing.
+type disk struct {
+	known      bool
+	free       int  // bytes
+	compresses bool // or may, depending on its settings
+}
+
+// describeDisk is a variable so that tests can be other disks.
+var describeDisk = diskOf
+
+// checkRoom refuses a number of bytes that cannot fit.
+func (d disk) checkRoom(size int) error {
+	const bestCompression = 128 // btrfs reaches 32, and ZFS about this
+	stored := size
+	if d.compresses {
+		stored /= bestCompression
+	}
+	if d.known && d.free < stored {
+		return fmt.Errorf("it needs %s, but its disk has only %s of free space", words.Bytes(size), words.Bytes(d.free))
+	}
+	return nil
+}
+
 // Reserve announces that at least size more bytes will be written, and refuses at
 // once if the disk has no room for them. Allocating them in one go also makes the
 // writes faster.
 func (f *File) Reserve(size int) error {
-	const worthAsking = 1 << 20
-	if size < worthAsking || !f.isRegular() {
+	if size < largeBytes || !f.isRegular() {
 		return nil
 	}
-	// Allocating would fill the disk before it failed.
-	if free, known := freeSpace(f.file); known && free < size {
-		return f.explain(fmt.Errorf("it needs %s, but its disk has only %s of free space", words.Bytes(size), words.Bytes(free)))
+	disk := describeDisk(f.file)
+	if err := disk.checkRoom(size); err != nil { // allocating would fill the disk before it failed
+		return f.explain(err)
 	}
-	if !f.isDirect() {
+	if !f.isDirect() && !disk.compresses { // allocated blocks are not compressed
 		allocate(f.file, f.blocks.total, size)
+		f.allocated = f.blocks.total + size
 	}
 	return nil
 }

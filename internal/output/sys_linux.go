@@ -20,7 +20,7 @@ func openNameless(dir string, mode fs.FileMode) *os.File {
 	if !canLink() {
 		return nil
 	}
-	fd, err := unix.Open(dir, unix.O_TMPFILE|unix.O_WRONLY|unix.O_CLOEXEC, uint32(mode))
+	fd, err := unix.Open(dir, unix.O_TMPFILE|unix.O_RDWR|unix.O_CLOEXEC, uint32(mode))
 	if err != nil {
 		return nil
 	}
@@ -35,4 +35,38 @@ func link(f *os.File, name string) error {
 // allocate is only for speed, so its failure does not matter.
 func allocate(f *os.File, offset, size int) {
 	_ = unix.Fallocate(int(f.Fd()), 0, int64(offset), int64(size))
+}
+
+// hold keeps a file in being without the right to read it, or returns nil.
+func hold(path string) *os.File {
+	f, _ := os.OpenFile(path, unix.O_PATH, 0)
+	return f
+}
+
+// startWriteback does ahead of time what ext4 does within a rename that replaces a file.
+func startWriteback(f *os.File) {
+	var stat unix.Statfs_t
+	if unix.Fstatfs(int(f.Fd()), &stat) == nil && stat.Type == unix.EXT4_SUPER_MAGIC {
+		_ = unix.SyncFileRange(int(f.Fd()), 0, 0, unix.SYNC_FILE_RANGE_WRITE)
+	}
+}
+
+func renameNoReplace(from, to string) error {
+	return unix.Renameat2(unix.AT_FDCWD, from, unix.AT_FDCWD, to, unix.RENAME_NOREPLACE)
+}
+
+// isMountRoot reports whether a file is bind-mounted at a path. Kernels before 5.8 do not say.
+func isMountRoot(path string) bool {
+	var stat unix.Statx_t
+	err := unix.Statx(unix.AT_FDCWD, path, 0, 0, &stat)
+	return err == nil && stat.Attributes&unix.STATX_ATTR_MOUNT_ROOT != 0
+}
+
+func compresses(stat *unix.Statfs_t) bool {
+	const zfsMagic = 0x2fc12fc1
+	switch uint32(stat.Type) {
+	case unix.BTRFS_SUPER_MAGIC, unix.BCACHEFS_SUPER_MAGIC, zfsMagic:
+		return true
+	}
+	return false
 }

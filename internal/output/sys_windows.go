@@ -1,24 +1,32 @@
 package output
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 
 	"golang.org/x/sys/windows"
 )
 
-func freeSpace(f *os.File) (bytes int, known bool) {
+func diskOf(f *os.File) disk {
 	var free uint64
 	dir, err := windows.UTF16PtrFromString(filepath.Dir(f.Name()))
 	if err == nil {
 		err = windows.GetDiskFreeSpaceEx(dir, &free, nil, nil)
 	}
-	return int(free), err == nil
+	return disk{known: err == nil, free: int(free)}
 }
 
-// Windows shows read-only in the mode, and a new file inherits its folder's owner.
-
+// Windows shows read-only in the mode.
 func mayWrite(string) bool { return true }
 
-func keepOwner(*os.File, fs.FileInfo) {}
+func renameNoReplace(from, to string) error {
+	fromName, err := windows.UTF16PtrFromString(from)
+	if err != nil {
+		return err
+	}
+	toName, err := windows.UTF16PtrFromString(to)
+	if err != nil {
+		return err
+	}
+	return windows.MoveFileEx(fromName, toName, 0)
+}

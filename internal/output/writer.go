@@ -128,29 +128,6 @@ func (g *Group) Save(scope *work.Scope, arrays ...Array) error {
 	return nil
 }
 
-// commit puts the files in place, none before all are written in full.
-func (g *Group) commit() error {
-	for _, f := range g.files {
-		if err := f.finish(); err != nil {
-			return f.explain(err)
-		}
-	}
-	if len(g.files) > 1 {
-		g.writer.catchSignals()
-	}
-	g.writer.naming.RLock()
-	defer g.writer.naming.RUnlock()
-	if err := g.scope.Err(); err != nil {
-		return err
-	}
-	for _, f := range g.files {
-		if err := f.place(); err != nil {
-			return f.explain(err)
-		}
-	}
-	return nil
-}
-
 func (g *Group) discard() {
 	for _, f := range g.files {
 		f.discard()
