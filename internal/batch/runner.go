@@ -40,7 +40,7 @@ func (r *Runner) RunOne(scope *work.Scope, task Task) error {
 	}
 	return r.Writer.Together(scope, task.Inputs, func(scope *work.Scope, files *output.Group) error {
 		if len(outputs) > 0 { // the system's temporary folder may be memory
-			scope.SetScratchDir(func() string { return output.Dir(outputs[0]) })
+			scope.SetScratchDir(func() string { return output.ScratchDir(outputs[0]) })
 		}
 		return task.Do(scope, files)
 	})

@@ -30,7 +30,7 @@ type Stack struct {
 
 // Run stacks the arrays of some files and folders, and describes the result.
 func (s *Stack) Run(scope *work.Scope, args []string) (tensor.Meta, error) {
-	scope.SetScratchDir(func() string { return output.Dir(s.Out) })
+	scope.SetScratchDir(func() string { return output.ScratchDir(s.Out) })
 	paths, err := s.list(args)
 	if err != nil {
 		return tensor.Meta{}, err
