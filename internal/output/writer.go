@@ -106,11 +106,20 @@ type Array struct {
 }
 
 // Save writes each array to its own file. It leaves out those with no path, and those
-// that the Writer skips. If one cannot fit on its disk, none is started.
+// that the Writer skips. If one cannot fit on its disk, none is started. Arrays that go to
+// pipes are read at the same time as each other, so they must not share an input.
 func (g *Group) Save(scope *work.Scope, arrays ...Array) error {
 	arrays = slices.DeleteFunc(arrays, func(a Array) bool { return a.Path == "" || g.writer.Skips(a.Path) })
-	files := make([]*File, len(arrays))
-	for i, a := range arrays {
+	var toFiles, toPipes []Array
+	for _, a := range arrays {
+		if len(arrays) > 1 && isPipe(a.Path) {
+			toPipes = append(toPipes, a)
+		} else {
+			toFiles = append(toFiles, a)
+		}
+	}
+	files := make([]*File, len(toFiles))
+	for i, a := range toFiles {
 		f, err := g.Create(a.Path)
 		if err != nil {
 			return err
@@ -120,12 +129,12 @@ func (g *Group) Save(scope *work.Scope, arrays ...Array) error {
 		}
 		files[i] = f
 	}
-	for i, a := range arrays {
+	for i, a := range toFiles {
 		if err := files[i].writeArray(scope, a.Array); err != nil {
 			return err
 		}
 	}
-	return nil
+	return g.saveToPipes(scope, toPipes)
 }
 
 func (g *Group) discard() {
