@@ -18,8 +18,8 @@ type field struct {
 }
 
 func pairFields(got, want dtype.Type) []field {
-	var fields []field
 	wantLeaves := want.Leaves()
+	fields := make([]field, 0, len(wantLeaves))
 	for i, leaf := range got.Leaves() {
 		f := field{got: leaf, want: wantLeaves[i]}
 		a, b := f.got.Type, f.want.Type
@@ -30,7 +30,7 @@ func pairFields(got, want dtype.Type) []field {
 				f.ulpFormat = b.FloatFormat()
 			}
 		}
-		f.sameType = a.Native().Equal(b.Native())
+		f.sameType = a.Equivalent(*b)
 		if f.got.Count() > 0 && f.got.Type.Size+f.want.Type.Size > 0 {
 			fields = append(fields, f)
 		}
@@ -41,10 +41,11 @@ func pairFields(got, want dtype.Type) []field {
 // extract returns a leaf's values from a number of packed items, packed and in the
 // machine's byte order. The caller releases them.
 func extract(leaf dtype.Leaf, items []byte, count int) tensor.PackedBlock {
+	shape, strides := leaf.Grid()
 	layout := tensor.Layout{
 		Offset:  leaf.Offset,
-		Shape:   slices.Concat([]int{count}, leaf.Shape),
-		Strides: slices.Concat([]int{len(items) / max(count, 1)}, leaf.Strides),
+		Shape:   slices.Concat([]int{count}, shape),
+		Strides: slices.Concat([]int{len(items) / max(count, 1)}, strides),
 		Item:    leaf.Type.Size,
 	}
 	values := tensor.NewBlock(tensor.Whole(layout.Shape), tensor.C, layout.Item)

@@ -66,7 +66,7 @@ func (j *judge) tryReals(f *field, got, want []byte, count int, fail func(i int,
 	both, memory := buffer.BorrowOf[float64](2 * count)
 	defer memory.Release()
 	g, w := both[:count], both[count:]
-	if !widenExactly(g, got, f.got.Type) || !widenExactly(w, want, f.want.Type) {
+	if !widenExactly(g, got, *f.got.Type) || !widenExactly(w, want, *f.want.Type) {
 		return false
 	}
 	shortcut := &j.shortcut

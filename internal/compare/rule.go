@@ -33,21 +33,17 @@ func (r Rule) Obstacle(got, want tensor.Meta) Reason {
 	switch {
 	case !slices.Equal(got.Shape, want.Shape):
 		return Shape
-	case got.DType.Native().Equal(want.DType.Native()):
+	case got.DType.Equivalent(want.DType):
 		return NoReason
-	case r.IgnoreDType && slices.EqualFunc(got.DType.Leaves(), want.DType.Leaves(), alike):
+	case r.IgnoreDType && dtype.SameFields(got.DType, want.DType, alike):
 		return NoReason
 	}
 	return DType
 }
 
-// alike reports whether two leaves hold the same kind of thing, whatever their widths.
-func alike(got, want dtype.Leaf) bool {
-	if got.Name != want.Name || !slices.Equal(got.Shape, want.Shape) {
-		return false
-	}
-	a, b := got.Type.Native(), want.Type.Native()
+// alike reports whether two plain dtypes hold the same kind of thing, whatever their widths.
+func alike(a, b dtype.Type) bool {
 	bothNumbers := a.IsNumber() && b.IsNumber()
 	sameKindOfText := a.IsText() && a.Kind == b.Kind
-	return a.Equal(b) || bothNumbers || sameKindOfText
+	return a.Equivalent(b) || bothNumbers || sameKindOfText
 }

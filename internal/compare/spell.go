@@ -33,14 +33,15 @@ func (w *worker) spell(got, want []byte) (gotText, wantText string) {
 
 // valueName labels value number i of a record's leaf.
 func valueName(leaf dtype.Leaf, i int) string {
+	name, shape := leaf.Name(), leaf.Shape()
 	switch {
-	case leaf.Name == "":
+	case name == "":
 		return ""
-	case len(leaf.Shape) == 0:
-		return fmt.Sprintf("%q=", leaf.Name)
+	case len(shape) == 0:
+		return fmt.Sprintf("%q=", name)
 	}
-	index := tensor.Consecutive(tensor.Whole(leaf.Shape), tensor.C, 1).At(i).Start
-	return fmt.Sprintf("%q[%s]=", leaf.Name, words.Ints(index, ", "))
+	index := tensor.Consecutive(tensor.Whole(shape), tensor.C, 1).At(i).Start
+	return fmt.Sprintf("%q[%s]=", name, words.Ints(index, ", "))
 }
 
 // spellValues tells two native values apart, if they differ at all.

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"example.com/tpad.git/internal/words"
 )
@@ -37,17 +38,14 @@ const codePointSize = 4
 // A Type is the type of an array's items.
 type Type struct {
 	Kind      Kind
-	Size      int // bytes; may be 0
 	BigEndian bool
-	Unit      TimeUnit // of a Datetime or Timedelta
-	Fields    []Field  // of a Record, in storage order; unused bytes are fields too
-	Elem      *Type    // of a Subarray
-	Shape     []int    // of a Subarray
-
-	// View is set for a Float in a format that NumPy lacks, such as bfloat16.
-	// StoredAs is then the kind that file headers give in place of Float.
-	View     *FloatFormat
-	StoredAs Kind
+	StoredAs  Kind         // with a View, the kind that file headers give in place of Float
+	Size      int          // bytes; may be 0
+	Unit      TimeUnit     // of a Datetime or Timedelta
+	Fields    []Field      // of a Record, in storage order; unused bytes are fields too
+	Elem      *Type        // of a Subarray
+	Shape     []int        // of a Subarray
+	View      *FloatFormat // of a Float in a format that NumPy lacks, such as bfloat16
 }
 
 // A Field is one part of a record.
@@ -101,21 +99,27 @@ func (d Type) Part() Type {
 }
 
 // Equal reports whether two dtypes are the same, byte order included.
-func (d Type) Equal(other Type) bool {
+func (d Type) Equal(other Type) bool { return d.equal(&other, true) }
+
+// Equivalent reports whether two dtypes differ in byte order at most.
+func (d Type) Equivalent(other Type) bool { return d.equal(&other, false) }
+
+func (d *Type) equal(other *Type, orderMatters bool) bool {
 	if d.Kind != other.Kind || d.Size != other.Size {
 		return false
 	}
 	switch d.Kind {
 	case Subarray:
-		return slices.Equal(d.Shape, other.Shape) && d.Elem.Equal(*other.Elem)
+		return slices.Equal(d.Shape, other.Shape) && d.Elem.equal(other.Elem, orderMatters)
 	case Record:
-		return slices.EqualFunc(d.Fields, other.Fields, Field.equal)
+		return slices.EqualFunc(d.Fields, other.Fields, func(a, b Field) bool {
+			return a.Name == b.Name && sameTitle(a.Title, b.Title) && a.Type.equal(&b.Type, orderMatters)
+		})
 	}
-	return d.BigEndian == other.BigEndian && d.Unit == other.Unit && d.View == other.View
-}
-
-func (f Field) equal(other Field) bool {
-	return f.Name == other.Name && sameTitle(f.Title, other.Title) && f.Type.Equal(other.Type)
+	if orderMatters && d.BigEndian != other.BigEndian {
+		return false
+	}
+	return d.Unit == other.Unit && d.View == other.View
 }
 
 func sameTitle(a, b *string) bool {
@@ -145,22 +149,35 @@ func (d Type) Viewed(format *FloatFormat) Type {
 	})
 }
 
-// mapLeaves returns a copy of d with change applied to each plain dtype in it, except gaps.
+// mapLeaves returns d with change applied to each plain dtype in it, except gaps. The result
+// shares with d the parts that stay the same.
 func (d Type) mapLeaves(change func(Type) Type) Type {
-	switch d.Kind {
-	case Subarray:
+	switch {
+	case !d.isChangedBy(change):
+	case d.Kind == Subarray:
 		d.Elem = new(d.Elem.mapLeaves(change))
-	case Record:
+	case d.Kind == Record:
 		d.Fields = slices.Clone(d.Fields)
-		for i, f := range d.Fields {
-			if !f.IsGap() {
-				d.Fields[i].Type = f.Type.mapLeaves(change)
-			}
+		for _, field := range d.namedFields() {
+			field.Type = field.Type.mapLeaves(change)
 		}
 	default:
 		return change(d)
 	}
 	return d
+}
+
+func (d Type) isChangedBy(change func(Type) Type) bool {
+	elem := *d.element()
+	if elem.Kind != Record {
+		return !change(elem).Equal(elem)
+	}
+	for _, field := range elem.namedFields() {
+		if field.Type.isChangedBy(change) {
+			return true
+		}
+	}
+	return false
 }
 
 // Code is NumPy's type string for a plain dtype, such as "<f4".
@@ -181,18 +198,47 @@ func (d Type) Code() string {
 	return fmt.Sprintf("%c%c%d%s", order, d.Kind, d.Size, d.Unit)
 }
 
+// longestName is the most characters of a dtype's name that String gives.
+const longestName = 120
+
 // String names the dtype for people, cutting a long record short.
 func (d Type) String() string {
-	const longest = 120
-	name := d.describe()
-	characters := []rune(name)
-	if len(characters) > longest {
-		return string(characters[:longest]) + "...}"
+	var name strings.Builder
+	d.describe(&name)
+	if utf8.RuneCountInString(name.String()) > longestName {
+		return fmt.Sprintf("%.*s...}", longestName, name.String())
 	}
-	return name
+	return name.String()
 }
 
-func (d Type) describe() string {
+// describe writes the dtype's name, or at least as much of it as String keeps.
+func (d Type) describe(name *strings.Builder) {
+	switch d.Kind {
+	case Subarray:
+		d.Elem.describe(name)
+		name.WriteString(" " + words.Tuple(d.Shape))
+	case Record:
+		name.WriteString("{")
+		for i, f := range d.Fields {
+			if name.Len() > longestName*utf8.UTFMax {
+				return
+			}
+			if i > 0 {
+				name.WriteString(", ")
+			}
+			fmt.Fprintf(name, "%.*q: ", longestName, f.Name)
+			f.Type.describe(name)
+			if f.Title != nil {
+				fmt.Fprintf(name, " titled %.*q", longestName, *f.Title)
+			}
+		}
+		name.WriteString("}")
+	default:
+		name.WriteString(d.plainName())
+	}
+}
+
+func (d Type) plainName() string {
 	var name string
 	switch d.Kind {
 	case Bool:
@@ -212,17 +258,6 @@ func (d Type) describe() string {
 		name = "datetime64" + d.Unit.String()
 	case Timedelta:
 		name = "timedelta64" + d.Unit.String()
-	case Subarray:
-		name = d.Elem.describe() + " " + words.Tuple(d.Shape)
-	case Record:
-		fields := make([]string, len(d.Fields))
-		for i, f := range d.Fields {
-			fields[i] = fmt.Sprintf("%q: %s", f.Name, f.Type.describe())
-			if f.Title != nil {
-				fields[i] += fmt.Sprintf(" titled %q", *f.Title)
-			}
-		}
-		name = "{" + strings.Join(fields, ", ") + "}"
 	default:
 		name = d.Code()[1:] // without the byte order
 	}

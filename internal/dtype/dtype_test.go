@@ -2,6 +2,10 @@ package dtype
 
 import (
 	"reflect"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -51,14 +55,57 @@ func TestEqualTellsEveryDifference(t *testing.T) {
 func TestLeavesLocateEveryValue(t *testing.T) {
 	u1, i2, f4 := plain(Uint, 1), plain(Int, 2), plain(Float, 4)
 	point := record(field("tag", u1), gap(1), field("xy", subarray(i2, 2)))
-	d := record(gap(3), field("points", subarray(point, 2, 5)), field("weight", f4))
-	want := []Leaf{
-		{Name: "points.tag", Type: u1, Offset: 3, Shape: []int{2, 5}, Strides: []int{30, 6}},
-		{Name: "points.xy", Type: i2, Offset: 5, Shape: []int{2, 5, 2}, Strides: []int{30, 6, 2}},
-		{Name: "weight", Type: f4, Offset: 63},
+	d := record(gap(3), field("points", subarray(point, 2, 1, 5)), field("weight", f4))
+	type located struct {
+		name                 string
+		dtype                Type
+		offset, count        int
+		shape, grid, strides []int
 	}
-	if got := d.Leaves(); !reflect.DeepEqual(got, want) {
+	want := []located{
+		{"points.tag", u1, 3, 10, []int{2, 1, 5}, []int{2, 5}, []int{30, 6}},
+		{"points.xy", i2, 5, 20, []int{2, 1, 5, 2}, []int{2, 5, 2}, []int{30, 6, 2}},
+		{"weight", f4, 63, 1, nil, nil, []int{}},
+	}
+	var got []located
+	for _, leaf := range d.Leaves() {
+		grid, strides := leaf.Grid()
+		got = append(got, located{leaf.Name(), *leaf.Type, leaf.Offset, leaf.Count(), leaf.Shape(), grid, strides})
+	}
+	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v\nwant %+v", got, want)
+	}
+}
+
+func TestDeepRecordsTakeMemoryInProportionToTheirHeader(t *testing.T) {
+	const fieldCount = 20_000
+	fields := make([]Field, fieldCount)
+	for i := range fields {
+		fields[i] = field(strconv.Itoa(i), plain(Uint, 1))
+	}
+	deep := record(fields...)
+	manyEmpty := plain(Bytes, 0)
+	for range 20 {
+		deep = record(field(strings.Repeat("n", 500), subarray(deep, slices.Repeat([]int{1}, 64)...)))
+		manyEmpty = subarray(manyEmpty, 16)
+	}
+	item := make([]byte, deep.Size)
+	for name, use := range map[string]func(){
+		"Leaves":                    func() { deep.Leaves() },
+		"String":                    func() { _ = deep.String() },
+		"Native":                    func() { deep.Native() },
+		"SameFields":                func() { SameFields(deep, deep, Type.Equal) },
+		"Encode":                    func() { _, _ = deep.Encode("1") },
+		"Spell":                     func() { deep.Spell(item) },
+		"Spell of nested subarrays": func() { manyEmpty.Spell(nil) },
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		use()
+		runtime.ReadMemStats(&after)
+		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 1000*fieldCount {
+			t.Errorf("%s allocated %d bytes", name, allocated)
+		}
 	}
 }
 

@@ -18,6 +18,8 @@ const LargestNumber = 16
 // ErrHugeRecord refuses a constant for a record that is over MaxHeldItem.
 var ErrHugeRecord = errors.New("records over 8.0 MiB can only be filled with zeros")
 
+var errTooLong = errors.New("it is too long")
+
 // An OpaqueError refuses a value other than 0 for items that can only be treated as bytes.
 type OpaqueError struct{ Type Type }
 
@@ -43,29 +45,66 @@ func (d Type) Encode(text string) ([]byte, error) {
 }
 
 func (d Type) encodeRecord(text string) ([]byte, error) {
-	var item []byte // stays nil while every field is zero, so that huge records can take 0
-	for _, leaf := range d.Leaves() {
-		value, err := leaf.Type.encodePlain(text)
-		if err != nil {
-			if leaf.Name != "" {
-				err = fmt.Errorf("field %q: %w", leaf.Name, err)
-			}
-			return nil, fmt.Errorf("%q does not fit %v: %w", text, d, err)
+	allZero := true
+	err := d.fillFields(nil, func(_ []byte, leaf Type) error {
+		value, err := leaf.encodePlain(text)
+		allZero = allZero && len(trimNULs(value)) == 0
+		return err
+	})
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%q does not fit %v: %w", text, d, err)
+	case allZero:
+		return nil, nil // so that huge records can take 0
+	case d.Size > MaxHeldItem:
+		return nil, fmt.Errorf("%q: %w", text, ErrHugeRecord)
+	}
+	item := make([]byte, d.Size)
+	return item, d.fillFields(item, func(dst []byte, leaf Type) error {
+		value, err := leaf.encodePlain(text)
+		copy(dst, value)
+		return err
+	})
+}
+
+// fillFields has put store a value for each plain dtype in a record, and repeats it through
+// subarrays. Where the item is nil or has no room for the value, put is given no bytes.
+func (d Type) fillFields(item []byte, put func(dst []byte, leaf Type) error) error {
+	if d.Kind != Record {
+		return put(item, d)
+	}
+	for offset, field := range d.namedFields() {
+		elem := field.Type.element()
+		var values, first []byte
+		if len(item) > 0 && field.Type.Size > 0 {
+			values = item[offset : offset+field.Type.Size]
+			first = values[:elem.Size]
 		}
-		if len(trimNULs(value)) == 0 {
-			continue
+		if err := elem.fillFields(first, put); err != nil {
+			return inField(field.Name, err)
 		}
-		if d.Size > MaxHeldItem {
-			return nil, fmt.Errorf("%q: %w", text, ErrHugeRecord)
-		}
-		if item == nil {
-			item = make([]byte, d.Size)
-		}
-		for i := range leaf.Count() {
-			copy(leaf.valueIn(item, i), value)
+		for done := len(first); done < len(values); done *= 2 {
+			copy(values[done:], values[:done])
 		}
 	}
-	return item, nil
+	return nil
+}
+
+// A fieldError is the reason why a value does not fit a field.
+type fieldError struct {
+	path   string // dotted
+	reason error
+}
+
+func (e *fieldError) Error() string { return fmt.Sprintf("field %.120q: %v", e.path, e.reason) }
+func (e *fieldError) Unwrap() error { return e.reason }
+
+// inField puts a field's name in front of an error that arose within the field.
+func inField(name string, err error) error {
+	if inner, ok := errors.AsType[*fieldError](err); ok {
+		return &fieldError{name + "." + inner.path, inner.reason}
+	}
+	return &fieldError{name, err}
 }
 
 // trimNULs drops the zero bytes at the end of an item.
@@ -124,7 +163,7 @@ func (d Type) encodeText(text string) ([]byte, error) {
 		}
 	}
 	if len(item) > d.Size {
-		return nil, errors.New("it is too long")
+		return nil, errTooLong
 	}
 	return item, nil
 }

@@ -1,73 +1,203 @@
 package dtype
 
 import (
+	"iter"
 	"slices"
 	"strings"
 )
 
 // A Leaf is a part of an item that has a plain dtype. It is a single value, or a grid of
-// values if it lies in a subarray.
+// values if it lies in a subarray. Leaves share the records that enclose them, and work
+// out their names and shapes on demand, so that a list of them is no larger than a header.
 type Leaf struct {
-	Name    string // dotted path; empty outside a record
-	Type    Type
-	Offset  int   // of its first value, from the start of the item
-	Shape   []int // of the grid; empty for a single value
-	Strides []int // of the grid, in bytes
+	Type   *Type
+	Offset int // of its first value, from the start of the item
+
+	field  *Field // nil outside a record
+	within *enclosure
+}
+
+// An enclosure is a field that holds a record, or a subarray of records.
+type enclosure struct {
+	field          *Field
+	within         *enclosure
+	shape, strides []int // of the field's own grid
 }
 
 // Leaves lists the plain values of an item in order, leaving out gaps.
 func (d Type) Leaves() []Leaf {
-	switch d.Kind {
-	case Subarray:
-		return d.subarrayLeaves()
-	case Record:
-		return d.recordLeaves()
+	if d.Kind != Record {
+		return []Leaf{{Type: &d}}
 	}
-	return []Leaf{{Type: d}}
+	return d.appendLeaves(make([]Leaf, 0, len(d.Fields)), 0, nil)
 }
 
-// subarrayLeaves puts the subarray's axes in front of those of its element's leaves.
-func (d Type) subarrayLeaves() []Leaf {
-	strides := make([]int, len(d.Shape))
-	for axis := range strides {
-		strides[axis] = product(d.Shape[axis+1:]) * d.Elem.Size
-	}
-	leaves := d.Elem.Leaves()
-	for i, leaf := range leaves {
-		leaves[i].Shape = slices.Concat(d.Shape, leaf.Shape)
-		leaves[i].Strides = slices.Concat(strides, leaf.Strides)
-	}
-	return leaves
-}
-
-func (d Type) recordLeaves() []Leaf {
-	var leaves []Leaf
-	offset := 0
-	for _, field := range d.Fields {
-		if !field.IsGap() {
-			for _, leaf := range field.Type.Leaves() {
-				leaf.Name = strings.TrimSuffix(field.Name+"."+leaf.Name, ".")
-				leaf.Offset += offset
-				leaves = append(leaves, leaf)
-			}
+func (d Type) appendLeaves(leaves []Leaf, start int, within *enclosure) []Leaf {
+	for offset, field := range d.namedFields() {
+		elem := field.Type.element()
+		if elem.Kind != Record {
+			leaves = append(leaves, Leaf{Type: elem, Offset: start + offset, field: field, within: within})
+			continue
 		}
-		offset += field.Type.Size
+		shape, strides := field.Type.grid()
+		leaves = elem.appendLeaves(leaves, start+offset, &enclosure{field, within, shape, strides})
 	}
 	return leaves
+}
+
+// namedFields yields the fields of a record that are not gaps, each after its offset.
+func (d Type) namedFields() iter.Seq2[int, *Field] {
+	return func(yield func(int, *Field) bool) {
+		offset := 0
+		for i := range d.Fields {
+			field := &d.Fields[i]
+			if !field.IsGap() && !yield(offset, field) {
+				return
+			}
+			offset += field.Type.Size
+		}
+	}
+}
+
+// element is what a subarray holds, through any subarrays within it, and otherwise d itself.
+func (d *Type) element() *Type {
+	for d.Kind == Subarray {
+		d = d.Elem
+	}
+	return d
+}
+
+// fullShape is the shape of a subarray, followed by those of any subarrays within it.
+func (d *Type) fullShape() []int {
+	var shape []int
+	for ; d.Kind == Subarray; d = d.Elem {
+		shape = append(shape, d.Shape...)
+	}
+	return shape
+}
+
+// grid is fullShape without its axes of length 1, and the strides of the rest in bytes.
+func (d *Type) grid() (shape, strides []int) {
+	shape = slices.DeleteFunc(d.fullShape(), func(length int) bool { return length == 1 })
+	strides = make([]int, len(shape))
+	stride := d.element().Size
+	for axis, length := range slices.Backward(shape) {
+		strides[axis] = stride
+		stride *= length
+	}
+	return shape, strides
+}
+
+// path lists the fields that lead to the leaf, from the outermost.
+func (l Leaf) path() []*Field {
+	if l.field == nil {
+		return nil
+	}
+	fields := []*Field{l.field}
+	for outer := l.within; outer != nil; outer = outer.within {
+		fields = append(fields, outer.field)
+	}
+	slices.Reverse(fields)
+	return fields
+}
+
+// Name is the leaf's dotted path, or empty outside a record.
+func (l Leaf) Name() string {
+	var names []string
+	for _, field := range l.path() {
+		names = append(names, field.Name)
+	}
+	return strings.Join(names, ".")
+}
+
+// Shape is the axes of all the subarrays that the leaf lies in; empty for a single value.
+func (l Leaf) Shape() []int {
+	var shape []int
+	for _, field := range l.path() {
+		shape = append(shape, field.Type.fullShape()...)
+	}
+	return shape
+}
+
+// Grid locates the leaf's values in an item, with strides in bytes. It leaves out axes of
+// length 1, of which there may be more than an array can have.
+func (l Leaf) Grid() (shape, strides []int) {
+	if l.field != nil {
+		shape, strides = l.field.Type.grid()
+	}
+	for outer := l.within; outer != nil; outer = outer.within {
+		shape = slices.Insert(shape, 0, outer.shape...)
+		strides = slices.Insert(strides, 0, outer.strides...)
+	}
+	return shape, strides
 }
 
 // Count is the number of the leaf's values in one item.
-func (l Leaf) Count() int { return product(l.Shape) }
-
-// valueIn returns the bytes of the leaf's value number i, counted in C order, within an item.
-func (l Leaf) valueIn(item []byte, i int) []byte {
-	offset := l.Offset
-	for axis, length := range slices.Backward(l.Shape) {
-		index := i % length
-		offset += index * l.Strides[axis]
-		i /= length
+func (l Leaf) Count() int {
+	if l.field == nil {
+		return 1
 	}
-	return item[offset : offset+l.Type.Size]
+	count := product(l.field.Type.fullShape())
+	for outer := l.within; outer != nil; outer = outer.within {
+		count *= product(outer.shape)
+	}
+	return count
+}
+
+// SameFields reports whether two dtypes have fields of the same names and shapes in the
+// same order, and whether alike holds for each pair of plain dtypes. Gaps do not matter.
+func SameFields(a, b Type, alike func(a, b Type) bool) bool {
+	if !slices.Equal(a.fullShape(), b.fullShape()) {
+		return false
+	}
+	a, b = *a.element(), *b.element()
+	if a.Kind != Record && b.Kind != Record {
+		return alike(a, b)
+	}
+	if a.Kind != b.Kind || a.namedFieldCount() != b.namedFieldCount() {
+		return false
+	}
+	for first, second := range pairedFields(a, b) {
+		if first.Name != second.Name || !SameFields(first.Type, second.Type, alike) {
+			return false
+		}
+	}
+	return true
+}
+
+func (d Type) namedFieldCount() int {
+	count := 0
+	for range d.namedFields() {
+		count++
+	}
+	return count
+}
+
+// A placedField is a field and its offset in its record.
+type placedField struct {
+	*Field
+	offset int
+}
+
+// in returns the field's bytes within an item of its record.
+func (f placedField) in(item []byte) []byte { return item[f.offset : f.offset+f.Type.Size] }
+
+// pairedFields yields the named fields of two records that have as many, side by side.
+func pairedFields(a, b Type) iter.Seq2[placedField, placedField] {
+	return func(yield func(a, b placedField) bool) {
+		others, otherOffset := b.Fields, 0
+		for offset, field := range a.namedFields() {
+			for others[0].IsGap() {
+				otherOffset += others[0].Type.Size
+				others = others[1:]
+			}
+			if !yield(placedField{field, offset}, placedField{&others[0], otherOffset}) {
+				return
+			}
+			otherOffset += others[0].Type.Size
+			others = others[1:]
+		}
+	}
 }
 
 func product(lengths []int) int {

@@ -18,10 +18,10 @@ const longestShown = 4096
 // read back as the same value. Text is quoted, with control characters escaped.
 func (d Type) Spell(item []byte) string {
 	switch {
-	case d.Kind == Record:
-		return d.spellRecord(item)
-	case d.Kind == Subarray:
-		return d.spellSubarray(item)
+	case d.Kind == Record, d.Kind == Subarray:
+		var text strings.Builder
+		d.spellInto(&text, item)
+		return text.String()
 	case len(item) > longestShown:
 		return d.spellStart(item)
 	}
@@ -40,28 +40,44 @@ func (d Type) SpellExactly(item []byte) string {
 	return widest.spellNumber(d.Number(item))
 }
 
-func (d Type) spellRecord(item []byte) string {
-	var values []string
-	for _, field := range d.Fields {
-		if !field.IsGap() {
-			values = append(values, field.Type.Spell(item[:field.Type.Size]))
-		}
-		item = item[field.Type.Size:]
+func (d Type) spellInto(text *strings.Builder, item []byte) {
+	switch d.Kind {
+	case Record:
+		d.spellRecord(text, item)
+	case Subarray:
+		d.spellSubarray(text, item)
+	default:
+		text.WriteString(d.Spell(item))
 	}
-	return "(" + strings.Join(values, ", ") + ")"
 }
 
-func (d Type) spellSubarray(item []byte) string {
-	const mostShown = 16
-	count := product(d.Shape)
-	var values []string
-	for i := range min(count, mostShown) {
-		values = append(values, d.Elem.Spell(itemAt(item, i, d.Elem.Size)))
+func (d Type) spellRecord(text *strings.Builder, item []byte) {
+	text.WriteString("(")
+	separator := ""
+	for offset, field := range d.namedFields() {
+		text.WriteString(separator)
+		field.Type.spellInto(text, item[offset:offset+field.Type.Size])
+		separator = ", "
 	}
-	if count > mostShown {
-		values = append(values, "...")
+	text.WriteString(")")
+}
+
+// spellSubarray spells the first few values, and only one once the text is long: subarrays
+// within subarrays would otherwise multiply its length.
+func (d Type) spellSubarray(text *strings.Builder, item []byte) {
+	const mostShown, longText = 16, 64 << 10
+	text.WriteString("[")
+	for i := range product(d.Shape) {
+		if i > 0 {
+			text.WriteString(" ")
+		}
+		if i == mostShown || i > 0 && text.Len() > longText {
+			text.WriteString("...")
+			break
+		}
+		d.Elem.spellInto(text, itemAt(item, i, d.Elem.Size))
 	}
-	return "[" + strings.Join(values, " ") + "]"
+	text.WriteString("]")
 }
 
 // spellStart spells the first longestShown bytes of a long string or void.
@@ -88,19 +104,11 @@ func (d Type) spellPlain(item []byte) string {
 	case d.Kind == Unicode:
 		return quoteCodePoints(buffer.Cast[uint32](native))
 	case d.Kind == Bytes:
-		return strconv.Quote(d.Text(native))
+		return strconv.Quote(string(trimNULs(native)))
 	case d.IsTime():
 		return d.spellTime(buffer.Cast[int64](native)[0])
 	}
 	return d.spellNumber(d.Number(native))
-}
-
-// Text reads a native, aligned string item, without the NULs that fill it up.
-func (d Type) Text(item []byte) string {
-	if d.Kind == Unicode {
-		return strings.TrimRight(string(buffer.Cast[rune](item)), "\x00")
-	}
-	return string(trimNULs(item))
 }
 
 // quoteCodePoints quotes a Unicode item. Unlike strconv.Quote, it shows the code points

@@ -47,19 +47,3 @@ func reverseBytes(data []byte, wordSize int) {
 		}
 	}
 }
-
-// reverseBytesIn reverses the byte order of the leaf's values in each of the packed items.
-func (l Leaf) reverseBytesIn(items []byte, itemSize int) {
-	wordSize := l.Type.wordSize()
-	count := l.Count()
-	fillsItem := count*l.Type.Size == itemSize
-	if fillsItem {
-		reverseBytes(items, wordSize)
-		return
-	}
-	for item := range slices.Chunk(items, itemSize) {
-		for i := range count {
-			reverseBytes(l.valueIn(item, i), wordSize)
-		}
-	}
-}

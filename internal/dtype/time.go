@@ -114,15 +114,17 @@ func (d Type) encodeTime(text string) ([]byte, error) {
 func encodeTicks(ticks int64) []byte { return binary.LittleEndian.AppendUint64(nil, uint64(ticks)) }
 
 var (
-	errNotDate       = errors.New("it is not NaT, a count of ticks or a date such as 2024-03-01T12:30")
-	errFinerThanUnit = errors.New("it is finer than the unit")
+	errNotDate         = errors.New("it is not NaT, a count of ticks or a date such as 2024-03-01T12:30")
+	errFinerThanUnit   = errors.New("it is finer than the unit")
+	errOutOfUnitsRange = errors.New("it is out of the unit's range")
+	errNoUnit          = errors.New("it has no unit, so it takes only ticks or NaT")
 )
 
 // ticksOfDate reads a date, which must be a whole number of ticks from the epoch.
 func (u TimeUnit) ticksOfDate(text string) (int64, error) {
 	s, known := u.scale()
 	if !known {
-		return 0, errors.New("it has no unit, so it takes only ticks or NaT")
+		return 0, errNoUnit
 	}
 	date, fraction, err := parseDate(text)
 	if err != nil {
@@ -130,12 +132,11 @@ func (u TimeUnit) ticksOfDate(text string) (int64, error) {
 	}
 	var ticks *big.Rat
 	if s.months > 0 {
-		startOfMonth := time.Date(date.Year(), date.Month(), 1, 0, 0, 0, 0, time.UTC)
-		if !date.Equal(startOfMonth) || fraction.Sign() != 0 {
+		firstDay := time.Date(date.Year(), date.Month(), 1, 0, 0, 0, 0, time.UTC)
+		if !date.Equal(firstDay) || fraction.Sign() != 0 {
 			return 0, errFinerThanUnit
 		}
-		months := 12*(date.Year()-epochYear) + int(date.Month()-time.January)
-		ticks = big.NewRat(int64(months), s.months*int64(u.Count))
+		ticks = big.NewRat(monthsFromEpoch(date), s.months*int64(u.Count))
 	} else {
 		seconds := new(big.Rat).Add(big.NewRat(date.Unix(), 1), fraction)
 		ticksPerSecond := new(big.Rat).SetFrac(s.perSecond(), big.NewInt(s.seconds*int64(u.Count)))
@@ -146,7 +147,7 @@ func (u TimeUnit) ticksOfDate(text string) (int64, error) {
 	}
 	count := ticks.Num()
 	if !count.IsInt64() || count.Int64() == NaT {
-		return 0, errors.New("it is out of the unit's range")
+		return 0, errOutOfUnitsRange
 	}
 	return count.Int64(), nil
 }
