@@ -1,69 +1,60 @@
 package input
 
 import (
-	"slices"
+	"io/fs"
+	"os"
 	"sync"
 
-	"example.com/tpad.git/internal/work"
+	"example.com/tpad.git/internal/npy"
 )
 
-// An archiveCache keeps the last few archives open, so that naming thousands of their
-// members does not read a directory for each.
-type archiveCache struct {
-	mutex   sync.Mutex
-	entries []*cachedArchive // oldest first
+// An indexCache keeps the indexes of archives whose members have been named, so that
+// naming thousands of members does not read a directory for each. It keeps no file open.
+// The caller locks it.
+type indexCache struct {
+	sync.Mutex
+	entries map[string]cachedIndex // by the file's name
+	bytes   int
 }
 
-type cachedArchive struct {
-	path  string
-	input *Input
-	scope *work.Scope // in which it is open
-	users int
+type cachedIndex struct {
+	index *npy.Index
+	info  fs.FileInfo // of the file that it was made from
 }
 
-// open opens a file, which stays open at least until the scope closes.
-func (c *archiveCache) open(scope *work.Scope, o *Opener, path string) (*Input, error) {
-	if info := Stat(path); info == nil || !info.Mode().IsRegular() {
-		return o.openFile(scope, path)
+func (e cachedIndex) bytes() int {
+	const overhead = 512
+	return e.index.Bytes() + overhead
+}
+
+// find returns a file's index, or nil if there is none or the file has changed.
+func (c *indexCache) find(name string, info fs.FileInfo) *npy.Index {
+	e, ok := c.entries[name]
+	if !ok || !os.SameFile(e.info, info) || e.info.Size() != info.Size() || !e.info.ModTime().Equal(info.ModTime()) {
+		return nil
 	}
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	i := slices.IndexFunc(c.entries, func(e *cachedArchive) bool { return e.path == path })
-	if i < 0 {
-		own := scope.Child()
-		in, err := o.openFile(own, path)
-		if err != nil {
-			own.Close()
-			return nil, err
+	return e.index
+}
+
+// add makes room by dropping indexes at random. Dropping the oldest would always drop
+// the next one needed, when archives are used in turn.
+func (c *indexCache) add(name string, info fs.FileInfo, index *npy.Index) {
+	const mostBytes = 12 << 20
+	c.drop(name)
+	added := cachedIndex{index, info}
+	c.bytes += added.bytes()
+	for other := range c.entries {
+		if c.bytes <= mostBytes {
+			break
 		}
-		c.makeRoom()
-		i = len(c.entries)
-		c.entries = append(c.entries, &cachedArchive{path: path, input: in, scope: own})
+		c.drop(other)
 	}
-	entry := c.entries[i]
-	entry.users++
-	scope.OnClose(func() {
-		c.mutex.Lock()
-		defer c.mutex.Unlock()
-		entry.users--
-	})
-	in := *entry.input
-	in.opener = o
-	return &in, nil
+	c.entries[name] = added
 }
 
-// makeRoom closes the oldest archive that is not in use, if there are many.
-func (c *archiveCache) makeRoom() {
-	const kept = 8
-	idle := slices.IndexFunc(c.entries, func(e *cachedArchive) bool { return e.users == 0 })
-	if len(c.entries) >= kept && idle >= 0 {
-		c.entries[idle].scope.Close()
-		c.entries = slices.Delete(c.entries, idle, idle+1)
-	}
-}
-
-func (c *archiveCache) close() {
-	for _, entry := range c.entries {
-		entry.scope.Close()
+func (c *indexCache) drop(name string) {
+	if e, ok := c.entries[name]; ok {
+		c.bytes -= e.bytes()
+		delete(c.entries, name)
 	}
 }

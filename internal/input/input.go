@@ -23,14 +23,13 @@ type Opener struct {
 	View *dtype.FloatFormat // what void items of its size are read as; may be nil
 	Warn func(message string)
 
-	archives *archiveCache
+	indexes *indexCache
 }
 
-// NewOpener returns an Opener that lasts until the scope closes.
-func NewOpener(scope *work.Scope, view *dtype.FloatFormat, warn func(string)) *Opener {
-	archives := new(archiveCache)
-	scope.OnClose(archives.close)
-	return &Opener{View: view, Warn: warn, archives: archives}
+// NewOpener returns an Opener. Each input is closed with the scope that opened it.
+func NewOpener(_ *work.Scope, view *dtype.FloatFormat, warn func(string)) *Opener {
+	indexes := &indexCache{entries: map[string]cachedIndex{}}
+	return &Opener{View: view, Warn: warn, indexes: indexes}
 }
 
 // An Input is an open .npy or .npz file, or one member of a .npz.
@@ -39,6 +38,8 @@ type Input struct {
 	Info    fs.FileInfo
 	Archive *npy.Archive // set for a whole .npz
 	Member  *npy.Member  // set for FILE.npz:NAME
+	// Streamed says that the file is a pipe or is gzipped, so it is read in order.
+	Streamed bool
 
 	opener *Opener
 	reader *npy.Reader // set for a .npy
@@ -47,15 +48,15 @@ type Input struct {
 
 // Open opens an input until the scope closes.
 func (o *Opener) Open(scope *work.Scope, path string) (*Input, error) {
-	file, key, isMember := Split(path)
-	if !isMember {
-		return o.openFile(scope, file)
-	}
-	archive, err := o.archives.open(scope, o, file)
-	if err != nil {
+	path, key, isMember := Split(path)
+	in, file, err := o.openFile(scope, path)
+	switch {
+	case err != nil:
 		return nil, err
+	case isMember:
+		return in.findMember(scope, file, key)
 	}
-	return archive.Choose(key)
+	return in, in.identify(scope, file)
 }
 
 // Skim is Open for a caller that wants only headers or a few cells. A member of an
@@ -68,53 +69,91 @@ func (o *Opener) Skim(scope *work.Scope, path string) (*Input, error) {
 	return in, err
 }
 
-func (o *Opener) openFile(scope *work.Scope, path string) (*Input, error) {
-	if path == Stdin {
-		return o.identify(scope, "standard input", os.Stdin)
+// openFile opens a file, but reads none of it.
+func (o *Opener) openFile(scope *work.Scope, path string) (*Input, *os.File, error) {
+	name, file := "standard input", os.Stdin
+	if path != Stdin {
+		opened, err := os.Open(path)
+		if err != nil {
+			return nil, nil, describe(path, err)
+		}
+		scope.OnClose(func() { _ = opened.Close() })
+		name, file = path, opened
 	}
-	file, err := os.Open(path)
+	info, err := file.Stat()
 	if err != nil {
-		return nil, describe(path, err)
+		return nil, nil, describe(name, err)
 	}
-	scope.OnClose(func() { _ = file.Close() })
-	return o.identify(scope, path, file)
+	return &Input{Name: name, Info: info, opener: o}, file, nil
+}
+
+// findMember opens one member, by the archive's index if there is one.
+func (in *Input) findMember(scope *work.Scope, file *os.File, key string) (*Input, error) {
+	indexes := in.opener.indexes
+	if in.Info.Mode().IsRegular() {
+		// Jobs that name the same archive wait for its index, instead of each making one.
+		indexes.Lock()
+		defer indexes.Unlock()
+		if index := indexes.find(in.Name, in.Info); index != nil {
+			if m := index.Member(in.Name, in.section(file), key); m != nil {
+				return in.Of(m), nil
+			}
+		}
+	}
+	if err := in.identify(scope, file); err != nil {
+		return nil, err
+	}
+	if in.Archive != nil && !in.Streamed {
+		indexes.add(in.Name, in.Info, in.Archive.Index())
+	}
+	return in.Choose(key)
 }
 
 // identify finds out whether a file is a .npy or a .npz.
-func (o *Opener) identify(scope *work.Scope, name string, file *os.File) (*Input, error) {
-	info, err := file.Stat()
-	if err != nil {
-		return nil, describe(name, err)
-	}
-	in := &Input{Name: name, Info: info, opener: o}
+func (in *Input) identify(scope *work.Scope, file *os.File) error {
+	var err error
 	switch {
-	case info.IsDir():
-		err = fmt.Errorf("%s: it is a folder, where a file is needed", name)
-	case info.Mode().IsRegular():
-		err = in.readFile(file)
+	case in.Info.IsDir():
+		err = fmt.Errorf("%s: it is a folder, where a file is needed", in.Name)
+	case in.Info.Mode().IsRegular():
+		err = in.readFile(scope, in.section(file))
 	case term.IsTerminal(int(file.Fd())):
-		err = fmt.Errorf("%s is a terminal; name an input file, or pipe one in", name)
+		err = fmt.Errorf("%s is a terminal; name an input file, or pipe one in", in.Name)
 	default:
-		err = in.readPipe(scope, file)
+		blockio.WidenPipe(file)
+		err = in.readStream(scope, file)
 	}
 	if in.Archive != nil && len(in.Archive.Repeated) > 0 {
-		o.Warn(fmt.Sprintf("%s: where members share a name, the last is used: %s", name, npy.ListKeys(in.Archive.Repeated)))
+		in.opener.Warn(fmt.Sprintf("%s: where members share a name, the last is used: %s", in.Name, npy.ListKeys(in.Archive.Repeated)))
 	}
-	return in, err
+	return err
 }
 
-func (in *Input) readFile(file *os.File) (err error) {
+// section is the part of a regular file that is the input.
+func (in *Input) section(file *os.File) *io.SectionReader {
 	var start int64
 	if file == os.Stdin { // someone may have read from it already
 		start, _ = file.Seek(0, io.SeekCurrent)
 	}
-	in.reader, in.Archive, err = npy.OpenFile(in.Name, io.NewSectionReader(file, start, in.Info.Size()-start))
+	return io.NewSectionReader(file, start, in.Info.Size()-start)
+}
+
+func (in *Input) readFile(scope *work.Scope, file *io.SectionReader) (err error) {
+	var lead [leadBytes]byte
+	n, _ := file.ReadAt(lead[:], 0) // an error comes again when the header is read
+	if compressorOf(lead[:n]) != "" {
+		return in.readStream(scope, file)
+	}
+	in.reader, in.Archive, err = npy.OpenFile(in.Name, file)
 	return err
 }
 
-func (in *Input) readPipe(scope *work.Scope, pipe *os.File) error {
-	blockio.WidenPipe(pipe)
-	stream := bufio.NewReader(pipe)
+func (in *Input) readStream(scope *work.Scope, source io.Reader) error {
+	in.Streamed = true
+	stream, err := decompressed(bufio.NewReader(source))
+	if err != nil {
+		return fmt.Errorf("%s: %w", in.Name, err)
+	}
 	lead, _ := stream.Peek(4)
 	if !npy.IsArchive(lead) {
 		in.reader = npy.NewStreamReader(in.Name, stream)

@@ -103,28 +103,17 @@ func TestAHeldStreamCanBeReadAgain(t *testing.T) {
 	}
 }
 
-func TestOnlyIdleArchivesAreClosed(t *testing.T) {
+func TestAnIndexIsNotUsedForAChangedArchive(t *testing.T) {
 	scope, opener := start(t)
-	open := func(scope *work.Scope, name string) *input.Input {
-		writeArchive(t, name, arrayFile(square, "abcd"))
-		in, err := opener.Open(scope, name+":x")
-		if err != nil {
-			t.Fatal(err)
+	for _, side := range []int{2, 2, 30, 30} {
+		meta := tensor.Meta{DType: uint8s, Shape: tensor.Shape{side, side}}
+		cells := fmt.Sprintf("%*d", side*side, side)
+		writeArchive(t, "a.npz", arrayFile(meta, cells))
+		for range 2 { // the second time, by the index
+			if got := tensortest.Stream(t, scope, opener.Reopened("a.npz:x", meta)); string(got) != cells {
+				t.Errorf("got %q", got)
+			}
 		}
-		return in
-	}
-	busy := open(scope, "busy.npz")
-	var idle []*input.Input
-	for i := range 20 {
-		brief := scope.Child()
-		idle = append(idle, open(brief, fmt.Sprintf("%d.npz", i)))
-		brief.Close()
-	}
-	if _, err := busy.Hold(scope); err != nil {
-		t.Errorf("the archive in use: %v", err)
-	}
-	if _, err := idle[0].Hold(scope); err == nil {
-		t.Error("the oldest idle archive is still open")
 	}
 }
 

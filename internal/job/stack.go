@@ -84,7 +84,7 @@ func (s *Stack) list(args []string) ([]string, error) {
 type stackItems struct {
 	dtype    dtype.Type
 	items    []stackItem
-	streamed bool // some are members of archives
+	streamed bool // some are gzipped, or members of archives
 }
 
 type stackItem struct {
@@ -124,6 +124,9 @@ func (s *Stack) surveyOne(scope, reading *work.Scope, path string, all *stackIte
 		if output.SameFile(in.Info, output.Stat(s.Out)) {
 			return output.OverArchiveError(s.Out)
 		}
+		all.streamed = true
+	}
+	if in.Streamed && !isPipe {
 		all.streamed = true
 	}
 	array, err := take(in, reading)
