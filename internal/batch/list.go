@@ -34,7 +34,7 @@ func List(paths []string, leaveOut ...fs.FileInfo) (items []Item, errs []error) 
 		items = slices.Grow(items, len(names))
 		for _, name := range names {
 			file := input.Join(path, name)
-			items = append(items, Item{file, file[len(file)-len(name):]}) // the name shares the path's memory
+			items = append(items, Item{file, input.PlainName(file[len(file)-len(name):])}) // the name shares the path's memory
 		}
 	}
 	return items, errs
@@ -43,7 +43,7 @@ func List(paths []string, leaveOut ...fs.FileInfo) (items []Item, errs []error) 
 // OutputName is the name in an output folder of an input that was named by itself.
 func OutputName(path string) string {
 	file, member, isMember := input.Split(path)
-	name := filepath.Base(file)
+	name := input.PlainName(filepath.Base(file))
 	if !isMember {
 		return name
 	}

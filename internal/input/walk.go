@@ -44,7 +44,8 @@ func (w *walker) visit(dir string, barred []fs.FileInfo) {
 			if !slices.ContainsFunc(barred, func(folder fs.FileInfo) bool { return os.SameFile(folder, target) }) {
 				w.visit(name, append(barred, target))
 			}
-		case !hasArraySuffix(name):
+		case !hasArraySuffix(PlainName(name)):
+		case PlainName(name) != name && exists(Join(w.root, PlainName(name))): // the plain file stands for both
 		case target != nil && !target.Mode().IsRegular(): // opening a FIFO might wait for ever
 			w.errs = append(w.errs, fmt.Errorf("%s: not a regular file; name it by itself to read it", Join(w.root, name)))
 		default:

@@ -77,7 +77,7 @@ func (c *Compare) folders(scope *work.Scope, got, want string) error {
 	gotNames, gotErrs := input.Walk(got, input.Stat(want))
 	wantNames, wantErrs := input.Walk(want, input.Stat(got))
 	c.Runner.Report(slices.Concat(gotErrs, wantErrs)...)
-	matches := matchNames(gotNames, wantNames)
+	matches := matchNames(input.PlainNames(gotNames), input.PlainNames(wantNames))
 	return c.Runner.Run(scope, len(matches), func(i int) batch.Task {
 		return batch.Task{Do: func(scope *work.Scope, _ *output.Group) error {
 			m := matches[i]
@@ -85,7 +85,7 @@ func (c *Compare) folders(scope *work.Scope, got, want string) error {
 				c.Report(compare.MissingPair(filepath.ToSlash(m.name), m.inGot))
 				return nil
 			}
-			return c.Files(scope, filepath.ToSlash(m.name), input.Join(got, m.name), input.Join(want, m.name))
+			return c.Files(scope, filepath.ToSlash(m.name), input.PlainOrGzipped(got, m.name), input.PlainOrGzipped(want, m.name))
 		}}
 	})
 }

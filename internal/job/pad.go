@@ -178,6 +178,8 @@ func (p *Pad) warnOfMixUps(in *input.Input, outPath string) {
 	switch suffix := filepath.Ext(outPath); {
 	case in.Archive == nil && (p.Keys != nil || p.Compress):
 		p.Opener.Warn("--key and --compress apply only to whole .npz files")
+	case suffix == ".gz":
+		p.Opener.Warn(outPath + " will not be gzipped despite its name; for that, pipe the output to gzip")
 	case suffix == filepath.Ext(in.Name):
 	case in.Archive == nil && suffix == ".npz":
 		p.Opener.Warn(outPath + " will be a .npy file despite its name, as its input is")
