@@ -41,8 +41,14 @@ file is an error.`,
 	return cmd
 }
 
-func (a *app) list(scope *work.Scope, paths []string, report func(string, npy.Header)) error {
-	list := job.List{Opener: a.opener, Runner: a.runner, Report: report}
+// list reports each array. A pickled one comes with its error, and any other with nil.
+func (a *app) list(scope *work.Scope, paths []string, report func(string, npy.Header, *npy.PickleError)) error {
+	list := job.List{
+		Opener:       a.opener,
+		Runner:       a.runner,
+		Report:       func(name string, h npy.Header) { report(name, h, nil) },
+		ReportPickle: func(name string, pickle *npy.PickleError) { report(name, pickle.Header, pickle) },
+	}
 	return list.Run(scope, paths)
 }
 
@@ -57,9 +63,13 @@ func (a *app) listTable(scope *work.Scope, paths []string) error {
 	}
 	defer flush()
 	lines := 0
-	return a.list(scope, paths, func(name string, h npy.Header) {
+	return a.list(scope, paths, func(name string, h npy.Header, pickle *npy.PickleError) {
+		size := words.Bytes(h.Bytes())
+		if pickle != nil {
+			size = "pickled"
+		}
 		_, _ = fmt.Fprintf(columns, "%s\t%v\t%v\t%v order\tformat %d.0\t%s\n",
-			render.Printable(name), h.DType, h.Shape, h.Declared, h.Version, words.Bytes(h.Bytes()))
+			render.Printable(name), h.DType, h.Shape, h.Declared, h.Version, size)
 		lines++
 		if lines%alignedTogether == 0 {
 			flush()
@@ -67,15 +77,26 @@ func (a *app) listTable(scope *work.Scope, paths []string) error {
 	})
 }
 
+// pickleJSON describes a pickled array.
+type pickleJSON struct {
+	*render.ArrayJSON
+	Bytes *int   `json:"bytes"` // null, because the header does not give a pickle's size
+	Error string `json:"error"`
+}
+
 func (a *app) listJSON(scope *work.Scope, paths []string) error {
 	a.console.print("[")
 	defer a.console.print("\n]\n")
 	separator := "\n"
-	return a.list(scope, paths, func(name string, h npy.Header) {
+	return a.list(scope, paths, func(name string, h npy.Header, pickle *npy.PickleError) {
 		h.Order = h.Declared
 		entry := render.NewArrayJSON(h.Meta)
 		entry.Name, entry.Version = name, fmt.Sprintf("%d.0", h.Version)
-		a.console.print(separator + render.JSON(entry))
+		if pickle != nil {
+			a.console.print(separator + render.JSON(pickleJSON{ArrayJSON: entry, Error: pickle.Error()}))
+		} else {
+			a.console.print(separator + render.JSON(entry))
+		}
 		separator = ",\n"
 	})
 }

@@ -48,7 +48,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"npy": makeArray, "holds": checkArray, "npz": makeArchive, "status": checkStatus,
+			"npy": makeArray, "retype": changeDescr, "holds": checkArray, "npz": makeArchive, "status": checkStatus,
 			"refuses": checkRefusal, "join": joinFiles, "damage": damageFile, "pixel": checkPixel,
 		},
 	})
@@ -95,6 +95,15 @@ func writeFile(ts *testscript.TestScript, name string, data []byte) {
 // npy FILE DESCR SHAPE VALUE...
 func makeArray(ts *testscript.TestScript, _ bool, args []string) {
 	writeFile(ts, args[0], arrayFile(ts, args[1:]))
+}
+
+// retype FILE DESCR changes the type string of a file that npy made, and keeps its data.
+func changeDescr(ts *testscript.TestScript, _ bool, args []string) {
+	const textStart, dataStart = 10, 128
+	file := ts.ReadFile(args[0])
+	_, otherKeys, _ := strings.Cut(strings.TrimSpace(file[textStart:dataStart]), "', ")
+	text := fmt.Sprintf("{'descr': '%s', %s", args[1], otherKeys)
+	writeFile(ts, args[0], fmt.Appendf(nil, "%s%-117s\n%s", file[:textStart], text, file[dataStart:]))
 }
 
 // holds FILE[:MEMBER] DESCR SHAPE VALUE...

@@ -28,6 +28,7 @@ const (
 	Void      Kind = 'V'
 	Datetime  Kind = 'M'
 	Timedelta Kind = 'm'
+	Object    Kind = 'O' // only ever described: its arrays are pickles
 	Record    Kind = 'R'
 	Subarray  Kind = 'A' // only ever the type of a field
 )
@@ -190,6 +191,8 @@ func (d Type) Code() string {
 		order = '>'
 	}
 	switch {
+	case d.Kind == Object:
+		return "|O"
 	case d.Kind == Unicode:
 		return fmt.Sprintf("%cU%d", order, d.Size/codePointSize)
 	case d.Kind == Bytes, d.Kind == Void, d.Size == 1:
@@ -243,6 +246,8 @@ func (d Type) plainName() string {
 	switch d.Kind {
 	case Bool:
 		name = "bool"
+	case Object:
+		name = "object"
 	case Int:
 		name = fmt.Sprint("int", 8*d.Size)
 	case Uint:

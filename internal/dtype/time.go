@@ -75,22 +75,58 @@ func (s scale) perSecond() *big.Int {
 	return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(s.decimals)), nil)
 }
 
-// ParseTimeUnit reads what String writes.
+// ParseTimeUnit reads what String writes, and divided units such as "[s/1000]".
 func ParseTimeUnit(text string) (unit TimeUnit, ok bool) {
 	if text == "" || text == "[generic]" {
 		return TimeUnit{}, true
 	}
 	body, opened := strings.CutPrefix(text, "[")
 	body, closed := strings.CutSuffix(body, "]")
+	body, divisorText, divided := strings.Cut(body, "/")
 	name := strings.TrimLeft(body, decimalDigits)
 	countText := strings.TrimSuffix(body, name)
 	unit = TimeUnit{Name: strings.Replace(name, "μ", "u", 1), Count: 1}
 	if countText != "" {
-		unit.Count, _ = strconv.Atoi(countText) // an overflow gives MaxInt, which is refused below
+		unit.Count, _ = strconv.Atoi(countText) // an overflow gives MaxInt, which is not valid
 	}
-	_, known := unit.scale()
-	countFits := unit.Count > 0 && unit.Count <= math.MaxInt32
-	return unit, opened && closed && known && countFits
+	if divided && unit.isValid() {
+		divisor, _ := strconv.Atoi(divisorText) // anything but a number gives 0, which divides nothing
+		unit = unit.dividedBy(divisor)
+	}
+	return unit, opened && closed && unit.isValid()
+}
+
+func (u TimeUnit) isValid() bool {
+	_, known := u.scale()
+	return known && u.Count > 0 && u.Count <= math.MaxInt32
+}
+
+// dividedBy gives a part of u in the first finer unit that has it whole, or an invalid unit.
+// The units that it tries, and their round numbers for years and months, are NumPy's.
+func (u TimeUnit) dividedBy(divisor int) TimeUnit {
+	finerUnits := map[string][]TimeUnit{
+		"Y":  {{"M", 12}, {"W", 52}, {"D", 365}},
+		"M":  {{"W", 4}, {"D", 30}, {"h", 720}},
+		"W":  {{"D", 7}, {"h", 168}, {"m", 10080}},
+		"D":  {{"h", 24}, {"m", 1440}, {"s", 86400}},
+		"h":  {{"m", 60}, {"s", 3600}},
+		"m":  {{"s", 60}, {"ms", 60000}},
+		"s":  {{"ms", 1e3}, {"us", 1e6}},
+		"ms": {{"us", 1e3}, {"ns", 1e6}},
+		"us": {{"ns", 1e3}, {"ps", 1e6}},
+		"ns": {{"ps", 1e3}, {"fs", 1e6}},
+		"ps": {{"fs", 1e3}, {"as", 1e6}},
+		"fs": {{"as", 1e3}},
+	}
+	if divisor == 1 {
+		return u
+	}
+	for _, finer := range finerUnits[u.Name] {
+		if divisor > 0 && finer.Count%divisor == 0 {
+			return TimeUnit{finer.Name, u.Count * (finer.Count / divisor)}
+		}
+	}
+	return TimeUnit{}
 }
 
 // encodeTime reads NaT, a count of ticks or, for a datetime, a date.

@@ -1,6 +1,8 @@
 package job
 
 import (
+	"errors"
+
 	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/input"
 	"example.com/tpad.git/internal/npy"
@@ -14,6 +16,8 @@ type List struct {
 	Runner *batch.Runner
 	// Report is told of each array, once the array is known to be whole.
 	Report func(name string, h npy.Header)
+	// ReportPickle is told of each pickled array, which is an error too.
+	ReportPickle func(name string, pickle *npy.PickleError)
 }
 
 // Run lists every array of some files and folders. It goes on after a bad file or member.
@@ -49,13 +53,18 @@ func (l *List) listArrays(in *input.Input) error {
 		return err
 	}
 	array, err := sequence.Next()
-	for i := 0; array != nil; i++ {
+	i := 0
+	for ; array != nil; i++ {
 		if err := sequence.Skip(); err != nil {
 			return err
 		}
 		header := array.Header
 		array, err = sequence.Next() // the name depends on whether another follows
-		l.Report(input.Numbered(sequence.Name(), i, array == nil), header)
+		_, pickleFollows := errors.AsType[*npy.PickleError](err)
+		l.Report(input.Numbered(sequence.Name(), i, array == nil && !pickleFollows), header)
+	}
+	if pickle, ok := errors.AsType[*npy.PickleError](err); ok {
+		l.ReportPickle(input.Numbered(sequence.Name(), i, true), pickle)
 	}
 	return err
 }

@@ -3,8 +3,6 @@ package npy
 import (
 	"errors"
 	"fmt"
-	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -16,93 +14,85 @@ import (
 // maxNesting is how deep records may lie within records.
 const maxNesting = 32
 
-var (
-	errTooDeep = fmt.Errorf("records are nested more than the limit of %d deep", maxNesting)
-	errPickle  = errors.New("it holds pickled Python objects, which tpad never unpickles; save it with a numeric or string dtype")
-)
+// maxCommaFields limits the fields that a header spells as in "i2,i2". They cost the header
+// only two bytes each. By default np.load reads no header that is long enough for more.
+const maxCommaFields = 5000
 
-// parseDescr reads the descr of a header, or the type of a field. The depth is the
-// number of records that enclose it.
-func parseDescr(descr any, depth int) (dtype.Type, error) {
+var errTooDeep = fmt.Errorf("records are nested more than the limit of %d deep", maxNesting)
+
+// A descrParser reads the descr of one header.
+type descrParser struct {
+	hasObjects  bool
+	commaFields int
+	elems       map[string]*dtype.Type // by type string, for subarrays to share
+}
+
+// parseDescr reads the descr of a header, and reports whether it has Python objects in it.
+func parseDescr(descr any) (d dtype.Type, hasObjects bool, err error) {
+	p := descrParser{elems: map[string]*dtype.Type{}}
+	d, err = p.parse(descr, 0)
+	for err == nil && d.Kind == dtype.Subarray {
+		if tensor.Shape(d.Shape).Cells() != 1 {
+			return d, false, errors.New("descr is a subarray, which only a field can be")
+		}
+		d = *d.Elem // np.load takes a subarray of one value
+	}
+	return d, p.hasObjects, err
+}
+
+// parse reads a descr, or the type of a field. The depth is the number of records that
+// enclose it.
+func (p *descrParser) parse(descr any, depth int) (dtype.Type, error) {
 	switch descr := descr.(type) {
 	case string:
-		return parseTypeString(descr)
+		return p.parseTypeString(descr, depth)
 	case list:
-		return parseRecord(descr, depth+1)
+		return p.parseRecord(descr, depth+1)
 	case tuple:
-		if len(descr) == 2 && depth > 0 {
-			return parseSubarray(descr[0], descr[1], depth)
+		if len(descr) == 2 {
+			return p.parseSubarray(descr[0], descr[1], depth)
 		}
 	}
 	return dtype.Type{}, errors.New("descr is neither a type string nor a list of fields")
 }
 
-// parseTypeString reads a plain dtype such as "<M8[ms]": an optional byte order, a kind,
-// a size and, for times, a unit.
-func parseTypeString(text string) (dtype.Type, error) {
-	unsupported := fmt.Errorf("unsupported dtype %.40q", text)
-	code := strings.TrimLeft(text, "<>|=")
-	order := text[:len(text)-len(code)]
-	if code == "" || len(order) > 1 {
-		return dtype.Type{}, unsupported
+// parseTypeString reads a plain dtype, a subarray such as "3f4", or a record such as "i2,3f4",
+// whose fields are named f0, f1 and so on.
+func (p *descrParser) parseTypeString(text string, depth int) (dtype.Type, error) {
+	if d, ok := parsePlainType(text); ok {
+		p.hasObjects = p.hasObjects || d.Kind == dtype.Object
+		return d, nil
 	}
-	kind := dtype.Kind(code[0])
-	if kind == 'O' {
-		return dtype.Type{}, errPickle
-	}
-	digits, unitText := cutDigits(code[1:])
-	size, err := strconv.Atoi(digits)
-	if err != nil || !isValidSize(kind, size) {
-		return dtype.Type{}, unsupported
-	}
-
-	d := dtype.Type{Kind: kind, Size: size}
-	if kind == dtype.Unicode {
-		d.Size *= codePointSize // the header counts characters
-	}
-	hasByteOrder := d.Size != 1 && kind != dtype.Bytes && kind != dtype.Void
-	d.BigEndian = hasByteOrder && order == ">"
-	if unitText != "" {
-		unit, ok := dtype.ParseTimeUnit(unitText)
-		if !ok || !d.IsTime() {
-			return dtype.Type{}, unsupported
+	var fields list
+	for rest := text; len(fields) == 0 || rest != ""; {
+		descr, afterItem, ok := cutCommaItem(rest)
+		_, hasShape := descr.(tuple)
+		isAlone := len(fields) == 0 && afterItem == ""
+		if !ok || isAlone && !hasShape {
+			return dtype.Type{}, fmt.Errorf("unsupported dtype %.40q", text)
 		}
-		d.Unit = unit
+		p.commaFields++
+		if p.commaFields > maxCommaFields {
+			return dtype.Type{}, fmt.Errorf("its type strings hold more than the limit of %d fields", maxCommaFields)
+		}
+		if isAlone {
+			return p.parse(descr, depth)
+		}
+		fields = append(fields, tuple{fmt.Sprint("f", len(fields)), descr})
+		rest = strings.TrimLeft(strings.TrimPrefix(afterItem, ","), " ")
 	}
-	return d, nil
+	return p.parseRecord(fields, depth+1)
 }
 
-const codePointSize = 4
-
-// isValidSize reports whether NumPy has a type string with this kind and size.
-func isValidSize(kind dtype.Kind, size int) bool {
-	switch kind {
-	case dtype.Bool:
-		return size == 1
-	case dtype.Int, dtype.Uint:
-		return slices.Contains([]int{1, 2, 4, 8}, size)
-	case dtype.Float:
-		return slices.Contains([]int{2, 4, 8, 12, 16}, size)
-	case dtype.Complex:
-		return slices.Contains([]int{8, 16, 24, 32}, size)
-	case dtype.Bytes, dtype.Void:
-		return true
-	case dtype.Unicode:
-		return size <= math.MaxInt64/codePointSize
-	case dtype.Datetime, dtype.Timedelta:
-		return size == 8
-	}
-	return false
-}
-
-func parseRecord(entries list, depth int) (dtype.Type, error) {
-	record := dtype.Type{Kind: dtype.Record}
+func (p *descrParser) parseRecord(entries list, depth int) (dtype.Type, error) {
+	record := dtype.Type{Kind: dtype.Record, Fields: make([]dtype.Field, 0, len(entries))}
 	if depth > maxNesting {
 		return record, errTooDeep
 	}
 	taken := map[string]bool{}
-	for _, entry := range entries {
-		field, err := parseField(entry, depth)
+	for i, entry := range entries {
+		entries[i] = nil // so that a long header is not held in two forms at once
+		field, err := p.parseField(entry, depth)
 		if err != nil {
 			return record, err
 		}
@@ -115,7 +105,7 @@ func parseRecord(entries list, depth int) (dtype.Type, error) {
 			continue
 		}
 		if taken[field.Name] {
-			return record, fmt.Errorf("the field %q is repeated", field.Name)
+			return record, fmt.Errorf("the field %.120q is repeated", field.Name)
 		}
 		taken[field.Name] = true
 		record.Fields = append(record.Fields, field)
@@ -134,7 +124,7 @@ func addGap(fields []dtype.Field, size int) []dtype.Field {
 	return fields
 }
 
-func parseField(entry any, depth int) (field dtype.Field, err error) {
+func (p *descrParser) parseField(entry any, depth int) (field dtype.Field, err error) {
 	parts, _ := asSequence(entry)
 	if len(parts) != 2 && len(parts) != 3 {
 		return field, errors.New("a field is not (name, type) or (name, type, shape)")
@@ -145,9 +135,9 @@ func parseField(entry any, depth int) (field dtype.Field, err error) {
 	}
 	field = dtype.Field{Name: name, Title: title}
 	if len(parts) == 2 {
-		field.Type, err = parseDescr(parts[1], depth)
+		field.Type, err = p.parse(parts[1], depth)
 	} else {
-		field.Type, err = parseSubarray(parts[1], parts[2], depth)
+		field.Type, err = p.parseSubarray(parts[1], parts[2], depth)
 	}
 	return field, err
 }
@@ -164,12 +154,16 @@ func parseFieldName(value any) (name string, title *string, ok bool) {
 	return name, &titleText, titleIsText && nameIsText
 }
 
-func parseSubarray(descr, lengths any, depth int) (dtype.Type, error) {
-	elem, err := parseDescr(descr, depth)
+func (p *descrParser) parseSubarray(descr, lengths any, depth int) (dtype.Type, error) {
+	elem, err := p.parse(descr, depth)
 	if err != nil {
 		return elem, err
 	}
 	if n, single := lengths.(int); single {
+		if elem.Size == 0 && (elem.IsText() || elem.Kind == dtype.Void) {
+			// To NumPy, a lone number after a string or void of no size is its size.
+			return p.parseTypeString(strings.TrimSuffix(elem.Code(), "0")+strconv.Itoa(n), depth)
+		}
 		lengths = tuple{n}
 	}
 	shape, err := parseShape(lengths)
@@ -177,7 +171,19 @@ func parseSubarray(descr, lengths any, depth int) (dtype.Type, error) {
 		return elem, err
 	}
 	size, err := shape.Bytes(elem.Size)
-	return dtype.Type{Kind: dtype.Subarray, Size: size, Elem: &elem, Shape: shape}, err
+	return dtype.Type{Kind: dtype.Subarray, Size: size, Elem: p.share(descr, elem), Shape: shape}, err
+}
+
+// share returns one pointer for all the subarrays of a type string, to save memory.
+func (p *descrParser) share(descr any, elem dtype.Type) *dtype.Type {
+	text, isText := descr.(string)
+	if !isText {
+		return new(elem)
+	}
+	if p.elems[text] == nil {
+		p.elems[text] = new(elem)
+	}
+	return p.elems[text]
 }
 
 var errBadShape = errors.New("a shape is not a tuple of lengths of 0 or more")
@@ -218,31 +224,47 @@ func Descr(d dtype.Type) string {
 }
 
 func descrLiteral(d dtype.Type) string {
-	switch d.Kind {
-	case dtype.Subarray:
-		return "(" + elemAndShape(d) + ")"
-	case dtype.Record:
-		fields := make([]string, len(d.Fields))
-		for i, field := range d.Fields {
-			fields[i] = fieldLiteral(field)
-		}
-		return "[" + strings.Join(fields, ", ") + "]"
-	}
-	return repr(d.Code())
+	var text strings.Builder
+	writeDescr(&text, d)
+	return text.String()
 }
 
-// fieldLiteral spells (name, type), or (name, type, shape) for a subarray.
-func fieldLiteral(field dtype.Field) string {
+func writeDescr(text *strings.Builder, d dtype.Type) {
+	switch d.Kind {
+	case dtype.Subarray:
+		text.WriteString("(")
+		writeElemAndShape(text, d)
+		text.WriteString(")")
+	case dtype.Record:
+		text.WriteString("[")
+		for i, field := range d.Fields {
+			if i > 0 {
+				text.WriteString(", ")
+			}
+			writeField(text, field)
+		}
+		text.WriteString("]")
+	default:
+		text.WriteString(repr(d.Code()))
+	}
+}
+
+// writeField spells (name, type), or (name, type, shape) for a subarray.
+func writeField(text *strings.Builder, field dtype.Field) {
 	name := repr(field.Name)
 	if field.Title != nil {
 		name = fmt.Sprintf("(%s, %s)", repr(*field.Title), name)
 	}
+	text.WriteString("(" + name + ", ")
 	if field.Type.Kind == dtype.Subarray {
-		return fmt.Sprintf("(%s, %s)", name, elemAndShape(field.Type))
+		writeElemAndShape(text, field.Type)
+	} else {
+		writeDescr(text, field.Type)
 	}
-	return fmt.Sprintf("(%s, %s)", name, descrLiteral(field.Type))
+	text.WriteString(")")
 }
 
-func elemAndShape(subarray dtype.Type) string {
-	return descrLiteral(*subarray.Elem) + ", " + words.Tuple(subarray.Shape)
+func writeElemAndShape(text *strings.Builder, subarray dtype.Type) {
+	writeDescr(text, *subarray.Elem)
+	text.WriteString(", " + words.Tuple(subarray.Shape))
 }

@@ -39,6 +39,15 @@ type Header struct {
 	Declared tensor.Order
 }
 
+// A PickleError refuses an array of Python objects. Its header is sound, but says nothing of
+// the size of the pickle that follows.
+type PickleError struct{ Header Header }
+
+func (e *PickleError) Error() string {
+	return "it holds pickled Python objects, which tpad never unpickles; save it with a numeric or string dtype, " +
+		`or save ragged lists as a .npz, with np.savez("rows.npz", *rows)`
+}
+
 // ReadHeader reads exactly one header. It returns io.EOF if r is empty.
 func ReadHeader(r io.Reader) (Header, error) {
 	version, err := readVersion(r)
@@ -49,12 +58,15 @@ func ReadHeader(r io.Reader) (Header, error) {
 	if err != nil {
 		return Header{}, err
 	}
-	h, err := parseHeader(text)
-	if err != nil && !errors.Is(err, errPickle) {
-		err = fmt.Errorf("bad header: %w", err)
+	h, hasObjects, err := parseHeader(text)
+	if err != nil {
+		return Header{}, fmt.Errorf("bad header: %w", err)
 	}
 	h.Version = version
-	return h, err
+	if hasObjects {
+		return Header{}, &PickleError{Header: h}
+	}
+	return h, nil
 }
 
 // readVersion checks the magic, and returns the major version that follows it.
@@ -114,35 +126,35 @@ func readHeaderText(r io.Reader, version int) (string, error) {
 	return string(text), nil
 }
 
-func parseHeader(text string) (h Header, err error) {
+func parseHeader(text string) (h Header, hasObjects bool, err error) {
 	value, err := parseLiteral(text)
 	if err != nil {
-		return h, err
+		return h, false, err
 	}
 	entries, _ := value.(dict)
 	descr, order, shape := entries["descr"], entries["fortran_order"], entries["shape"]
 	if len(entries) != 3 || descr == nil || order == nil || shape == nil {
-		return h, errors.New("its keys are not descr, fortran_order and shape")
+		return h, false, errors.New("its keys are not descr, fortran_order and shape")
 	}
 	fortran, isBool := order.(bool)
 	if !isBool {
-		return h, errors.New("fortran_order is not True or False")
+		return h, false, errors.New("fortran_order is not True or False")
 	}
 	if _, isTuple := shape.(tuple); !isTuple {
-		return h, errors.New("shape is not a tuple")
+		return h, false, errors.New("shape is not a tuple")
 	}
 	h.Shape, err = parseShape(shape)
 	if err != nil {
-		return h, err
+		return h, false, err
 	}
-	h.DType, err = parseDescr(descr, 0)
+	h.DType, hasObjects, err = parseDescr(descr)
 	if err != nil {
-		return h, err
+		return h, false, err
 	}
 	h.Declared = tensor.Order(fortran)
 	h.Order = h.Declared.For(h.Shape)
 	_, err = h.Shape.Bytes(h.DType.Size) // refuses a size that overflows
-	return h, err
+	return h, hasObjects, err
 }
 
 // EncodeHeader returns the header that np.save writes, in the oldest version that can hold it.

@@ -3,6 +3,7 @@ package npy
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -60,6 +61,28 @@ func TestDescrsBecomeCanonical(t *testing.T) {
 	}
 }
 
+// Each line of the file is a descr, a tab, and what np.save writes after np.load has read
+// it, or "refused".
+func TestDescrsAreReadAsByNumPy(t *testing.T) {
+	table, err := os.ReadFile("testdata/descrs.tsv")
+	if err != nil || len(table) == 0 {
+		t.Fatalf("no table: %v", err)
+	}
+	for line := range strings.Lines(string(table)) {
+		descr, want, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		h, err := ReadHeader(bytes.NewReader(framed(withDescr(descr))))
+		got := "refused"
+		if pickle, ok := errors.AsType[*PickleError](err); ok {
+			got = "pickled " + descrLiteral(pickle.Header.DType)
+		} else if err == nil {
+			got = descrLiteral(h.DType)
+		}
+		if got != want {
+			t.Errorf("%s: got %s (%v), want %s", descr, got, err, want)
+		}
+	}
+}
+
 func nested(depth int) string {
 	return withDescr(strings.Repeat("[('a', ", depth) + "'<f4'" + strings.Repeat(")]", depth))
 }
@@ -93,8 +116,9 @@ func TestBadHeaders(t *testing.T) {
 		withDescr("[('a', 'V9223372036854775807'), ('b', 'i1')]"): "record overflows",
 		shaped("(2 3)"):                                     "unexpected",
 		shaped("(), 'shape': ()"):                           "repeated",
-		withDescr("'<M8[s/1000]'"):                          "unsupported dtype",
-		withDescr("'i2,i2'"):                                "unsupported dtype",
+		withDescr("'<M8[s/7]'"):                             "unsupported dtype",
+		withDescr("'" + strings.Repeat("B,", 5001) + "'"):   "limit of 5000",
+		withDescr("'i2,,i2'"):                               "unsupported dtype",
 		withDescr("('<f4', (2,))"):                          "descr",
 		withDescr("[('a', 'i1'), ('a', 'i1')]"):             "repeated",
 		withDescr("'<f4'") + "\x00":                         "unexpected",
@@ -149,7 +173,7 @@ func TestAlignedHeaderGetsAFullBlockOfSpaces(t *testing.T) {
 
 func TestByteOrderIsDroppedWhereItMeansNothing(t *testing.T) {
 	for code, want := range map[string]bool{">u1": false, ">S4": false, ">V4": false, ">U1": true, ">i2": true} {
-		d, err := parseTypeString(code)
+		d, _, err := parseDescr(code)
 		if err != nil || d.BigEndian != want {
 			t.Errorf("%s: big-endian is %t (%v)", code, d.BigEndian, err)
 		}
@@ -184,7 +208,7 @@ func TestASecondReaderAgrees(t *testing.T) {
 
 // A header that is accepted must survive being written and read again.
 func FuzzHeader(f *testing.F) {
-	for _, descr := range []string{"'<f4'", "'>m8[25us]'", `[(('t', '\xe9'), [('', '|V1'), ('b', 'U2', (2,))], 3)]`} {
+	for _, descr := range []string{"'<f4'", "'>m8[25us]'", "'bfloat16'", "'>i2, (2,3)half,3S,datetime64[s/10]'", `[(('t', '\xe9'), [('', '|V1'), ('b', 'U2', (2,))], 3)]`} {
 		f.Add(withDescr(descr))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -195,7 +219,8 @@ func FuzzHeader(f *testing.F) {
 		written := bytes.NewReader(EncodeHeader(h.Meta))
 		again, err := ReadHeader(written)
 		rest, _ := io.ReadAll(written)
-		if err != nil || len(rest) > 0 || !again.DType.Equal(h.DType) || !slices.Equal(again.Shape, h.Shape) || again.Order != h.Order {
+		sameDType := again.DType.Viewed(dtype.BFloat16).Equal(h.DType.Viewed(dtype.BFloat16)) // it is written as void
+		if err != nil || len(rest) > 0 || !sameDType || !slices.Equal(again.Shape, h.Shape) || again.Order != h.Order {
 			t.Errorf("%+v became %+v (%v)", h, again, err)
 		}
 	})
