@@ -1,0 +1,27 @@
+package batch
+
+import (
+	"io/fs"
+	"os"
+	"strings"
+	"testing"
+)
+
+func TestInputsAreFoundInASecondMountOfTheOutputFolder(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.Mkdir("out", 0o777); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.MkdirAll("twin/sub", 0o777); err != nil {
+		t.Fatal(err)
+	}
+	items := []Item{{Path: "other/sub/x.npy", Name: "sub/x.npy"}, {Path: "twin/sub/x.npy", Name: "x.npy"}}
+	if err := CheckOutputs(items, "out", nil); err != nil {
+		t.Errorf("separate folders: %v", err)
+	}
+	defer func() { sameFile = os.SameFile }()
+	sameFile = func(_, b fs.FileInfo) bool { return b != nil && b.Name() == "twin" }
+	if err := CheckOutputs(items, "out", nil); err == nil || !strings.Contains(err.Error(), "over the input") {
+		t.Errorf("one folder mounted twice: %v", err)
+	}
+}
