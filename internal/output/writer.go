@@ -5,7 +5,6 @@ package output
 
 import (
 	"io"
-	"io/fs"
 	"slices"
 	"sync"
 
@@ -91,12 +90,15 @@ func (g *Group) Create(path string) (*File, error) {
 		return nil, f.explain(err)
 	}
 	// A crash must not take the only copy of an input.
-	f.sync = g.writer.Sync || g.reads(f.replaces)
+	f.sync = g.writer.Sync || g.replacesInput(f)
 	return f, nil
 }
 
-func (g *Group) reads(file fs.FileInfo) bool {
-	return file != nil && slices.ContainsFunc(g.inputs, func(path string) bool { return SameFile(file, input.Stat(path)) })
+func (g *Group) replacesInput(f *File) bool {
+	return f.replaces != nil && slices.ContainsFunc(g.inputs, func(path string) bool {
+		// Some mounts that ignore case give each spelling its own inode number.
+		return SameFile(f.replaces, input.Stat(path)) || fold(path) == fold(f.name)
+	})
 }
 
 // An Array is an array and the path that it goes to.
