@@ -25,7 +25,9 @@ func (f *File) Patcher() io.WriterAt {
 func (f *File) onlyAppends() bool {
 	if runtime.GOOS == "windows" { // Go does not know how an inherited handle was opened
 		info, err := f.file.Stat()
-		return err != nil || f.file.Truncate(info.Size()) != nil
+		if err != nil || f.file.Truncate(info.Size()) != nil {
+			return true
+		}
 	}
 	_, err := f.file.WriteAt(nil, 0)
 	return err != nil
