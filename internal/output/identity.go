@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"example.com/tpad.git/internal/scratch"
 )
 
 // Same reports whether writing one path would replace the other, whether or not the
@@ -74,11 +76,14 @@ func (id *Identifier) isExact(dir string) bool {
 // findsAs makes a file in a temporary subfolder, and reports whether it is found under
 // any of the other names. It is a variable so that tests can be other file systems.
 var findsAs = func(dir, name string, others ...string) (bool, error) {
+	done := scratch.GuardName()
+	defer done()
 	trial, err := os.MkdirTemp(dir, ".tpad-*.tmp")
 	if err != nil {
 		return false, err
 	}
-	defer os.RemoveAll(trial)
+	defer os.Remove(trial)
+	defer os.Remove(filepath.Join(trial, name))
 	if err := os.WriteFile(filepath.Join(trial, name), nil, 0o600); err != nil {
 		return false, err
 	}

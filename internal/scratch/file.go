@@ -16,6 +16,14 @@ var CatchSignals = func() {}
 // naming is held for reading while a file has such a name.
 var naming sync.RWMutex
 
+// GuardName keeps a signal from ending the process until done is called. It is for a
+// name that is made and then removed at once.
+func GuardName() (done func()) {
+	CatchSignals()
+	naming.RLock()
+	return naming.RUnlock
+}
+
 // Abandon waits until no file has such a name, and lets none get one afterwards. It is
 // for a process that is about to end in the middle of its work.
 func Abandon() { naming.Lock() }

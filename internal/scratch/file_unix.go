@@ -17,9 +17,8 @@ func openTemporary(scope *work.Scope, dir string) (*os.File, error) {
 }
 
 func openAndRemove(scope *work.Scope, dir string) (*os.File, error) {
-	CatchSignals()
-	naming.RLock()
-	defer naming.RUnlock()
+	done := GuardName()
+	defer done()
 	f, err := os.CreateTemp(dir, ".tpad-*.tmp")
 	if err != nil {
 		return nil, err
