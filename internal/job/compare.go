@@ -127,10 +127,10 @@ func (c *Compare) archives(scope *work.Scope, name string, got, want *input.Inpu
 }
 
 func (c *Compare) arrayKeys(archive *npy.Archive) []string {
-	var keys []string
+	keys := make([]string, 0, len(archive.Members))
 	for _, m := range archive.Members {
 		if m.IsArray() {
-			keys = append(keys, m.Key)
+			keys = append(keys, m.Key())
 		} else if m.Size() > 0 {
 			c.Opener.Warn(m.Name() + ": not an array, so not compared")
 		}

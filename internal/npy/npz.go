@@ -95,13 +95,10 @@ func (a *Archive) dropHidden() error {
 // It sorts byKey by key.
 func (a *Archive) assignKeys() {
 	for _, m := range a.Members {
-		m.Key = strings.TrimSuffix(m.name, ".npy")
-		_, taken := slices.BinarySearchFunc(a.byKey, m.Key, func(other *Member, name string) int { return strings.Compare(other.name, name) })
-		if taken {
-			m.Key = m.name
-		}
+		short := strings.TrimSuffix(m.name, ".npy")
+		_, m.keyIsName = slices.BinarySearchFunc(a.byKey, short, func(other *Member, name string) int { return strings.Compare(other.name, name) })
 	}
-	slices.SortFunc(a.byKey, func(x, y *Member) int { return strings.Compare(x.Key, y.Key) })
+	slices.SortFunc(a.byKey, func(x, y *Member) int { return strings.Compare(x.Key(), y.Key()) })
 }
 
 // suitsNpyio reports whether npyio reads the archive rightly and cheaply. It searches
@@ -120,7 +117,7 @@ func (a *Archive) suitsNpyio() bool {
 // Member finds a member by its key, with or without .npy.
 func (a *Archive) Member(key string) (*Member, error) {
 	for _, k := range spellings(key) {
-		i, found := slices.BinarySearchFunc(a.byKey, k, func(m *Member, k string) int { return strings.Compare(m.Key, k) })
+		i, found := slices.BinarySearchFunc(a.byKey, k, func(m *Member, k string) int { return strings.Compare(m.Key(), k) })
 		if found {
 			return a.byKey[i], nil
 		}
@@ -151,7 +148,7 @@ func ListKeys(members []*Member) string {
 	}
 	var keys []string
 	for _, m := range members[:min(len(members), most)] {
-		keys = append(keys, m.Key)
+		keys = append(keys, m.Key())
 	}
 	if len(members) > most {
 		keys = append(keys, fmt.Sprintf("and %d more", len(members)-most))

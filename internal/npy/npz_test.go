@@ -80,15 +80,15 @@ func listing(t *testing.T, a *Archive) []string {
 	for _, m := range a.Members {
 		content, err := contentOf(m)
 		succeed(t, err)
-		lines = append(lines, m.Key+"="+content)
-		found, err := a.Member(m.Key)
+		lines = append(lines, m.Key()+"="+content)
+		found, err := a.Member(m.Key())
 		succeed(t, err)
-		indexed := index.Member(a.Name, a.file, m.Key)
-		if found != m || indexed == nil || indexed.entry != m.entry || indexed.Key != m.Key {
-			t.Fatalf("%s: found %v, and by the index %v", m.Key, found, indexed)
+		indexed := index.Member(a.Name, a.file, m.Key())
+		if found != m || indexed == nil || indexed.entry != m.entry || indexed.Key() != m.Key() {
+			t.Fatalf("%s: found %v, and by the index %v", m.Key(), found, indexed)
 		}
 		if again, err := contentOf(indexed); again != content || err != nil {
-			t.Fatalf("%s: by the index it holds %q: %v", m.Key, again, err)
+			t.Fatalf("%s: by the index it holds %q: %v", m.Key(), again, err)
 		}
 	}
 	return lines
@@ -179,7 +179,7 @@ func TestDamageIsNeverSilent(t *testing.T) {
 				if err == nil {
 					content, err = contentOf(m)
 				}
-				got += m.Key + "=" + content + " "
+				got += m.Key() + "=" + content + " "
 			}
 			if err == nil && got != "x=stored y=deflated " {
 				t.Errorf("with byte %d changed, it holds %q", i, got)

@@ -3,6 +3,7 @@ package npy
 import (
 	"encoding/binary"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/encoding/charmap"
 )
@@ -52,11 +53,15 @@ func (e *entry) isFolder() bool { return strings.HasSuffix(e.name, "/") }
 
 // decodeName reads a name as NumPy does: in code page 437, unless it is marked as UTF-8.
 func decodeName(raw []byte, flags uint16) string {
-	if flags&utf8Flag != 0 {
+	if flags&utf8Flag != 0 || isASCII(string(raw)) {
 		return string(raw)
 	}
 	name, _ := charmap.CodePage437.NewDecoder().String(string(raw)) // every byte has a meaning
 	return name
+}
+
+func isASCII(name string) bool {
+	return !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII })
 }
 
 // rawName undoes decodeName.

@@ -42,23 +42,17 @@ func (x *Index) Member(name string, file *io.SectionReader, key string) *Member 
 	for _, k := range spellings(key) {
 		for _, candidate := range []string{k, k + ".npy"} {
 			m := x.named(file, candidate)
-			if m != nil && x.keyOf(file, m) == k {
-				m.Key = k
+			if m == nil {
+				continue
+			}
+			m.keyIsName = x.named(file, strings.TrimSuffix(m.name, ".npy")) != nil
+			if m.Key() == k {
 				m.archive = &Archive{Name: name, file: file, directory: x.directory}
 				return m
 			}
 		}
 	}
 	return nil
-}
-
-// keyOf follows the rule of Archive.assignKeys.
-func (x *Index) keyOf(file *io.SectionReader, m *Member) string {
-	short, hasSuffix := strings.CutSuffix(m.name, ".npy")
-	if hasSuffix && x.named(file, short) == nil {
-		return short
-	}
-	return m.name
 }
 
 func (x *Index) named(file *io.SectionReader, name string) *Member {

@@ -14,15 +14,24 @@ import (
 )
 
 // A Member is one file of an archive. Its key is only ever a name, never a path.
+// It fits in 64 bytes, as an archive may have very many.
 type Member struct {
-	Key string // as np.load knows it: without .npy
 	entry
-	archive *Archive
-	place   uint32 // of its entry in the directory
+	archive   *Archive
+	place     uint32 // of its entry in the directory
+	keyIsName bool   // its name without .npy is taken
+}
+
+// Key is the member's name as np.load knows it: as a rule, without .npy.
+func (m *Member) Key() string {
+	if m.keyIsName {
+		return m.name
+	}
+	return strings.TrimSuffix(m.name, ".npy")
 }
 
 // Name is how a user names the member: FILE.npz:KEY.
-func (m *Member) Name() string { return m.archive.Name + ":" + m.Key }
+func (m *Member) Name() string { return m.archive.Name + ":" + m.Key() }
 
 // Size is the member's size once inflated.
 func (m *Member) Size() int { return int(m.size) }

@@ -115,11 +115,11 @@ func (a *ArchiveWriter) copyAsStored(m *Member, content io.Reader) error {
 	return err
 }
 
-// newEntry starts the entry of a member that is named like m. Names are written in
-// UTF-8, which every reader takes, and NumPy reads the same name from them as before.
+// newEntry starts the entry of a member that is named like m. The name is written in
+// UTF-8, which every reader takes, and so that NumPy reads it as before.
 func (a *ArchiveWriter) newEntry(m *Member) (entry, error) {
 	e := entry{name: m.name, offset: a.out.count}
-	if isASCII := utf8.RuneCountInString(m.name) == len(m.name) && utf8.ValidString(m.name); isASCII {
+	if isASCII(m.name) {
 		return e, nil
 	}
 	if raw := m.rawName(); m.flags&utf8Flag == 0 && utf8.ValidString(raw) {
