@@ -19,17 +19,30 @@ type Leaf struct {
 
 // An enclosure is a field that holds a record, or a subarray of records.
 type enclosure struct {
-	field          *Field
-	within         *enclosure
-	shape, strides []int // of the field's own grid
+	field  *Field
+	within *enclosure
+	grid   *grid // of the field's own subarray; nil if that would have no axes
 }
+
+type grid struct{ shape, strides []int }
 
 // Leaves lists the plain values of an item in order, leaving out gaps.
 func (d Type) Leaves() []Leaf {
 	if d.Kind != Record {
 		return []Leaf{{Type: &d}}
 	}
-	return d.appendLeaves(make([]Leaf, 0, len(d.Fields)), 0, nil)
+	return d.appendLeaves(make([]Leaf, 0, d.leafCount()), 0, nil)
+}
+
+func (d Type) leafCount() int {
+	if d.Kind != Record {
+		return 1
+	}
+	count := 0
+	for _, field := range d.namedFields() {
+		count += field.Type.element().leafCount()
+	}
+	return count
 }
 
 func (d Type) appendLeaves(leaves []Leaf, start int, within *enclosure) []Leaf {
@@ -39,8 +52,11 @@ func (d Type) appendLeaves(leaves []Leaf, start int, within *enclosure) []Leaf {
 			leaves = append(leaves, Leaf{Type: elem, Offset: start + offset, field: field, within: within})
 			continue
 		}
-		shape, strides := field.Type.grid()
-		leaves = elem.appendLeaves(leaves, start+offset, &enclosure{field, within, shape, strides})
+		inner := &enclosure{field: field, within: within}
+		if shape, strides := field.Type.grid(); len(shape) > 0 {
+			inner.grid = &grid{shape, strides}
+		}
+		leaves = elem.appendLeaves(leaves, start+offset, inner)
 	}
 	return leaves
 }
@@ -126,8 +142,10 @@ func (l Leaf) Grid() (shape, strides []int) {
 		shape, strides = l.field.Type.grid()
 	}
 	for outer := l.within; outer != nil; outer = outer.within {
-		shape = slices.Insert(shape, 0, outer.shape...)
-		strides = slices.Insert(strides, 0, outer.strides...)
+		if outer.grid != nil {
+			shape = slices.Insert(shape, 0, outer.grid.shape...)
+			strides = slices.Insert(strides, 0, outer.grid.strides...)
+		}
 	}
 	return shape, strides
 }
@@ -139,7 +157,9 @@ func (l Leaf) Count() int {
 	}
 	count := product(l.field.Type.fullShape())
 	for outer := l.within; outer != nil; outer = outer.within {
-		count *= product(outer.shape)
+		if outer.grid != nil {
+			count *= product(outer.grid.shape)
+		}
 	}
 	return count
 }

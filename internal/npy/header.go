@@ -10,8 +10,10 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -58,7 +60,7 @@ func ReadHeader(r io.Reader) (Header, error) {
 	if err != nil {
 		return Header{}, err
 	}
-	h, hasObjects, err := parseHeader(text)
+	h, hasObjects, err := parseSharing(text)
 	if err != nil {
 		return Header{}, fmt.Errorf("bad header: %w", err)
 	}
@@ -124,6 +126,38 @@ func readHeaderText(r io.Reader, version int) (string, error) {
 		return "", errors.New("bad header: it is not valid UTF-8")
 	}
 	return string(text), nil
+}
+
+// lastLong is the long header that was parsed last.
+var lastLong struct {
+	sync.Mutex
+	text   string
+	header Header
+}
+
+// parseSharing is parseHeader, except that long headers are parsed one at a time, and share
+// their dtype with the one before if they can. Such a dtype takes up to 30 times the memory
+// of its text, and the files of one command usually have the same.
+func parseSharing(text string) (h Header, hasObjects bool, err error) {
+	const long = 16 << 10
+	if len(text) < long {
+		return parseHeader(text)
+	}
+	lastLong.Lock()
+	defer lastLong.Unlock()
+	if text != lastLong.text {
+		h, hasObjects, err = parseHeader(text)
+		if err != nil || hasObjects {
+			return h, hasObjects, err
+		}
+		if h.DType.Equal(lastLong.header.DType) {
+			h.DType = lastLong.header.DType
+		}
+		lastLong.text, lastLong.header = text, h
+	}
+	h = lastLong.header
+	h.Shape = slices.Clone(h.Shape)
+	return h, false, nil
 }
 
 func parseHeader(text string) (h Header, hasObjects bool, err error) {

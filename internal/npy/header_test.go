@@ -198,6 +198,24 @@ func TestHeadersEitherSideOfVersion1sLimitReadBack(t *testing.T) {
 	}
 }
 
+func TestLongHeadersShareOnlyAnEqualDType(t *testing.T) {
+	read := func(code, shape string) Header {
+		descr := fmt.Sprintf("[('%s', '%s')]", strings.Repeat("x", 20_000), code)
+		h, err := ReadHeader(bytes.NewReader(framed(strings.Replace(withDescr(descr), "(2, 3)", shape, 1))))
+		if err != nil || h.DType.Fields[0].Type.Code() != code || h.Shape.String() != shape {
+			t.Fatalf("%s %s: got %v %v (%v)", code, shape, h.DType, h.Shape, err)
+		}
+		return h
+	}
+	first := read("<i2", "(2,)")
+	for _, shape := range []string{"(2,)", "(3,)"} {
+		if h := read("<i2", shape); &h.DType.Fields[0] != &first.DType.Fields[0] {
+			t.Errorf("shape %s has its own copy of the fields", shape)
+		}
+	}
+	read(">i2", "(3,)")
+}
+
 func TestASecondReaderAgrees(t *testing.T) {
 	header := EncodeHeader(tensor.Meta{DType: dtype.Type{Kind: dtype.Int, Size: 2}, Shape: tensor.Shape{2, 1}})
 	var values []int16
