@@ -63,8 +63,6 @@ func Join(folder, name string) string {
 	return folder + string(filepath.Separator) + name
 }
 
-const separators = "/" + string(filepath.Separator)
-
 func endsInSeparator(path string) bool { return path != "" && os.IsPathSeparator(path[len(path)-1]) }
 
 // IsRelative reports whether a path can be put under a folder. On Windows, \a and C:a

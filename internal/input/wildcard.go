@@ -27,8 +27,11 @@ func matchingPaths(pattern string) []string {
 	if !strings.ContainsAny(pattern[len(volume):], "*?") {
 		return []string{pattern}
 	}
-	parent, name := filepath.Split(strings.TrimRight(pattern, separators))
 	onlyFolders := endsInSeparator(pattern)
+	for endsInSeparator(pattern) {
+		pattern = pattern[:len(pattern)-1]
+	}
+	parent, name := filepath.Split(pattern)
 	var found []string
 	for _, dir := range matchingPaths(parent) {
 		entries, _ := os.ReadDir(cmp.Or(dir, "."))
