@@ -27,7 +27,7 @@ type Opener struct {
 }
 
 // NewOpener returns an Opener. Each input is closed with the scope that opened it.
-func NewOpener(_ *work.Scope, view *dtype.FloatFormat, warn func(string)) *Opener {
+func NewOpener(view *dtype.FloatFormat, warn func(string)) *Opener {
 	indexes := &indexCache{entries: map[string]cachedIndex{}}
 	return &Opener{View: view, Warn: warn, indexes: indexes}
 }

@@ -30,7 +30,7 @@ func start(t *testing.T) (*work.Scope, *input.Opener) {
 	t.Chdir(t.TempDir())
 	scope := work.NewScope(t.Context(), work.ProcessBudget())
 	t.Cleanup(scope.Close)
-	return scope, input.NewOpener(scope, nil, func(message string) { t.Errorf("warning: %s", message) })
+	return scope, input.NewOpener(nil, func(message string) { t.Errorf("warning: %s", message) })
 }
 
 func arrayFile(m tensor.Meta, cells string) []byte { return append(npy.EncodeHeader(m), cells...) }

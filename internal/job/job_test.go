@@ -30,7 +30,7 @@ func start(t *testing.T) (*work.Scope, *input.Opener, *batch.Runner) {
 	t.Chdir(t.TempDir())
 	scope := work.NewScope(t.Context(), work.ProcessBudget())
 	t.Cleanup(scope.Close)
-	opener := input.NewOpener(scope, nil, func(message string) { t.Errorf("warning: %s", message) })
+	opener := input.NewOpener(nil, func(message string) { t.Errorf("warning: %s", message) })
 	return scope, opener, &batch.Runner{Writer: new(output.Writer), Fail: func(err error) { t.Error(err) }}
 }
 
