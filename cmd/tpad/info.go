@@ -68,8 +68,12 @@ func (a *app) listTable(scope *work.Scope, paths []string) error {
 		if pickle != nil {
 			size = "pickled"
 		}
-		_, _ = fmt.Fprintf(columns, "%s\t%v\t%v\t%v order\tformat %d.0\t%s\n",
-			render.Printable(name), h.DType, h.Shape, h.Declared, h.Version, size)
+		format := fmt.Sprintf("format %d.0", h.Version)
+		if h.Version == 0 {
+			format = "headerless"
+		}
+		_, _ = fmt.Fprintf(columns, "%s\t%v\t%v\t%v order\t%s\t%s\n",
+			render.Printable(name), h.DType, h.Shape, h.Declared, format, size)
 		lines++
 		if lines%alignedTogether == 0 {
 			flush()
@@ -91,7 +95,10 @@ func (a *app) listJSON(scope *work.Scope, paths []string) error {
 	return a.list(scope, paths, func(name string, h npy.Header, pickle *npy.PickleError) {
 		h.Order = h.Declared
 		entry := render.NewArrayJSON(h.Meta)
-		entry.Name, entry.Version = name, fmt.Sprintf("%d.0", h.Version)
+		entry.Name = name
+		if h.Version != 0 {
+			entry.Version = fmt.Sprintf("%d.0", h.Version)
+		}
 		if pickle != nil {
 			a.console.print(separator + render.JSON(pickleJSON{ArrayJSON: entry, Error: pickle.Error()}))
 		} else {

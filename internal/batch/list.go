@@ -44,10 +44,13 @@ func List(paths []string, leaveOut ...fs.FileInfo) (items []Item, errs []error) 
 func OutputName(path string) string {
 	file, member, isMember := input.Split(path)
 	name := input.PlainName(filepath.Base(file))
+	stem := strings.TrimSuffix(name, filepath.Ext(name))
+	if input.IsRaw(path) {
+		return stem + ".npy"
+	}
 	if !isMember {
 		return name
 	}
-	stem := strings.TrimSuffix(name, filepath.Ext(name))
 	key := url.QueryEscape(strings.TrimSuffix(member, ".npy")) // so that it is never a path
 	return stem + "." + key + ".npy"
 }

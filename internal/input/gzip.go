@@ -12,7 +12,10 @@ import (
 	"github.com/klauspost/compress/gzip"
 )
 
-const leadBytes = 6 // enough to tell every compressor
+const (
+	leadBytes        = 6 // enough to tell every compressor
+	archiveLeadBytes = 4 // what npy.IsArchive takes
+)
 
 // compressorOf names the program that makes files which start so, or returns "".
 func compressorOf(lead []byte) string {

@@ -1,5 +1,5 @@
-// Package input turns what a user names (a file, "-", a FIFO, FILE.npz:NAME or a
-// folder) into arrays. The format is told by content, not by extension.
+// Package input turns what a user names (a file, "-", a FIFO, FILE.npz:NAME,
+// FILE:DTYPE:SHAPE or a folder) into arrays. The format is told by content, not by extension.
 package input
 
 import (
@@ -48,7 +48,10 @@ type Input struct {
 
 // Open opens an input until the scope closes.
 func (o *Opener) Open(scope *work.Scope, path string) (*Input, error) {
-	path, key, isMember := Split(path)
+	if raw, isRaw := splitRaw(path); isRaw {
+		return o.openRawPath(scope, raw)
+	}
+	path, key, isMember := splitMember(path)
 	in, file, err := o.openFile(scope, path)
 	switch {
 	case err != nil:
@@ -112,21 +115,31 @@ func (in *Input) findMember(scope *work.Scope, file *os.File, key string) (*Inpu
 // identify finds out whether a file is a .npy or a .npz.
 func (in *Input) identify(scope *work.Scope, file *os.File) error {
 	var err error
-	switch {
-	case in.Info.IsDir():
-		err = fmt.Errorf("%s: it is a folder, where a file is needed", in.Name)
-	case in.Info.Mode().IsRegular():
+	if in.Info.Mode().IsRegular() {
 		err = in.readFile(scope, in.section(file))
-	case term.IsTerminal(int(file.Fd())):
-		err = fmt.Errorf("%s is a terminal; name an input file, or pipe one in", in.Name)
-	default:
-		blockio.WidenPipe(file)
+	} else {
+		if err := in.prepareStream(file); err != nil {
+			return err
+		}
 		err = in.readStream(scope, file)
 	}
 	if in.Archive != nil && len(in.Archive.Repeated) > 0 {
 		in.opener.Warn(fmt.Sprintf("%s: where members share a name, the last is used: %s", in.Name, npy.ListKeys(in.Archive.Repeated)))
 	}
 	return err
+}
+
+// prepareStream readies a file that is not regular, or refuses it.
+func (in *Input) prepareStream(file *os.File) error {
+	if in.Info.IsDir() {
+		return fmt.Errorf("%s: it is a folder, where a file is needed", in.Name)
+	}
+	if term.IsTerminal(int(file.Fd())) {
+		return fmt.Errorf("%s is a terminal; name an input file, or pipe one in", in.Name)
+	}
+	blockio.WidenPipe(file)
+	in.Streamed = true
+	return nil
 }
 
 // section is the part of a regular file that is the input.
@@ -154,7 +167,7 @@ func (in *Input) readStream(scope *work.Scope, source io.Reader) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", in.Name, err)
 	}
-	lead, _ := stream.Peek(4)
+	lead, _ := stream.Peek(archiveLeadBytes)
 	if !npy.IsArchive(lead) {
 		in.reader = npy.NewStreamReader(in.Name, stream)
 		return nil

@@ -14,8 +14,15 @@ import (
 const Stdin = "-"
 
 // Split tells FILE.npz:NAME from a file that has a colon in its name. If both exist,
-// the path is the file.
+// the path is the file. Of FILE:DTYPE:SHAPE it returns FILE.
 func Split(path string) (file, member string, isMember bool) {
+	if raw, isRaw := splitRaw(path); isRaw {
+		return raw.file, "", false
+	}
+	return splitMember(path)
+}
+
+func splitMember(path string) (file, member string, isMember bool) {
 	if !strings.Contains(path, ":") {
 		return path, "", false
 	}
@@ -86,10 +93,18 @@ func CheckPaths(inputs []string, outputs ...string) error {
 	if slices.Contains(inputs, "") || slices.Contains(outputs, "") {
 		return errors.New("a path is empty")
 	}
-	if first := slices.Index(inputs, Stdin); first >= 0 && slices.Contains(inputs[first+1:], Stdin) {
+	if first := slices.IndexFunc(inputs, isStdin); first >= 0 && slices.ContainsFunc(inputs[first+1:], isStdin) {
 		return errors.New(`standard input ("-") can be read only once`)
 	}
 	return nil
+}
+
+func isStdin(path string) bool {
+	if !strings.HasPrefix(path, Stdin) {
+		return false
+	}
+	file, _, _ := Split(path)
+	return file == Stdin
 }
 
 // describe puts the file first in a system error, as in all of tpad's messages.

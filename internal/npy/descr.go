@@ -40,6 +40,15 @@ func parseDescr(descr any) (d dtype.Type, hasObjects bool, err error) {
 	return d, p.hasObjects, err
 }
 
+// ParseType reads a dtype that a user gives by NumPy's name or code, or by a view's name.
+func ParseType(text string) (dtype.Type, error) {
+	d, hasObjects, err := parseDescr(text)
+	if err == nil && (hasObjects || d.Size == 0) {
+		err = fmt.Errorf("the dtype %.40q has no fixed size", text)
+	}
+	return d, err
+}
+
 // parse reads a descr, or the type of a field. The depth is the number of records that
 // enclose it.
 func (p *descrParser) parse(descr any, depth int) (dtype.Type, error) {

@@ -35,7 +35,7 @@ var (
 // A Header is what a .npy file says about its array.
 type Header struct {
 	tensor.Meta
-	Version int
+	Version int // 0 for a headerless file
 	// Declared is the order that the file states. Meta.Order differs from it when the
 	// shape has the same layout in both orders: Meta.Order is then always C.
 	Declared tensor.Order

@@ -15,6 +15,8 @@ type Reader struct {
 	Name string
 	// Trailing counts the bytes after the last array, once Next has returned io.EOF.
 	Trailing int
+	// Headerless, if set, stands for the header of the first array, which then has none.
+	Headerless *tensor.Meta
 
 	file   *io.SectionReader // nil for a stream
 	stream io.Reader         // the file too, for reading headers
@@ -67,7 +69,7 @@ func (r *Reader) Next() (*Array, error) {
 	}
 	start := r.taken
 	var err error
-	a.Header, err = ReadHeader(r)
+	a.Header, err = r.nextHeader()
 	switch {
 	case r.last != nil && (err == io.EOF || err == errNoMagic):
 		return nil, r.finish(start)
@@ -81,6 +83,13 @@ func (r *Reader) Next() (*Array, error) {
 		return nil, a.truncated(r.size - a.start)
 	}
 	return a, nil
+}
+
+func (r *Reader) nextHeader() (Header, error) {
+	if r.Headerless != nil && r.last == nil {
+		return Header{Meta: *r.Headerless, Declared: r.Headerless.Order}, nil
+	}
+	return ReadHeader(r)
 }
 
 // finish reads a stream to its end, where an archive checks its CRC.

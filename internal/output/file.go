@@ -11,6 +11,7 @@ import (
 	"example.com/tpad.git/internal/blockio"
 	"example.com/tpad.git/internal/npy"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/transform"
 	"example.com/tpad.git/internal/work"
 )
 
@@ -101,6 +102,15 @@ func (f *File) Write(p []byte) (int, error) {
 
 // Append adds an array to the file.
 func (f *File) Append(scope *work.Scope, a tensor.Array) error {
+	return f.add(scope, Array{Array: a})
+}
+
+// AppendRaw adds an array's data alone, in C order.
+func (f *File) AppendRaw(scope *work.Scope, a tensor.Array) error {
+	return f.add(scope, Array{Array: a, Raw: true})
+}
+
+func (f *File) add(scope *work.Scope, a Array) error {
 	if err := f.announce(a.Meta); err != nil {
 		return err
 	}
@@ -113,8 +123,14 @@ func (f *File) announce(m tensor.Meta) error {
 	return f.Reserve(m.Bytes())
 }
 
-func (f *File) writeArray(scope *work.Scope, a tensor.Array) error {
-	if err := npy.Write(scope, f, a); err != nil {
+func (f *File) writeArray(scope *work.Scope, a Array) error {
+	var err error
+	if a.Raw {
+		err = blockio.Stream(scope, f, transform.InOrder(a.Array, tensor.C))
+	} else {
+		err = npy.Write(scope, f, a.Array)
+	}
+	if err != nil {
 		return err
 	}
 	if f.isDirect() { // a reader may be waiting at a pipe

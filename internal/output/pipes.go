@@ -33,7 +33,7 @@ func (g *Group) saveToPipes(scope *work.Scope, arrays []Array) error {
 				}
 			}
 			defer f.discard()
-			err := scope.Share(len(arrays)).Run(func(scope *work.Scope) error { return f.Append(scope, a.Array) })
+			err := scope.Share(len(arrays)).Run(func(scope *work.Scope) error { return f.add(scope, a) })
 			if f.file == os.Stdout && len(arrays) > 1 {
 				_ = f.file.Close() // its reader may wait for the end before it turns to the next
 			}

@@ -26,6 +26,9 @@ func CheckTargets(inputs []string, targets ...Target) error {
 		if isMember || looksLikeMember {
 			return fmt.Errorf("%s: an output is a file, not a member; to change some members, pad their archive with --key", t.Path)
 		}
+		if input.IsRaw(t.Path) {
+			return fmt.Errorf("%s: an output takes no dtype or shape; to write it without a header, name the file alone and add --raw", t.Path)
+		}
 		if dir := Dir(t.Path); dir != "" && !input.IsFolder(dir) {
 			return fmt.Errorf("cannot write %s: there is no folder %s", t.Path, filepath.Dir(dir))
 		}

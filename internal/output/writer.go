@@ -105,6 +105,7 @@ func (g *Group) replacesInput(f *File) bool {
 type Array struct {
 	Path string
 	tensor.Array
+	Raw bool // write the data alone, in C order
 }
 
 // Save writes each array to its own file. It leaves out those with no path, and those
@@ -132,7 +133,7 @@ func (g *Group) Save(scope *work.Scope, arrays ...Array) error {
 		files[i] = f
 	}
 	for i, a := range toFiles {
-		if err := files[i].writeArray(scope, a.Array); err != nil {
+		if err := files[i].writeArray(scope, a); err != nil {
 			return err
 		}
 	}
