@@ -17,6 +17,10 @@ type Options struct {
 	Rule
 	MaxReport int      // how many mismatches to keep; the first is always kept, and never over MaxListed
 	Border    [][2]int // for each axis; may be nil
+
+	Mask    *tensor.Array // if set, only its true cells are compared; it comes from FitMask
+	Allow   Allowance
+	Metrics bool // work them out, if both arrays hold real numbers
 }
 
 // Arrays compares two arrays. After an error the result is the zero Result.
@@ -25,6 +29,7 @@ func Arrays(scope *work.Scope, got, want tensor.Array, opt Options) (Result, err
 		return Result{Reason: reason}, nil
 	}
 	opt.MaxReport = min(max(opt.MaxReport, 1), MaxListed)
+	opt.Metrics = opt.Metrics && isReal(got.DType) && isReal(want.DType)
 	var result Result
 	err := scope.Child().Run(func(scope *work.Scope) (err error) {
 		result, err = compareCells(scope, got, want, opt)
@@ -33,11 +38,9 @@ func Arrays(scope *work.Scope, got, want tensor.Array, opt Options) (Result, err
 	if err != nil {
 		return Result{}, err
 	}
-	result.Compared = got.Shape.Cells()
-	if result.Mismatched > 0 {
+	result.equal = opt.Allow.covers(result.Mismatched, result.Compared)
+	if !result.equal {
 		result.Reason = Values
-	} else {
-		result.equal = true
 	}
 	return result, nil
 }
@@ -47,14 +50,16 @@ func compareCells(scope *work.Scope, got, want tensor.Array, opt Options) (Resul
 	scope.Meter().TotalBytes.Add(int64(got.Bytes()))
 	item := max(got.DType.Size, want.DType.Size)
 	switch {
-	case item == 0 || got.Shape.Cells() == 0:
-		return Result{}, nil
+	case got.Shape.Cells() == 0:
+		return mergeFindings(nil, opt), nil
+	case item == 0 && opt.Mask == nil:
+		return Result{Compared: got.Shape.Cells()}, nil
 	case item > dtype.MaxHeldItem:
 		return Result{}, fmt.Errorf("items of %s are over the limit of %s for comparing", words.Bytes(item), words.Bytes(dtype.MaxHeldItem))
 	case item > scope.Budget().BlockBytes():
 		scope.UseOneWorker() // each worker would hold whole items
 	}
-	blocks, access := planReads(got.Meta, want.Order, item, scope.Budget())
+	blocks, access := planReads(got.Meta, want.Order, max(item, 1), scope.Budget())
 	gotReader, err := got.Open(scope, access)
 	if err != nil {
 		return Result{}, err
@@ -63,6 +68,13 @@ func compareCells(scope *work.Scope, got, want tensor.Array, opt Options) (Resul
 	if err != nil {
 		return Result{}, err
 	}
+	var maskReader tensor.Reader
+	if opt.Mask != nil {
+		maskReader, err = opt.Mask.Open(scope, access)
+		if err != nil {
+			return Result{}, err
+		}
+	}
 
 	fields := pairFields(got.DType, want.DType)
 	workers := make([]worker, scope.Budget().Workers()) // opening a stream may have lowered the number
@@ -70,6 +82,7 @@ func compareCells(scope *work.Scope, got, want tensor.Array, opt Options) (Resul
 		workers[i] = worker{
 			got:            operand{got.Meta, gotReader},
 			want:           operand{want.Meta, wantReader},
+			mask:           maskReader,
 			meter:          scope.Meter(),
 			opt:            &opt,
 			fields:         fields,
@@ -77,19 +90,35 @@ func compareCells(scope *work.Scope, got, want tensor.Array, opt Options) (Resul
 			needsExtract:   !isPlainNative(got.DType) || !isPlainNative(want.DType),
 			judge:          judge{Rule: opt.Rule},
 		}
+		if opt.Metrics {
+			workers[i].sums = new(metricSums)
+		}
 	}
 	err = blocks.Each(scope, func(i int, box tensor.Box) error { return workers[i].compareBlock(box) })
 	if err != nil {
 		return Result{}, err
 	}
+	return mergeFindings(workers, opt), nil
+}
 
+func mergeFindings(workers []worker, opt Options) Result {
 	var total Result
+	compared := 0
 	for i := range workers {
+		compared += workers[i].compared
 		workers[i].found.Errors = workers[i].judge.Errors
 		total.merge(&workers[i].found)
 	}
 	total.keepFirst(opt.MaxReport)
-	return total, nil
+	total.Compared = compared
+	if opt.Metrics {
+		sums := new(metricSums)
+		for i := range workers {
+			sums.merge(workers[i].sums)
+		}
+		total.Metrics = sums.metrics(compared)
+	}
+	return total
 }
 
 // planReads chooses the blocks to compare. Arrays in one memory order are read in

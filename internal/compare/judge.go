@@ -24,8 +24,7 @@ type judge struct {
 // the position and absolute error of each mismatch.
 func (j *judge) values(f *field, got, want []byte, count int, fail func(i int, err Distance)) {
 	a, b := f.got.Type, f.want.Type
-	bothReal := a.IsNumber() && a.Kind != dtype.Complex && b.Kind != dtype.Complex
-	if bothReal && !j.Bitwise && j.tryReals(f, got, want, count, fail) {
+	if isReal(*a) && isReal(*b) && !j.Bitwise && j.tryReals(f, got, want, count, fail) {
 		return
 	}
 	for i := range count {

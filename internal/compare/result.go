@@ -24,13 +24,14 @@ func MissingPair(name string, onlyGot bool) Pair {
 // A Result is what comparing two arrays found. The zero Result is no verdict: it is
 // not Equal, and has no Reason.
 type Result struct {
-	equal      bool // set only by Arrays, once every cell has passed
+	equal      bool // set only by Arrays, once every cell has been judged
 	Reason     Reason
 	Compared   int
 	Mismatched int
 	Errors
+	Metrics *Metrics // if they were asked for, and the cells are real numbers
 
-	// The rest is set only if cells differ.
+	// The rest is set only if cells differ, as those of an Equal pair may within its allowance.
 	First       []Mismatch // in index order
 	Worst       Mismatch
 	Least, Most []int // the corners of the box that holds every mismatch
@@ -39,7 +40,8 @@ type Result struct {
 	Heat        *Heat
 }
 
-// Equal reports whether a comparison ran to its end and found no difference.
+// Equal reports whether a comparison ran to its end and found no more mismatches than
+// are allowed.
 func (r Result) Equal() bool { return r.equal }
 
 // Errors are the greatest errors over all cells, passing ones too.

@@ -18,6 +18,7 @@ type operand struct {
 // A worker compares blocks and keeps its own findings.
 type worker struct {
 	got, want      operand
+	mask           tensor.Reader // nil if there is none
 	meter          *work.Meter
 	opt            *Options
 	fields         []field
@@ -25,8 +26,10 @@ type worker struct {
 	needsExtract   bool // values must be unpacked or byte-swapped before they are judged
 	judge          judge
 	found          Result
+	compared       int
+	sums           *metricSums // nil unless metrics are wanted
 
-	errs   []Distance // for each cell of a chunk: its error, or passed
+	errs   []Distance // for each compared cell of a chunk: its error, or passed
 	cutoff []int      // no mismatch after this index is among the first
 }
 
@@ -52,25 +55,66 @@ func (w *worker) compareBlock(box tensor.Box) error {
 	if err := w.want.Read(want.Block); err != nil {
 		return err
 	}
+	var mask []byte
+	if w.mask != nil {
+		block := tensor.NewBlock(box, w.got.Order, 1)
+		defer block.Release()
+		if err := w.mask.Read(block.Block); err != nil {
+			return err
+		}
+		mask = block.Bytes()
+	}
 	cells := box.Shape.Cells()
-	chunkCells := max(1, chunkBytes/max(gotSize, wantSize))
+	chunkCells := max(1, chunkBytes/max(gotSize, wantSize, 1))
 	for from := 0; from < cells; from += chunkCells {
 		count := min(chunkCells, cells-from)
-		gotChunk := itemRange(got.Bytes(), gotSize, from, count)
-		wantChunk := itemRange(want.Bytes(), wantSize, from, count)
-		if w.sameBytesMatch && bytes.Equal(gotChunk, wantChunk) {
-			continue
+		c := chunk{
+			position: from,
+			count:    count,
+			got:      itemRange(got.Bytes(), gotSize, from, count),
+			want:     itemRange(want.Bytes(), wantSize, from, count),
 		}
-		w.errs = w.errs[:0]
-		for i := range w.fields {
-			w.judgeField(&w.fields[i], gotChunk, wantChunk, count)
+		if mask != nil {
+			c.mask = mask[from:][:count]
+			c.count = countTrue(c.mask)
 		}
-		if len(w.errs) > 0 {
-			w.noteMismatches(box, from, gotChunk, wantChunk)
-		}
+		w.compareChunk(box, &c)
 	}
 	w.meter.Bytes.Add(int64(len(got.Bytes())))
 	return nil
+}
+
+// A chunk is a run of a block's cells.
+type chunk struct {
+	position  int // of its first cell in the block
+	count     int // of the cells that are to be compared
+	got, want []byte
+	mask      []byte // nil if there is none
+}
+
+func (w *worker) compareChunk(box tensor.Box, c *chunk) {
+	w.compared += c.count
+	identical := w.sameBytesMatch && bytes.Equal(c.got, c.want)
+	if c.count == 0 || identical && w.sums == nil {
+		return
+	}
+	if c.count < len(c.mask) {
+		c.got = keepTrue(c.got, w.got.DType.Size, c.mask)
+		c.want = keepTrue(c.want, w.want.DType.Size, c.mask)
+	}
+	if w.sums != nil {
+		w.sums.add(&w.fields[0], c.got, c.want, c.count)
+	}
+	if identical {
+		return
+	}
+	w.errs = w.errs[:0]
+	for i := range w.fields {
+		w.judgeField(&w.fields[i], c.got, c.want, c.count)
+	}
+	if len(w.errs) > 0 {
+		w.noteMismatches(box, c)
+	}
 }
 
 // judgeField judges one field of a chunk's cells. It fills errs at the first mismatch.
@@ -105,9 +149,9 @@ func (w *worker) judgeField(f *field, got, want []byte, cells int) {
 	}
 }
 
-// noteMismatches adds errs to the findings. The chunk starts at a position in the box.
-func (w *worker) noteMismatches(box tensor.Box, position int, got, want []byte) {
-	found := &w.found
+// noteMismatches adds errs to the findings.
+func (w *worker) noteMismatches(box tensor.Box, c *chunk) {
+	found, position, mask := &w.found, c.position, c.mask
 	axes := w.got.Order.Axes(len(box.Shape))
 	index := make([]int, len(axes))
 	for _, axis := range axes {
@@ -115,13 +159,20 @@ func (w *worker) noteMismatches(box tensor.Box, position int, got, want []byte) 
 		position /= box.Shape[axis]
 	}
 	describe := func(cell int, index []int) Mismatch {
-		gotItem := itemRange(got, w.got.DType.Size, cell, 1)
-		wantItem := itemRange(want, w.want.DType.Size, cell, 1)
+		gotItem := itemRange(c.got, w.got.DType.Size, cell, 1)
+		wantItem := itemRange(c.want, w.want.DType.Size, cell, 1)
 		gotText, wantText := w.spell(gotItem, wantItem)
 		return Mismatch{slices.Clone(index), gotText, wantText, w.errs[cell]}
 	}
 	worstCell := -1 // spelling is slow, so it waits for the end of the chunk
 	for cell, err := range w.errs {
+		if len(mask) > 0 {
+			for mask[0] == 0 {
+				advance(index, box, axes)
+				mask = mask[1:]
+			}
+			mask = mask[1:]
+		}
 		if err != passed {
 			if found.Mismatched == 0 {
 				found.beginMismatches(index, w.got.Shape)
