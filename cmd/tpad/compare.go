@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image/png"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -44,6 +45,10 @@ passes if |got - want| <= atol + rtol * |want|, or if it is within --ulp steps.`
 	flags.BoolVar(&c.job.Rule.NaNDiffers, "nan-differs", false, "NaN and NaT match nothing")
 	flags.BoolVar(&c.job.Rule.IgnoreDType, "ignore-dtype", false, "compare numbers by exact value across dtypes")
 	flags.BoolVar(&c.job.Rule.Bitwise, "bitwise", false, "ask for the same bits, byte order aside")
+	option.AddRepeatableList(flags, "key", "of two .npz files, compare only the members in this `LIST`")
+	option.AddPath(flags, &c.mask, "mask", "", "compare only where the bool array in `FILE` is true; it covers the leading axes")
+	flags.String("allow", "", "pass a pair with up to `N` mismatches, or with P% of its compared cells")
+	flags.BoolVar(&c.job.Metrics, "metrics", false, "also report rms, cosine and snr_db, which never decide the verdict")
 	flags.IntVar(&c.listed, "max-report", 10, fmt.Sprintf("list the first `N` mismatches, at most %d", compare.MaxListed))
 	flags.String("border", "", "count mismatches in a border of these widths (a `TABLE`) apart")
 	flags.BoolVar(&c.json, "json", false, "print one JSON object")
@@ -61,6 +66,7 @@ type compareCommand struct {
 	listed        int // how many mismatches to list
 	json          bool
 	png, fixtures string
+	mask          string
 }
 
 func (c *compareCommand) parse() error {
@@ -80,6 +86,8 @@ func (c *compareCommand) parse() error {
 	c.listed = min(c.listed, compare.MaxListed)
 	c.job.MaxReport = c.listed
 	c.job.Border = option.Table(p, "border", table.Entry.Length)
+	c.job.Keys = option.Keys(p)
+	c.job.Allow = option.Value(p, "allow", compare.ParseAllowance)
 	return p.Err()
 }
 
@@ -94,10 +102,10 @@ func (c *compareCommand) run(scope *work.Scope, args []string) error {
 	switch {
 	case c.fixtures != "" && len(args) == 0:
 		r.many = true
-		err = c.compareFixtures(scope)
+		err = scope.Child().Run(c.compareFixtures)
 	case c.fixtures == "" && len(args) == 2:
 		r.many = input.IsFolder(args[0])
-		err = c.comparePaths(scope, args)
+		err = scope.Child().Run(func(scope *work.Scope) error { return c.comparePaths(scope, args) })
 	default:
 		return fmt.Errorf("compare takes GOT and WANT, or --fixtures DIR alone, but has %s", words.Count(len(args), "path", "paths"))
 	}
@@ -110,16 +118,13 @@ func (c *compareCommand) run(scope *work.Scope, args []string) error {
 
 	c.runner.Report(err)
 	if c.png != "" && c.console.failureCount() == 0 {
-		c.runner.Report(c.draw(scope, r.drawn, r.differing))
+		c.runner.Report(c.draw(scope, r.drawn, max(r.differing, r.withMismatches)))
 	}
 	return r.finish()
 }
 
 func (c *compareCommand) comparePaths(scope *work.Scope, paths []string) error {
-	if err := input.CheckPaths(paths); err != nil {
-		return err
-	}
-	if err := c.checkPNG(paths); err != nil {
+	if err := c.prepare(scope, paths, nil); err != nil {
 		return err
 	}
 	return c.job.Run(scope, paths[0], paths[1])
@@ -130,10 +135,27 @@ func (c *compareCommand) compareFixtures(scope *work.Scope) error {
 	if err != nil {
 		return err
 	}
-	if err := c.checkPNG(set.Files); err != nil {
+	if err := c.prepare(scope, nil, set.Files); err != nil {
 		return err
 	}
 	return set.Check(scope, c.job)
+}
+
+// prepare checks the paths that the user typed and those that a manifest lists, and opens the mask.
+func (c *compareCommand) prepare(scope *work.Scope, typed, listed []string) error {
+	if c.mask != "" {
+		typed = append(slices.Clone(typed), c.mask)
+	}
+	if err := input.CheckPaths(typed); err != nil {
+		return err
+	}
+	if err := c.checkPNG(slices.Concat(typed, listed)); err != nil {
+		return err
+	}
+	if c.mask == "" {
+		return nil
+	}
+	return c.job.LoadMask(scope, c.mask)
 }
 
 // checkPNG refuses a picture that would replace an input, or a file in an input folder.
@@ -150,7 +172,7 @@ func (c *compareCommand) draw(scope *work.Scope, pair compare.Pair, differing in
 		c.console.warn("--png shows only " + pair.Name + ", the first whose values differ")
 	}
 	heat := pair.Heat
-	if pair.Equal() {
+	if pair.Equal() && heat == nil {
 		heat = compare.NewHeat(pair.Got.Shape)
 	}
 	if heat == nil {

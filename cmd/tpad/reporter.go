@@ -16,6 +16,7 @@ type reporter struct {
 	many    bool // report briefly; set beforehand for folders, or by a second pair
 
 	pairs, differing int
+	withMismatches   int          // pairs in which cells differ, whether or not that is allowed
 	first            compare.Pair // held back, since a second pair would change how it is printed
 	drawn            compare.Pair // for --png: the first whose values differ, or else the first
 }
@@ -25,7 +26,10 @@ func (r *reporter) add(p compare.Pair) {
 	if !p.Equal() {
 		r.differing++
 	}
-	firstToDifferInValues := p.Reason == compare.Values && r.drawn.Reason != compare.Values
+	if p.Mismatched > 0 {
+		r.withMismatches++
+	}
+	firstToDifferInValues := p.Mismatched > 0 && r.withMismatches == 1
 	if r.pairs == 1 || firstToDifferInValues {
 		r.drawn = p
 	}
@@ -52,7 +56,8 @@ func (r *reporter) printJSON(p compare.Pair) {
 }
 
 func (r *reporter) printBrief(p compare.Pair) {
-	if !p.Equal() && !r.console.quiet {
+	hasNews := !p.Equal() || p.Mismatched > 0 || p.Metrics != nil
+	if hasNews && !r.console.quiet {
 		r.console.print(r.console.out.Brief(p))
 	}
 }
@@ -67,7 +72,9 @@ func (r *reporter) finish() error {
 	case r.many:
 		r.console.print(style.Summary(r.pairs, r.differing, failures))
 	case failures > 0: // "equal" would mislead
-		r.printBrief(r.first)
+		if !r.first.Equal() {
+			r.printBrief(r.first)
+		}
 	default:
 		r.first.First = r.first.First[:min(r.listed, len(r.first.First))]
 		r.console.print(style.Report(r.first))

@@ -24,9 +24,30 @@ type Compare struct {
 	Rule      compare.Rule
 	MaxReport int
 	Border    table.Table[int]
+	Keys      []string // if set, the only members of archives that are compared
+	Allow     compare.Allowance
+	Metrics   bool
 	// Pad, if set, is applied to each array of the got side first. The result is never written.
 	Pad    *spec.Spec
 	Report func(compare.Pair)
+
+	mask *input.Array
+}
+
+// LoadMask opens the mask that serves every pair, until the scope closes.
+func (c *Compare) LoadMask(scope *work.Scope, path string) error {
+	in, err := c.Opener.Open(scope, path)
+	if err != nil {
+		return err
+	}
+	c.mask, err = in.Hold(scope)
+	if err != nil {
+		return err
+	}
+	if err := compare.CheckMask(c.mask.Meta); err != nil {
+		return fmt.Errorf("--mask %s: %w", c.mask.Name, err)
+	}
+	return nil
 }
 
 // Run compares two files or two folders. In folders and archives it goes on after a
@@ -42,7 +63,16 @@ func (c *Compare) Run(scope *work.Scope, got, want string) error {
 		_, err := c.Opener.Open(scope, want) // want does not exist; opening it gives the usual error
 		return err
 	}
-	return c.Files(scope, got, got, want)
+	gotInput, wantInput, err := c.open(scope, got, want)
+	if err != nil {
+		return err
+	}
+	for _, in := range []*input.Input{gotInput, wantInput} {
+		if c.Keys != nil && in.Archive == nil {
+			return fmt.Errorf("--key chooses members of two .npz files, and %s is not one", in.Name)
+		}
+	}
+	return c.inputs(scope, got, gotInput, wantInput)
 }
 
 // A match says which of the two sides have a name.
@@ -92,14 +122,23 @@ func (c *Compare) folders(scope *work.Scope, got, want string) error {
 
 // Files compares two files, and reports their pairs under the given name.
 func (c *Compare) Files(scope *work.Scope, name, gotPath, wantPath string) error {
-	got, err := c.Opener.Open(scope, gotPath)
+	got, want, err := c.open(scope, gotPath, wantPath)
 	if err != nil {
 		return err
 	}
-	want, err := c.Opener.Open(scope, wantPath)
+	return c.inputs(scope, name, got, want)
+}
+
+func (c *Compare) open(scope *work.Scope, gotPath, wantPath string) (got, want *input.Input, err error) {
+	got, err = c.Opener.Open(scope, gotPath)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
+	want, err = c.Opener.Open(scope, wantPath)
+	return got, want, err
+}
+
+func (c *Compare) inputs(scope *work.Scope, name string, got, want *input.Input) error {
 	if got.Archive != nil && want.Archive != nil {
 		return c.archives(scope, name, got, want)
 	}
@@ -107,7 +146,11 @@ func (c *Compare) Files(scope *work.Scope, name, gotPath, wantPath string) error
 }
 
 func (c *Compare) archives(scope *work.Scope, name string, got, want *input.Input) error {
-	for _, m := range matchNames(c.arrayKeys(got.Archive), c.arrayKeys(want.Archive)) {
+	members, err := c.members(got, want)
+	if err != nil {
+		return err
+	}
+	for _, m := range members {
 		if m.inGot != m.inWant {
 			c.Report(compare.MissingPair(name+":"+m.name, m.inGot))
 			continue
@@ -124,6 +167,23 @@ func (c *Compare) archives(scope *work.Scope, name string, got, want *input.Inpu
 		c.Runner.Report(err)
 	}
 	return nil
+}
+
+// members lists what is to be compared of two archives.
+func (c *Compare) members(got, want *input.Input) ([]match, error) {
+	if c.Keys == nil {
+		return matchNames(c.arrayKeys(got.Archive), c.arrayKeys(want.Archive)), nil
+	}
+	var matches []match
+	for _, key := range slices.Compact(slices.Sorted(slices.Values(c.Keys))) {
+		_, gotErr := got.Archive.Member(key)
+		_, wantErr := want.Archive.Member(key)
+		if gotErr != nil && wantErr != nil { // a slip in the key, not a difference
+			return nil, fmt.Errorf("--key: %w", wantErr)
+		}
+		matches = append(matches, match{name: key, inGot: gotErr == nil, inWant: wantErr == nil})
+	}
+	return matches, nil
 }
 
 func (c *Compare) arrayKeys(archive *npy.Archive) []string {
@@ -217,6 +277,23 @@ func (c *Compare) pair(scope *work.Scope, gotArray, want *input.Array) (compare.
 		}
 	}
 	pair.Border = border
-	pair.Result, err = compare.Arrays(scope, got, want.Array, compare.Options{Rule: c.Rule, MaxReport: c.MaxReport, Border: border})
-	return pair, err
+	options := compare.Options{Rule: c.Rule, MaxReport: c.MaxReport, Border: border, Allow: c.Allow, Metrics: c.Metrics}
+	if c.mask != nil {
+		mask, err := compare.FitMask(c.mask.Array, got.Meta)
+		if err != nil {
+			return pair, fmt.Errorf("%s: --mask %s: %w", gotArray.Name, c.mask.Name, err)
+		}
+		options.Mask = &mask
+	}
+	pair.Result, err = compare.Arrays(scope, got, want.Array, options)
+	if err != nil {
+		return pair, err
+	}
+	if pair.Compared == 0 && got.Shape.Cells() > 0 {
+		c.Opener.Warn("--mask " + c.mask.Name + " is false everywhere, so no cell is compared")
+	}
+	if c.Metrics && pair.Metrics == nil {
+		c.Opener.Warn(fmt.Sprintf("--metrics is for real numbers, so %v against %v has none", got.DType, want.DType))
+	}
+	return pair, nil
 }

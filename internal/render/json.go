@@ -50,6 +50,9 @@ type pairJSON struct {
 	MaxAbs      any            `json:"max_abs,omitempty"`
 	MaxRel      any            `json:"max_rel,omitempty"`
 	MaxULP      *uint64        `json:"max_ulp,omitempty"`
+	RMS         any            `json:"rms,omitempty"`
+	Cosine      any            `json:"cosine,omitempty"`
+	SNR         any            `json:"snr_db,omitempty"`
 	Atol        json.Number    `json:"passing_atol,omitempty"`
 	First       *mismatchJSON  `json:"first,omitempty"`
 	Worst       *mismatchJSON  `json:"worst,omitempty"`
@@ -77,7 +80,8 @@ func PairJSON(p compare.Pair, limit int) string {
 		}
 	case compare.Shape, compare.DType:
 		out.Got, out.Want = NewArrayJSON(p.Got), NewArrayJSON(p.Want)
-	case compare.Values:
+	}
+	if p.Mismatched > 0 {
 		out.addMismatches(p, limit)
 	}
 	if p.Equal() || p.Reason == compare.Values {
@@ -92,6 +96,11 @@ func (out *pairJSON) addErrors(p compare.Pair) {
 	out.MaxRel = number(dtype.SpellFloat(p.MaxRel))
 	if p.Got.DType.IsFloating() || p.MaxULP > 0 {
 		out.MaxULP = &p.MaxULP
+	}
+	if m := p.Metrics; m != nil {
+		out.RMS = number(dtype.SpellFloat(m.RMS))
+		out.Cosine = number(dtype.SpellFloat(m.Cosine))
+		out.SNR = number(dtype.SpellFloat(m.SNR))
 	}
 	if p.Border != nil {
 		out.Border = &p.InBorder
@@ -116,9 +125,9 @@ func (out *pairJSON) addMismatches(p compare.Pair, limit int) {
 	}
 }
 
-// number keeps "inf" and "nan" as strings, since JSON has no such numbers.
+// number keeps "inf", "-inf" and "nan" as strings, since JSON has no such numbers.
 func number(text string) any {
-	if text == "inf" || text == "nan" {
+	if text == "inf" || text == "-inf" || text == "nan" {
 		return text
 	}
 	return json.Number(text)

@@ -19,7 +19,12 @@ func (s Style) Verdict(p compare.Pair) string {
 		return fmt.Sprintf("%s %s: %s\n", s.Bad("differ"), Printable(p.Name), difference(p))
 	}
 	detail := fmt.Sprintf("%v %v", p.Got.DType, p.Got.Shape)
-	if p.MaxAbs.High > 0 {
+	if isMasked(p) {
+		detail += ", " + comparedCells(p)
+	}
+	if p.Mismatched > 0 {
+		detail = "within --allow; " + mismatchCount(p)
+	} else if p.MaxAbs.High > 0 {
 		detail += ", within tolerance; greatest error " + greatestErrors(p)
 	}
 	return fmt.Sprintf("%s %s: %s\n", s.good("equal"), Printable(p.Name), detail)
@@ -43,20 +48,41 @@ func difference(p compare.Pair) string {
 		}
 		return why
 	case compare.Values:
-		percent := 100 * float64(p.Mismatched) / float64(p.Compared)
-		cells := words.Count(p.Compared, "cell", "cells")
-		return fmt.Sprintf("%d of %s (%.3g%%), %v %v", p.Mismatched, cells, percent, p.Got.DType, p.Got.Shape)
+		return mismatchCount(p)
 	}
 	return "not compared"
 }
 
-// Brief is Verdict with the worst cell, for one pair among many.
-func (s Style) Brief(p compare.Pair) string {
-	if p.Reason != compare.Values {
-		return s.Verdict(p)
+func mismatchCount(p compare.Pair) string {
+	percent := 100 * float64(p.Mismatched) / float64(p.Compared)
+	return fmt.Sprintf("%d of %s (%.3g%%), %v %v", p.Mismatched, comparedCells(p), percent, p.Got.DType, p.Got.Shape)
+}
+
+func isMasked(p compare.Pair) bool { return p.Compared < p.Got.Shape.Cells() }
+
+func comparedCells(p compare.Pair) string {
+	cells := words.Count(p.Compared, "cell", "cells")
+	if isMasked(p) {
+		return cells + " in the mask"
 	}
-	got, want := clipPair(p.Worst)
-	return fmt.Sprintf("%s; worst at %s: got %s, want %s\n", strings.TrimSpace(s.Verdict(p)), spellIndex(p.Worst.Index), got, want)
+	return cells
+}
+
+func spellMetrics(m *compare.Metrics) string {
+	return fmt.Sprintf("rms %s, cosine %s, snr_db %s", toDigits(m.RMS, 6), toDigits(m.Cosine, 6), toDigits(m.SNR, 6))
+}
+
+// Brief is Verdict with the worst cell and any metrics, for one pair among many.
+func (s Style) Brief(p compare.Pair) string {
+	line := strings.TrimSpace(s.Verdict(p))
+	if p.Mismatched > 0 {
+		got, want := clipPair(p.Worst)
+		line += fmt.Sprintf("; worst at %s: got %s, want %s", spellIndex(p.Worst.Index), got, want)
+	}
+	if p.Metrics != nil {
+		line += "; " + spellMetrics(p.Metrics)
+	}
+	return line + "\n"
 }
 
 // Summary is the last line about many pairs.
@@ -76,22 +102,27 @@ func (s Style) Summary(pairs, differing, unreadable int) string {
 func (s Style) Report(p compare.Pair) string {
 	var out strings.Builder
 	out.WriteString(s.Verdict(p))
-	if p.Reason != compare.Values {
-		return out.String()
-	}
 	section := func(label string, lines ...string) {
 		for _, line := range lines {
 			fmt.Fprintf(&out, "  %s %s\n", s.faint(fmt.Sprintf("%-6s", label)), line)
 			label = ""
 		}
 	}
+	if p.Metrics != nil {
+		section("whole", spellMetrics(p.Metrics))
+	}
+	if p.Mismatched == 0 {
+		return out.String()
+	}
 	section("where", where(p)...)
 	if p.Got.DType.IsNumber() || !math.IsNaN(p.MaxAbs.High) {
 		section("error", "greatest "+greatestErrors(p))
 	}
-	if p.CanPass() {
+	switch {
+	case p.Equal():
+	case p.CanPass():
 		section("pass", "it would with "+s.good("--atol "+p.PassingAtol.String()))
-	} else {
+	default:
 		section("pass", "no tolerance would pass it"+viewHint(p.Got.DType))
 	}
 	rows := s.mismatchRows(append([]compare.Mismatch{p.Worst}, p.First...))
@@ -151,8 +182,10 @@ func viewHint(d dtype.Type) string {
 }
 
 // rough spells a number to four digits.
-func rough(v float64) string {
-	short, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 4, 64), 64)
+func rough(v float64) string { return toDigits(v, 4) }
+
+func toDigits(v float64, digits int) string {
+	short, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64)
 	return dtype.SpellFloat(short)
 }
 
