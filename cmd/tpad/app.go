@@ -40,6 +40,7 @@ func (a *app) command(run func(scope *work.Scope, args []string) error) func(*co
 			if runtime.GOOS == "windows" { // where no shell does it
 				args = input.ExpandWildcards(args)
 			}
+			defer a.opener.WarnOfIdleView()
 			return run(scope, args)
 		})
 	}

@@ -49,6 +49,9 @@ The exit status is 0 on success, 1 if compare finds a difference, and 2 on error
 	a.view.Add(flags)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		applyColor()
+		if words := cmd.Flags().Args(); cmd == root && len(words) > 0 { // the flag may be right for the command that was meant
+			return runRoot(root, words)
+		}
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(newPadCommand(a), newCropCommand(a), newStackCommand(a), newCompareCommand(a), newInfoCommand(a), newShowCommand(a))

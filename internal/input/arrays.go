@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"os"
 
 	"example.com/tpad.git/internal/npy"
 	"example.com/tpad.git/internal/tensor"
@@ -78,11 +79,32 @@ func (s *Sequence) Next() (*Array, error) {
 	if err != nil {
 		return nil, err
 	}
-	if opener.View != nil {
-		a.DType = a.DType.Viewed(opener.View)
-	}
+	a.DType = opener.applyView(a.Name, a.DType)
 	s.last = a
-	return &Array{a.Cells(), a.Name, a.Header}, nil
+	return &Array{s.in.watched(a.Cells()), a.Name, a.Header}, nil
+}
+
+// watched makes every reading of an array end with a check that its file has not been
+// written to since it was opened. The cells might otherwise be of two versions.
+func (in *Input) watched(a tensor.Array) tensor.Array {
+	if !in.Info.Mode().IsRegular() {
+		return a
+	}
+	return tensor.New(a.Meta, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
+		scope.OnFinish(in.checkUnchanged)
+		return a.Open(scope, access)
+	})
+}
+
+func (in *Input) checkUnchanged() error {
+	now := Stat(in.path)
+	if now == nil || !os.SameFile(now, in.Info) { // removing or replacing a file leaves the open one as it is
+		return nil
+	}
+	if now.Size() != in.Info.Size() || !now.ModTime().Equal(in.Info.ModTime()) {
+		return fmt.Errorf("%s: it changed while it was being read", in.Name)
+	}
+	return nil
 }
 
 // Arrays yields every array of the input, or ends with an error.
@@ -133,7 +155,7 @@ func (in *Input) Hold(scope *work.Scope) (*Array, error) {
 			return err
 		}
 		reader, err := a.Open(scope, tensor.Access{Order: a.Order, Random: true})
-		held = &Array{tensor.FromReader(a.Meta, reader), a.Name, a.Header}
+		held = &Array{in.watched(tensor.FromReader(a.Meta, reader)), a.Name, a.Header}
 		return err
 	})
 	return held, err
@@ -181,14 +203,6 @@ func (o *Opener) Reopened(path string, known tensor.Meta) tensor.Array {
 		}
 		return a.Open(scope, access)
 	})
-}
-
-// CheckView warns if the view changes nothing about an array that it might seem to.
-func (o *Opener) CheckView(a *Array) {
-	d := a.DType
-	if o.View != nil && d.Size == o.View.Size && d.View == nil && d.Fields == nil {
-		o.Warn(fmt.Sprintf("%s: --view %s applies to %d-byte void items, so these stay %v", a.Name, o.View.Name, o.View.Size, d))
-	}
 }
 
 // Numbered names array i of an input, with [i] unless it is the only one.

@@ -24,6 +24,7 @@ type Opener struct {
 	Warn func(message string)
 
 	indexes *indexCache
+	viewUse viewUse
 }
 
 // NewOpener returns an Opener. Each input is closed with the scope that opened it.
@@ -42,6 +43,7 @@ type Input struct {
 	Streamed bool
 
 	opener *Opener
+	path   string      // of its file
 	reader *npy.Reader // set for a .npy
 	skim   bool
 }
@@ -87,7 +89,7 @@ func (o *Opener) openFile(scope *work.Scope, path string) (*Input, *os.File, err
 	if err != nil {
 		return nil, nil, describe(name, err)
 	}
-	return &Input{Name: name, Info: info, opener: o}, file, nil
+	return &Input{Name: name, Info: info, opener: o, path: path}, file, nil
 }
 
 // findMember opens one member, by the archive's index if there is one.
@@ -194,5 +196,5 @@ func (in *Input) Choose(key string) (*Input, error) {
 
 // Of returns the input that is a member of this archive.
 func (in *Input) Of(m *npy.Member) *Input {
-	return &Input{Name: m.Name(), Info: in.Info, Member: m, opener: in.opener, skim: in.skim}
+	return &Input{Name: m.Name(), Info: in.Info, Member: m, opener: in.opener, path: in.path, skim: in.skim}
 }

@@ -44,6 +44,9 @@ func (p *Pad) One(scope *work.Scope, inPath, outPath string) error {
 
 // Many pads files and folders into one folder.
 func (p *Pad) Many(scope *work.Scope, paths []string, dir string) error {
+	if err := p.Spec.CheckAlone(); err != nil {
+		return err
+	}
 	items, err := p.list(paths, dir)
 	if err != nil {
 		return err
@@ -95,6 +98,7 @@ func (p *Pad) padFile(scope *work.Scope, files *output.Group, inPath, outPath st
 		return err
 	}
 	p.warnOfMixUps(in, outPath)
+	warnOfMisnamed(p.Opener.Warn, p.Mask)
 	switch {
 	case in.Archive != nil && p.Mask != "":
 		return fmt.Errorf("%s: --mask needs one array; name one as %[1]s:NAME", in.Name)
@@ -185,5 +189,14 @@ func (p *Pad) warnOfMixUps(in *input.Input, outPath string) {
 		p.Opener.Warn(outPath + " will be a .npy file despite its name, as its input is")
 	case in.Archive != nil && suffix == ".npy":
 		p.Opener.Warn(fmt.Sprintf("%s will be a .npz archive, as %s is; for one array, read %[2]s:NAME", outPath, in.Name))
+	}
+}
+
+// warnOfMisnamed warns of each path that will hold a plain .npy file but is named otherwise.
+func warnOfMisnamed(warn func(string), paths ...string) {
+	for _, path := range paths {
+		if suffix := strings.ToLower(filepath.Ext(path)); suffix == ".npz" || suffix == ".gz" {
+			warn(path + " will be a .npy file despite its name")
+		}
 	}
 }

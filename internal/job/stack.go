@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/dtype"
@@ -31,18 +32,19 @@ type Stack struct {
 // Run stacks the arrays of some files and folders, and describes the result.
 func (s *Stack) Run(scope *work.Scope, args []string) (tensor.Meta, error) {
 	scope.SetScratchDir(func() string { return output.ScratchDir(s.Out) })
-	paths, err := s.list(args)
+	paths, earlierOutputs, err := s.list(args)
 	if err != nil {
 		return tensor.Meta{}, err
 	}
 	inputs := slices.Concat(paths, s.Spec.Paths())
-	err = output.CheckTargets(inputs,
-		output.Target{Path: s.Out}, output.Target{Flag: "--mask", Path: s.Mask}, output.Target{Flag: "--lengths", Path: s.Lengths})
-	if err != nil {
+	if err := output.CheckTargets(inputs, s.targets()...); err != nil {
 		return tensor.Meta{}, err
 	}
 	items, err := s.survey(scope, paths)
 	if err != nil {
+		return tensor.Meta{}, err
+	}
+	if err := s.checkNotItems(scope, earlierOutputs, items); err != nil {
 		return tensor.Meta{}, err
 	}
 
@@ -50,6 +52,7 @@ func (s *Stack) Run(scope *work.Scope, args []string) (tensor.Meta, error) {
 	if err != nil {
 		return tensor.Meta{}, err
 	}
+	warnOfMisnamed(s.Opener.Warn, s.Out, s.Mask, s.Lengths)
 	whole := arrays[0].Meta
 	if s.DryRun != nil {
 		return whole, nil
@@ -62,22 +65,67 @@ func (s *Stack) Run(scope *work.Scope, args []string) (tensor.Meta, error) {
 	})
 }
 
-// list puts the files under each folder in its place.
-func (s *Stack) list(args []string) ([]string, error) {
-	var paths []string
-	out := output.Stat(s.Out)
-	isOut := func(item batch.Item) bool { return output.SameFile(out, input.Stat(item.Path)) }
+func (s *Stack) targets() []output.Target {
+	return []output.Target{{Path: s.Out}, {Flag: "--mask", Path: s.Mask}, {Flag: "--lengths", Path: s.Lengths}}
+}
+
+// list puts the files under each folder in its place. It sets aside those that the
+// command is about to write, since an earlier run may have left them there.
+func (s *Stack) list(args []string) (paths []string, earlierOutputs []output.Target, err error) {
 	for _, arg := range args {
 		items, errs := batch.List([]string{arg})
 		if len(errs) > 0 {
-			return nil, errs[0]
+			return nil, nil, errs[0]
 		}
-		if out != nil && input.IsFolder(arg) && slices.ContainsFunc(items, isOut) {
-			return nil, fmt.Errorf("%s: the output lies in the input folder %s, and would be stacked into itself; put it elsewhere", s.Out, arg)
+		found := batch.Paths(items)
+		if input.IsFolder(arg) {
+			for _, target := range s.targets() {
+				count := len(found)
+				found = without(found, target.Path)
+				if len(found) < count {
+					earlierOutputs = append(earlierOutputs, target)
+				}
+			}
+			s.warnOfOrder(found)
 		}
-		paths = append(paths, batch.Paths(items)...)
+		paths = append(paths, found...)
 	}
-	return paths, nil
+	if len(paths) == 0 {
+		return nil, nil, fmt.Errorf("%s: it holds no arrays but the output", args[0])
+	}
+	return paths, earlierOutputs, nil
+}
+
+// without removes the paths that lead to the file at an output's path.
+func without(paths []string, outPath string) []string {
+	out := output.Stat(outPath)
+	if out == nil {
+		return paths
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return output.SameFile(out, input.Stat(path)) })
+}
+
+// warnOfOrder warns if the files of a folder are not in the order that their numbers suggest.
+func (s *Stack) warnOfOrder(paths []string) {
+	for i := 1; i < len(paths); i++ {
+		if batch.CompareNaturally(paths[i-1], paths[i]) > 0 {
+			s.Opener.Warn(fmt.Sprintf("%s comes before %s, because names are sorted as text", paths[i-1], paths[i]))
+			return
+		}
+	}
+}
+
+// checkNotItems refuses to replace a file of an input folder that could be one of the
+// items, and so is no earlier output.
+func (s *Stack) checkNotItems(scope *work.Scope, earlierOutputs []output.Target, all *stackItems) error {
+	for _, target := range earlierOutputs {
+		meta, err := s.Opener.Describe(scope, target.Path)
+		if err == nil && meta.DType.Equal(all.dtype) && len(meta.Shape) == len(all.items[0].shape) {
+			name := strings.TrimSpace(target.Flag + " " + target.Path)
+			return fmt.Errorf("%s: that is the input %s, which would be lost; put the output elsewhere", name, target.Path)
+		}
+	}
+	return nil
 }
 
 // stackItems are the inputs of a stack, as their headers describe them.
@@ -94,29 +142,33 @@ type stackItem struct {
 	held  *input.Array // the array, if it came through a pipe
 }
 
-// survey reads every header. What comes through a pipe is held until the scope closes.
+// survey reads every header.
 func (s *Stack) survey(scope *work.Scope, paths []string) (*stackItems, error) {
 	all := &stackItems{items: make([]stackItem, 0, len(paths))}
-	for _, path := range paths {
-		err := scope.Child().Run(func(reading *work.Scope) error { return s.surveyOne(scope, reading, path, all) })
-		if err != nil {
-			return nil, err
+	err := scope.EachOn(1, len(paths), func(_, i int) error {
+		if info := input.Stat(paths[i]); info != nil && !info.Mode().IsRegular() {
+			return s.surveyPipe(scope, paths[i], all)
 		}
-	}
-	return all, nil
+		return scope.Child().Run(func(scope *work.Scope) error { return s.surveyFile(scope, paths[i], all) })
+	})
+	return all, err
 }
 
-func (s *Stack) surveyOne(scope, reading *work.Scope, path string, all *stackItems) error {
-	if err := scope.Err(); err != nil {
+// surveyPipe holds the whole array until the scope closes, since it cannot be read again.
+func (s *Stack) surveyPipe(scope *work.Scope, path string, all *stackItems) error {
+	in, err := s.Opener.Open(scope, path)
+	if err != nil {
 		return err
 	}
-	info := input.Stat(path)
-	isPipe := info != nil && !info.Mode().IsRegular()
-	open, take := s.Opener.Skim, (*input.Input).Single
-	if isPipe {
-		open, take, reading = s.Opener.Open, (*input.Input).Hold, scope
+	array, err := in.Hold(scope)
+	if err != nil {
+		return err
 	}
-	in, err := open(reading, path)
+	return all.add(stackItem{path: path, shape: array.Shape, order: array.Order, held: array}, array)
+}
+
+func (s *Stack) surveyFile(scope *work.Scope, path string, all *stackItems) error {
+	in, err := s.Opener.Skim(scope, path)
 	if err != nil {
 		return err
 	}
@@ -126,18 +178,12 @@ func (s *Stack) surveyOne(scope, reading *work.Scope, path string, all *stackIte
 		}
 		all.streamed = true
 	}
-	if in.Streamed && !isPipe {
-		all.streamed = true
-	}
-	array, err := take(in, reading)
+	all.streamed = all.streamed || in.Streamed
+	array, err := in.Single(scope)
 	if err != nil {
 		return err
 	}
-	item := stackItem{path: path, shape: array.Shape, order: array.Order}
-	if isPipe {
-		item.held = array
-	}
-	return all.add(item, array)
+	return all.add(stackItem{path: path, shape: array.Shape, order: array.Order}, array)
 }
 
 func (all *stackItems) add(item stackItem, array *input.Array) error {

@@ -43,7 +43,6 @@ func (m *Member) StoredSize() int { return int(min(m.stored, m.archive.file.Size
 // .npy or cannot be read counts as an array, so that its fault is reported. The
 // exception is the AppleDouble file ._a.npy, in which macOS keeps a.npy's attributes.
 func (m *Member) IsArray() bool {
-	const appleDoubleMagic = "\x00\x05\x16\x07"
 	namedNpy := strings.HasSuffix(m.name, ".npy")
 	if namedNpy && !strings.HasPrefix(path.Base(m.name), "._") {
 		return true
@@ -57,7 +56,7 @@ func (m *Member) IsArray() bool {
 		return true
 	}
 	if namedNpy {
-		return !strings.HasPrefix(string(lead), appleDoubleMagic)
+		return !strings.HasPrefix(string(lead), AppleDoubleMagic)
 	}
 	return string(lead) == magic
 }
@@ -219,3 +218,6 @@ func (f *inflater) Close() error {
 	idleInflaters.Put(f)
 	return nil
 }
+
+// AppleDoubleMagic starts the files in which macOS keeps other files' attributes.
+const AppleDoubleMagic = "\x00\x05\x16\x07"

@@ -73,13 +73,25 @@ func (f *Fill) unusedFlags() []string {
 	return unused
 }
 
-// sides resolves the fill for an array of the given dtype that gets the given widths.
-func (f *Fill) sides(scope *work.Scope, d dtype.Type, widths [][2]int, chosen table.Axes) ([]pad.Axis, error) {
+// fillEntries are the entries of the fill tables for each side of each axis.
+type fillEntries struct {
+	modes             [][2]*pad.Mode
+	values, endValues [][2]*table.Entry
+	statLengths       [][2]*int
+}
+
+func (f *Fill) spread(chosen table.Axes) (fillEntries, error) {
 	modes, modeErr := f.Mode.Spread(chosen)
 	values, valueErr := f.Value.Spread(chosen)
 	endValues, endValueErr := f.EndValue.Spread(chosen)
 	statLengths, statLengthErr := f.StatLength.Spread(chosen)
-	if err := cmp.Or(modeErr, valueErr, endValueErr, statLengthErr); err != nil {
+	return fillEntries{modes, values, endValues, statLengths}, cmp.Or(modeErr, valueErr, endValueErr, statLengthErr)
+}
+
+// sides resolves the fill for an array of the given dtype that gets the given widths.
+func (f *Fill) sides(scope *work.Scope, d dtype.Type, widths [][2]int, chosen table.Axes) ([]pad.Axis, error) {
+	entries, err := f.spread(chosen)
+	if err != nil {
 		return nil, err
 	}
 	axes := pad.Uniform(widths, pad.Side{Odd: f.ReflectType == "odd", OwnPrecision: len(f.EndValue.Groups) > 1})
@@ -93,10 +105,9 @@ func (f *Fill) sides(scope *work.Scope, d dtype.Type, widths [][2]int, chosen ta
 			if side.Mode == pad.FromArray {
 				continue
 			}
-			side.Mode = table.Or(modes[axis][end], pad.Constant)
-			side.StatLength = statLengths[axis][end]
-			var err error
-			switch value, endValue := values[axis][end], endValues[axis][end]; {
+			side.Mode = table.Or(entries.modes[axis][end], pad.Constant)
+			side.StatLength = entries.statLengths[axis][end]
+			switch value, endValue := entries.values[axis][end], entries.endValues[axis][end]; {
 			case side.Mode == pad.Constant && (side.Width > 0 || value != nil):
 				side.Value, err = constants.encode(table.Or(value, defaultValue), d)
 			case side.Mode == pad.LinearRamp && endValue != nil && side.Mode.Takes(d, false):

@@ -67,20 +67,36 @@ func (f *Fill) loadArrays(scope *work.Scope, opener *input.Opener, dir string) e
 	return nil
 }
 
-// assignArrays gives each fill array its sides.
-func (f *Fill) assignArrays(scope *work.Scope, d dtype.Type, axes []pad.Axis) error {
+// checkArrays refuses a fill array for an axis that does not exist, and two for one side.
+func (f *Fill) checkArrays(rank int) error {
 	for _, a := range f.Arrays {
-		axis, err := table.Axis(a.axis, len(axes))
-		if err != nil {
-			return a.Errorf("%w", err)
-		}
-		values, err := a.as(scope, d)
+		axis, err := table.Axis(a.axis, rank)
 		if err != nil {
 			return a.Errorf("%w", err)
 		}
 		for _, end := range a.ends {
-			if first := f.arrayFor(axis, end, len(axes)); first != a {
+			if first := f.arrayFor(axis, end, rank); first != a {
 				return a.Errorf("axis %d already has --fill %q", axis, first.Text)
+			}
+		}
+	}
+	return nil
+}
+
+// assignArrays gives each fill array its sides.
+func (f *Fill) assignArrays(scope *work.Scope, d dtype.Type, axes []pad.Axis) error {
+	if err := f.checkArrays(len(axes)); err != nil {
+		return err
+	}
+	for axis := range axes {
+		for end := range axes[axis].Sides {
+			a := f.arrayFor(axis, end, len(axes))
+			if a == nil {
+				continue
+			}
+			values, err := a.as(scope, d)
+			if err != nil {
+				return a.Errorf("%w", err)
 			}
 			axes[axis].Sides[end].Mode = pad.FromArray
 			axes[axis].Sides[end].Values = values
@@ -103,7 +119,7 @@ func (f *Fill) arrayFor(axis, end, rank int) *FillArray {
 func (f *Fill) idleArrayWarnings(widths [][2]int) []string {
 	var warnings []string
 	for _, a := range f.Arrays {
-		axis, _ := table.Axis(a.axis, len(widths)) // assignArrays has checked it
+		axis, _ := table.Axis(a.axis, len(widths)) // checkArrays has checked it
 		if !slices.ContainsFunc(a.ends, func(end int) bool { return widths[axis][end] > 0 }) {
 			warnings = append(warnings, a.Errorf("axis %d has no padding there to fill", axis).Error())
 		}

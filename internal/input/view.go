@@ -1,0 +1,56 @@
+package input
+
+import (
+	"fmt"
+	"sync"
+
+	"example.com/tpad.git/internal/dtype"
+)
+
+// viewUse is what an Opener has seen of the effect of its View.
+type viewUse struct {
+	mutex   sync.Mutex
+	settled bool   // the view has changed an array, or there has been a warning
+	warning string // about the first array that it did not change
+}
+
+func (o *Opener) applyView(name string, d dtype.Type) dtype.Type {
+	if o.View == nil {
+		return d
+	}
+	viewed := d.Viewed(o.View)
+	o.viewUse.mutex.Lock()
+	defer o.viewUse.mutex.Unlock()
+	if !viewed.Equal(d) || d.View == o.View {
+		o.viewUse.settled = true
+	} else if o.viewUse.warning == "" {
+		o.viewUse.warning = o.idleViewWarning(name, d)
+	}
+	return viewed
+}
+
+func (o *Opener) idleViewWarning(name string, d dtype.Type) string {
+	return fmt.Sprintf("%s: --view %s applies to %d-byte void items, so these stay %v", name, o.View.Name, o.View.Size, d)
+}
+
+// CheckView warns if the view changes nothing about an array that it might seem to.
+func (o *Opener) CheckView(a *Array) {
+	d := a.DType
+	if o.View == nil || d.Size != o.View.Size || d.View != nil || d.Kind == dtype.Record {
+		return
+	}
+	o.Warn(o.idleViewWarning(a.Name, d))
+	o.viewUse.mutex.Lock()
+	defer o.viewUse.mutex.Unlock()
+	o.viewUse.settled = true
+}
+
+// WarnOfIdleView warns if the view has changed none of the arrays that were read.
+func (o *Opener) WarnOfIdleView() {
+	o.viewUse.mutex.Lock()
+	defer o.viewUse.mutex.Unlock()
+	if !o.viewUse.settled && o.viewUse.warning != "" {
+		o.Warn(o.viewUse.warning)
+		o.viewUse.settled = true
+	}
+}

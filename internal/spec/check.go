@@ -1,0 +1,54 @@
+package spec
+
+import (
+	"cmp"
+
+	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/tensor"
+)
+
+// CheckAlone refuses flags that fit no array at all. A batch calls it first, so that
+// it does not report the same mistake for every file.
+func (s *Spec) CheckAlone() error {
+	least := s.leastRank()
+	for rank := least + 1; rank <= tensor.MaxRank; rank++ {
+		if s.checkRank(rank) == nil {
+			return nil
+		}
+	}
+	return s.withHint(s.checkRank(least), least)
+}
+
+// leastRank is the rank that the flags seem to be written for.
+func (s *Spec) leastRank() int {
+	rank := len(s.TorchWidth.Values) / 2
+	reach := func(axis int) { rank = max(rank, min(axis, tensor.MaxRank)+1, -max(axis, -tensor.MaxRank)) }
+	for _, axis := range s.Axis.Values {
+		reach(table.Or(axis, 0))
+	}
+	for _, a := range s.Arrays {
+		reach(a.axis)
+	}
+	if !s.Axis.Given() {
+		rank = max(rank, len(s.Width.Groups), len(s.Shape.Values), len(s.Multiple.Values))
+	}
+	return min(rank, tensor.MaxRank)
+}
+
+// checkRank refuses what is wrong with the flags for every array of a rank.
+func (s *Spec) checkRank(rank int) error {
+	chosen, err := table.ChooseAxes(s.Axis, rank)
+	if err != nil {
+		return err
+	}
+	shape := make(tensor.Shape, rank)
+	if s.hasWidths() {
+		_, err = s.widths(shape, chosen)
+	} else {
+		_, targetErr := s.target(shape, chosen)
+		_, alignErr := s.Align.Spread(chosen)
+		err = cmp.Or(targetErr, alignErr)
+	}
+	_, fillErr := s.spread(chosen)
+	return cmp.Or(err, fillErr, s.checkArrays(rank))
+}
