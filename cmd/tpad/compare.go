@@ -117,6 +117,7 @@ func (c *compareCommand) run(scope *work.Scope, args []string) error {
 	}
 
 	c.runner.Report(err)
+	c.opener.WarnOfIdleView() // now, so that JSON can list it
 	if c.png != "" && c.console.failureCount() == 0 {
 		c.runner.Report(c.draw(scope, r.drawn, max(r.differing, r.withMismatches)))
 	}

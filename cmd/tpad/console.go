@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/fatih/color"
@@ -20,6 +21,8 @@ type console struct {
 	mutex    sync.Mutex // for the rest, and for standard error
 	progress progress
 	warned   map[string]bool
+	warnings []string // the same, in order
+	unlisted int      // warnings that came after those
 	failures int
 	writeErr error // the first failure to write a report
 }
@@ -49,16 +52,31 @@ func (c *console) print(text string) {
 
 // warn says something once, however many inputs bring it up.
 func (c *console) warn(message string) {
-	const remembered = 1000
+	const remembered = 50_000
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.quiet || c.warned[message] {
+	if c.warned[message] {
 		return
 	}
-	if len(c.warned) < remembered {
+	if len(c.warnings) < remembered {
 		c.warned[message] = true
+		c.warnings = append(c.warnings, message)
+	} else {
+		c.unlisted++
 	}
-	c.say(c.err.Caution("warning:"), message)
+	if !c.quiet {
+		c.say(c.err.Caution("warning:"), message)
+	}
+}
+
+// allWarnings lists the warnings so far, those that -q dropped too.
+func (c *console) allWarnings() []string {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.unlisted > 0 {
+		return append(slices.Clip(c.warnings), fmt.Sprintf("and %d more", c.unlisted))
+	}
+	return c.warnings
 }
 
 // fail reports an error, which makes the exit status 2.

@@ -67,7 +67,11 @@ func (r *reporter) finish() error {
 	style, failures := r.console.out, r.console.failureCount()
 	switch {
 	case r.json:
-		r.console.print(fmt.Sprintf("\n], \"errors\": %d, \"equal\": %t}\n", failures, r.differing+failures == 0))
+		warnings := ""
+		if all := r.console.allWarnings(); len(all) > 0 {
+			warnings = `"warnings": ` + render.JSON(all) + ", "
+		}
+		r.console.print(fmt.Sprintf("\n], %s\"errors\": %d, \"equal\": %t}\n", warnings, failures, r.differing+failures == 0))
 	case r.console.quiet:
 	case r.many:
 		r.console.print(style.Summary(r.pairs, r.differing, failures))

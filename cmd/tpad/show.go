@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"image"
 	"image/png"
 	"io"
 
@@ -56,35 +57,54 @@ func (c *showCommand) run(scope *work.Scope, args []string) error {
 		return p.Err()
 	}
 
-	in, err := c.opener.Skim(scope, args[0])
+	// Nothing is printed or drawn until the input has passed its checks, such as a CRC.
+	var grid string
+	var picture image.Image
+	err := scope.Child().Run(func(scope *work.Scope) error {
+		name, selection, err := c.open(scope, args[0], index, border)
+		if err != nil {
+			return err
+		}
+		if c.png == "" {
+			grid, err = c.console.out.Grid(selection)
+		} else {
+			picture, err = c.draw(name, selection)
+		}
+		return err
+	})
 	if err != nil {
 		return err
 	}
-	array, err := in.Hold(scope)
-	if err != nil {
-		return err
+	if c.png == "" {
+		c.console.print(grid)
+		return nil
 	}
-	c.opener.CheckView(array)
-	selection, err := render.Select(scope, array.Array, index, border)
-	if err != nil {
-		return fmt.Errorf("%s: %w", array.Name, err)
-	}
-
-	if c.png != "" {
-		return c.draw(scope, array.Name, selection)
-	}
-	grid, err := c.console.out.Grid(selection)
-	c.console.print(grid)
-	return err
+	return c.writer.WriteFile(scope, c.png, func(w io.Writer) error { return png.Encode(w, picture) })
 }
 
-func (c *showCommand) draw(scope *work.Scope, name string, selection render.Selection) error {
-	image, sampled, err := selection.Image()
+func (c *showCommand) open(scope *work.Scope, path string, index table.List[table.Slice], border table.Table[int]) (string, render.Selection, error) {
+	in, err := c.opener.Skim(scope, path)
 	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return "", render.Selection{}, err
+	}
+	array, err := in.Single(scope)
+	if err != nil {
+		return "", render.Selection{}, err
+	}
+	selection, err := render.Select(scope, array.Array, index, border)
+	if err != nil {
+		return "", selection, fmt.Errorf("%s: %w", array.Name, err)
+	}
+	return array.Name, selection, nil
+}
+
+func (c *showCommand) draw(name string, selection render.Selection) (image.Image, error) {
+	picture, sampled, err := selection.Image()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if sampled {
 		c.console.warn(name + ": the picture is an even sample of so large an array; --slice draws a part in full")
 	}
-	return c.writer.WriteFile(scope, c.png, func(w io.Writer) error { return png.Encode(w, image) })
+	return picture, nil
 }

@@ -21,6 +21,9 @@ func MissingPair(name string, onlyGot bool) Pair {
 	return Pair{Name: name, OnlyGot: onlyGot, Result: Result{Reason: Missing}}
 }
 
+// Overrule says that a pair differs in something other than its cells.
+func (p *Pair) Overrule(reason Reason) { p.equal, p.Reason = false, reason }
+
 // A Result is what comparing two arrays found. The zero Result is no verdict: it is
 // not Equal, and has no Reason.
 type Result struct {

@@ -26,6 +26,8 @@ const (
 	Shape    Reason = "shape"
 	DType    Reason = "dtype"
 	Missing  Reason = "missing"
+	Trailing Reason = "trailing" // the bytes after the last array
+	Bytes    Reason = "bytes"    // a member of an archive that is not an array
 )
 
 // Obstacle is the reason, if any, why two arrays cannot be compared cell by cell.

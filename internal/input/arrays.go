@@ -21,9 +21,10 @@ type Array struct {
 
 // A Sequence is the arrays that were saved one after another in an input.
 type Sequence struct {
-	in     *Input
-	reader *npy.Reader
-	last   *npy.Array
+	in          *Input
+	reader      *npy.Reader
+	last        *npy.Array
+	cellsOpened bool // of an array of a stream
 }
 
 // Sequence starts at the input's first array. A whole archive will do if only one of
@@ -59,8 +60,17 @@ func (s *Sequence) Skip() error {
 	return s.last.Skip()
 }
 
-// isSkimmed reports whether the rest of the input need not be read.
-func (s *Sequence) isSkimmed() bool { return s.in.skim && s.last != nil && s.last.EndsFile() }
+// isSkimmed reports whether the rest of the input need not be read. Cells that came from
+// a stream can be trusted only once it has been read to its end.
+func (s *Sequence) isSkimmed() bool {
+	return s.in.skim && s.last != nil && s.last.EndsFile() && !s.cellsOpened
+}
+
+// TrailingDigest is that of the bytes after the last array, once Next has returned nil.
+func (s *Sequence) TrailingDigest() (npy.Digest, error) { return s.reader.TrailingDigest() }
+
+// HasTrailing reports whether there are bytes after the last array, once Next has returned nil.
+func (s *Sequence) HasTrailing() bool { return s.reader.Trailing > 0 }
 
 // Next returns the next array, or nil after the last. If the input is a stream, the
 // previous array can then no longer be read.
@@ -81,7 +91,13 @@ func (s *Sequence) Next() (*Array, error) {
 	}
 	a.DType = opener.applyView(a.Name, a.DType)
 	s.last = a
-	return &Array{s.in.watched(a.Cells()), a.Name, a.Header}, nil
+	cells := tensor.New(a.Meta, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
+		if !s.reader.Seekable() {
+			s.cellsOpened = true
+		}
+		return a.Cells().Open(scope, access)
+	})
+	return &Array{s.in.watched(cells), a.Name, a.Header}, nil
 }
 
 // watched makes every reading of an array end with a check that its file has not been

@@ -1,10 +1,13 @@
 package job
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/compare"
@@ -146,11 +149,14 @@ func (c *Compare) inputs(scope *work.Scope, name string, got, want *input.Input)
 }
 
 func (c *Compare) archives(scope *work.Scope, name string, got, want *input.Input) error {
-	members, err := c.members(got, want)
+	arrays, others, err := c.members(got, want)
 	if err != nil {
 		return err
 	}
-	for _, m := range members {
+	for _, m := range others {
+		c.Runner.Report(c.otherMember(name, m, got.Archive, want.Archive))
+	}
+	for _, m := range arrays {
 		if m.inGot != m.inWant {
 			c.Report(compare.MissingPair(name+":"+m.name, m.inGot))
 			continue
@@ -169,33 +175,63 @@ func (c *Compare) archives(scope *work.Scope, name string, got, want *input.Inpu
 	return nil
 }
 
-// members lists what is to be compared of two archives.
-func (c *Compare) members(got, want *input.Input) ([]match, error) {
+// members lists what is to be compared of two archives: arrays, and other files.
+func (c *Compare) members(got, want *input.Input) (arrays, others []match, err error) {
 	if c.Keys == nil {
-		return matchNames(c.arrayKeys(got.Archive), c.arrayKeys(want.Archive)), nil
+		gotArrays, gotOthers := splitKeys(got.Archive)
+		wantArrays, wantOthers := splitKeys(want.Archive)
+		return matchNames(gotArrays, wantArrays), matchNames(gotOthers, wantOthers), nil
 	}
-	var matches []match
 	for _, key := range slices.Compact(slices.Sorted(slices.Values(c.Keys))) {
 		_, gotErr := got.Archive.Member(key)
 		_, wantErr := want.Archive.Member(key)
 		if gotErr != nil && wantErr != nil { // a slip in the key, not a difference
-			return nil, fmt.Errorf("--key: %w", wantErr)
+			return nil, nil, fmt.Errorf("--key: %w", wantErr)
 		}
-		matches = append(matches, match{name: key, inGot: gotErr == nil, inWant: wantErr == nil})
+		arrays = append(arrays, match{name: key, inGot: gotErr == nil, inWant: wantErr == nil})
 	}
-	return matches, nil
+	return arrays, nil, nil
 }
 
-func (c *Compare) arrayKeys(archive *npy.Archive) []string {
-	keys := make([]string, 0, len(archive.Members))
+// splitKeys lists an archive's arrays, and its other files that have any content. The
+// files in which macOS keeps attributes are neither.
+func splitKeys(archive *npy.Archive) (arrays, others []string) {
+	arrays = make([]string, 0, len(archive.Members))
 	for _, m := range archive.Members {
 		if m.IsArray() {
-			keys = append(keys, m.Key())
-		} else if m.Size() > 0 {
-			c.Opener.Warn(m.Name() + ": not an array, so not compared")
+			arrays = append(arrays, m.Key())
+		} else if m.Size() > 0 && !strings.HasPrefix(path.Base(m.Key()), "._") {
+			others = append(others, m.Key())
 		}
 	}
-	return keys
+	return arrays, others
+}
+
+// otherMember reports a member that is not an array if both sides have it and its bytes differ.
+func (c *Compare) otherMember(name string, m match, got, want *npy.Archive) error {
+	if m.inGot != m.inWant {
+		owner := want
+		if m.inGot {
+			owner = got
+		}
+		c.Opener.Warn(owner.Name + ":" + m.name + ": not an array, so not compared")
+		return nil
+	}
+	var digests [2]npy.Digest
+	for i, archive := range []*npy.Archive{got, want} {
+		member, err := archive.Member(m.name)
+		if err != nil {
+			return err
+		}
+		digests[i], err = member.Digest()
+		if err != nil {
+			return err
+		}
+	}
+	if digests[0] != digests[1] {
+		c.Report(compare.Pair{Name: name + ":" + m.name, Result: compare.Result{Reason: compare.Bytes}})
+	}
+	return nil
 }
 
 // A cursor goes through the arrays of one side.
@@ -243,10 +279,29 @@ func (c *Compare) sequences(scope *work.Scope, name string, gotInput, wantInput 
 			return err
 		}
 		isLast := got.array == nil && want.array == nil
+		if isLast && pair.Equal() && c.Pad == nil {
+			if err := compareTrailing(&pair, got.sequence, want.sequence); err != nil {
+				return err
+			}
+		}
 		pair.Name = input.Numbered(name, i, isLast)
 		c.Report(pair)
 	}
 	return nil
+}
+
+// compareTrailing makes a pair differ if both files go on after it, with other bytes. A
+// writer that appends may have left a header that counts only some of the cells.
+func compareTrailing(pair *compare.Pair, got, want *input.Sequence) error {
+	if !got.HasTrailing() || !want.HasTrailing() {
+		return nil
+	}
+	gotDigest, gotErr := got.TrailingDigest()
+	wantDigest, wantErr := want.TrailingDigest()
+	if gotDigest != wantDigest {
+		pair.Overrule(compare.Trailing)
+	}
+	return cmp.Or(gotErr, wantErr)
 }
 
 // pair compares two arrays, either of which may be missing.
@@ -254,6 +309,7 @@ func (c *Compare) pair(scope *work.Scope, gotArray, want *input.Array) (compare.
 	if gotArray == nil || want == nil {
 		return compare.MissingPair("", gotArray != nil), nil
 	}
+	c.Opener.CheckView(gotArray)
 	got := gotArray.Array
 	var border [][2]int
 	if c.Pad != nil {

@@ -1,6 +1,7 @@
 package npy
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -18,11 +19,12 @@ type Reader struct {
 	// Headerless, if set, stands for the header of the first array, which then has none.
 	Headerless *tensor.Meta
 
-	file   *io.SectionReader // nil for a stream
-	stream io.Reader         // the file too, for reading headers
-	size   int               // of a stream, or unknownSize
-	taken  int               // bytes read from a stream
-	last   *Array
+	file    *io.SectionReader // nil for a stream
+	stream  io.Reader         // the file too, for reading headers
+	size    int               // of a stream, or unknownSize
+	taken   int               // bytes read from a stream
+	last    *Array
+	drained Digest // of the bytes after a stream's last array
 }
 
 const unknownSize = -1
@@ -69,10 +71,11 @@ func (r *Reader) Next() (*Array, error) {
 	}
 	start := r.taken
 	var err error
-	a.Header, err = r.nextHeader()
+	var headerBytes bytes.Buffer
+	a.Header, err = r.nextHeader(&headerBytes)
 	switch {
 	case r.last != nil && (err == io.EOF || err == errNoMagic):
-		return nil, r.finish(start)
+		return nil, r.finish(start, &headerBytes)
 	case err == io.EOF:
 		return nil, fmt.Errorf("%s: it is empty, not a .npy file", a.Name)
 	case err != nil:
@@ -85,19 +88,23 @@ func (r *Reader) Next() (*Array, error) {
 	return a, nil
 }
 
-func (r *Reader) nextHeader() (Header, error) {
+// nextHeader also copies the bytes that it reads to seen, since they may be no header.
+func (r *Reader) nextHeader(seen io.Writer) (Header, error) {
 	if r.Headerless != nil && r.last == nil {
 		return Header{Meta: *r.Headerless, Declared: r.Headerless.Order}, nil
 	}
-	return ReadHeader(r)
+	return ReadHeader(io.TeeReader(r, seen))
 }
 
-// finish reads a stream to its end, where an archive checks its CRC.
-func (r *Reader) finish(end int) error {
+// finish notes the bytes after the last array, of which some have been read already. It
+// reads a stream to its end, where an archive checks its CRC.
+func (r *Reader) finish(end int, alreadyRead io.Reader) error {
 	if r.file == nil {
-		if _, err := io.Copy(io.Discard, r); err != nil {
-			return fmt.Errorf("%s: %w", r.Name, err)
+		digest, err := digestOf(r.Name, io.MultiReader(alreadyRead, r))
+		if err != nil {
+			return err
 		}
+		r.drained = digest
 	}
 	r.Trailing = max(r.taken, r.size) - end
 	return io.EOF

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -49,35 +50,103 @@ func (s Style) Grid(sel Selection) (string, error) {
 	outer := matrixShape[:rowAxis]
 	rows := ends(matrixShape[rowAxis], keepRows)
 	columns := ends(matrixShape[rowAxis+1], keepColumns)
-	reader, err := sel.cells.Open(sel.scope, tensor.Access{Order: sel.cells.Order, Random: true})
-	if err != nil {
+
+	var planes []plane
+	for _, position := range ends(outer.Cells(), keepPlanes) {
+		planes = append(planes, sel.newPlane(outer, position, rows, columns))
+	}
+	if err := sel.readCells(planes); err != nil {
 		return "", err
 	}
-
-	var out strings.Builder
-	for _, plane := range ends(outer.Cells(), keepPlanes) {
-		if out.Len() > 0 {
-			out.WriteString("\n")
+	var texts []string
+	for _, p := range planes {
+		switch {
+		case p.rows == nil:
+			texts = append(texts, ellipsis+"\n")
+		case p.name == "":
+			texts = append(texts, s.align(p.rows))
+		default:
+			texts = append(texts, s.faint(p.name)+"\n"+s.align(p.rows))
 		}
-		if plane == gap {
-			out.WriteString(ellipsis + "\n")
-			continue
-		}
-		index := make([]int, len(matrixShape))
-		for i := len(outer) - 1; i >= 0; i-- {
-			index[i] = plane % outer[i]
-			plane /= outer[i]
-		}
-		if len(outer) > 0 {
-			out.WriteString(s.faint(sel.planeName(index)) + "\n")
-		}
-		cells, err := sel.readPlane(reader, index, rows, columns)
-		if err != nil {
-			return "", err
-		}
-		out.WriteString(s.align(cells))
 	}
-	return out.String(), nil
+	return strings.Join(texts, "\n"), nil
+}
+
+// A plane is the cells that are shown of the last two axes. One with no rows stands for
+// the planes that are left out.
+type plane struct {
+	name string
+	rows [][]cell
+}
+
+type cell struct {
+	index  []int // in the whole array; nil for the cells that are left out
+	text   string
+	border bool
+}
+
+// newPlane lays out the plane at a position among those of the outer axes, without reading it.
+func (s Selection) newPlane(outer tensor.Shape, position int, rows, columns []int) plane {
+	if position == gap {
+		return plane{}
+	}
+	index := make([]int, len(outer)+2)
+	for axis, n := range slices.Backward(outer) {
+		index[axis] = position % n
+		position /= n
+	}
+	p := plane{rows: make([][]cell, len(rows))}
+	if len(outer) > 0 {
+		p.name = s.planeName(index)
+	}
+	own := index[len(index)-len(s.axes):] // without the axes that a scalar or vector lacks
+	for r, row := range rows {
+		for _, column := range columns {
+			c := cell{text: ellipsis}
+			if row != gap && column != gap {
+				index[len(outer)], index[len(outer)+1] = row, column
+				c = cell{index: s.indexInWhole(own), border: s.inBorder(own)}
+			}
+			p.rows[r] = append(p.rows[r], c)
+		}
+	}
+	return p
+}
+
+// readCells gives the cells their text. It reads them in the order in which they are
+// stored, so that a stream need not be kept.
+func (s Selection) readCells(planes []plane) error {
+	var cells []*cell
+	for _, p := range planes {
+		for _, row := range p.rows {
+			for i := range row {
+				if row[i].index != nil {
+					cells = append(cells, &row[i])
+				}
+			}
+		}
+	}
+	layout := s.whole.Layout()
+	offset := func(c *cell) int { return layout.Box(c.index, nil).Offset }
+	slices.SortFunc(cells, func(a, b *cell) int { return cmp.Compare(offset(a), offset(b)) })
+
+	reader, err := s.whole.Open(s.scope, tensor.Access{Order: s.whole.Order})
+	if err != nil {
+		return err
+	}
+	block := tensor.NewBlock(tensor.Whole(tensor.Ones(len(s.whole.Shape))), tensor.C, s.whole.DType.Size)
+	defer block.Release()
+	for _, c := range cells {
+		block.Start = c.index
+		if err := reader.Read(block.Block); err != nil {
+			return err
+		}
+		c.text = s.whole.DType.Spell(block.Bytes())
+		if rows := planes[0].rows; len(rows)*len(rows[0]) > 1 {
+			c.text = strings.Clone(clip(c.text)) // a copy, so that the long text can be freed
+		}
+	}
+	return nil
 }
 
 // planeName is the index that picks a plane out of the whole array.
@@ -91,45 +160,6 @@ func (s Selection) planeName(index []int) string {
 		}
 	}
 	return "[" + strings.Join(entries, ", ") + "]"
-}
-
-type cell struct {
-	text   string
-	border bool
-}
-
-// readPlane spells some rows and columns of a plane. The index picks the plane; its
-// last two entries are overwritten with each row and column.
-func (s Selection) readPlane(reader tensor.Reader, index, rows, columns []int) ([][]cell, error) {
-	cells := make([][]cell, len(rows))
-	cellIndex := index[len(index)-len(s.axes):] // without the axes that a scalar or vector lacks
-	for r, row := range rows {
-		for _, column := range columns {
-			if row == gap || column == gap {
-				cells[r] = append(cells[r], cell{text: ellipsis})
-				continue
-			}
-			index[len(index)-2], index[len(index)-1] = row, column
-			text, err := s.spellCell(reader, cellIndex)
-			if err != nil {
-				return nil, err
-			}
-			if len(rows)*len(columns) > 1 {
-				text = strings.Clone(clip(text)) // a copy, so that the long text can be freed
-			}
-			cells[r] = append(cells[r], cell{text, s.inBorder(cellIndex)})
-		}
-	}
-	return cells, nil
-}
-
-func (s Selection) spellCell(reader tensor.Reader, index []int) (string, error) {
-	block := tensor.NewBlock(tensor.Box{Start: index, Shape: tensor.Ones(len(index))}, tensor.C, s.cells.DType.Size)
-	defer block.Release()
-	if err := reader.Read(block.Block); err != nil {
-		return "", err
-	}
-	return s.cells.DType.Spell(block.Bytes()), nil
 }
 
 // align lines up columns, leaving out middle ones that a terminal has no room for.

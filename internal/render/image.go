@@ -63,7 +63,7 @@ func (s Selection) spreadBytes() int {
 	cells := 0
 	for axis, r := range s.ranges {
 		reach := (r.Count - 1) * max(r.Step, -r.Step)
-		cells += reach * s.cells.Order.Stride(s.whole, axis)
+		cells += reach * s.cells.Order.Stride(s.whole.Shape, axis)
 	}
 	return cells * s.cells.DType.Size
 }
@@ -93,7 +93,7 @@ func (r raster) matrix(selected tensor.Array) (tensor.Array, [2]int) {
 // means returns the mean of each pixel's cells. Complex numbers count as their magnitudes.
 func (r raster) means(scope *work.Scope, selected tensor.Array) ([]float64, error) {
 	matrix, per := r.matrix(selected)
-	reader, err := matrix.Open(scope, tensor.Access{Order: matrix.Order, Random: true})
+	reader, err := matrix.Open(scope, tensor.Access{Order: matrix.Order})
 	if err != nil {
 		return nil, err
 	}

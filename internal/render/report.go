@@ -47,6 +47,10 @@ func difference(p compare.Pair) string {
 			why += "; --ignore-dtype compares the values"
 		}
 		return why
+	case compare.Trailing:
+		return "the cells are equal, but the bytes after them are not; the header may be out of date"
+	case compare.Bytes:
+		return "it is not an array, and its bytes are not the same"
 	case compare.Values:
 		return mismatchCount(p)
 	}

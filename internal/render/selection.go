@@ -15,7 +15,7 @@ import (
 type Selection struct {
 	scope  *work.Scope
 	cells  tensor.Array // the selected part
-	whole  tensor.Shape
+	whole  tensor.Array
 	ranges []transform.Range // for each axis of the whole
 	axes   []int             // for each axis of cells, its number in the whole
 	border [][2]int          // of the whole; may be nil
@@ -34,7 +34,7 @@ func Select(scope *work.Scope, array tensor.Array, index table.List[table.Slice]
 	if err != nil {
 		return Selection{}, err
 	}
-	s := Selection{scope: scope, cells: transform.Slice(array, ranges), whole: array.Shape, ranges: ranges, border: widths}
+	s := Selection{scope: scope, cells: transform.Slice(array, ranges), whole: array, ranges: ranges, border: widths}
 	for axis, r := range ranges {
 		if !r.Dropped {
 			s.axes = append(s.axes, axis)
@@ -56,5 +56,5 @@ func (s Selection) indexInWhole(index []int) []int {
 }
 
 func (s Selection) inBorder(index []int) bool {
-	return s.border != nil && s.whole.InBorder(s.indexInWhole(index), s.border)
+	return s.border != nil && s.whole.Shape.InBorder(s.indexInWhole(index), s.border)
 }
