@@ -24,15 +24,16 @@ func newPadCommand(a *app) *cobra.Command {
 		Short: "Pad one array, or many with --out-dir",
 		Long: `Pad an array as np.pad does. IN and OUT default to standard input and output.
 
-Give the size with one of --width, --torch-width, --shape, --multiple and --like.
-A negative width crops.
+Give the size with one of --width, --torch-width, --onnx-pads, --shape, --multiple
+and --like. A negative width crops.
 
 In a TABLE, ";" separates axes and "," separates before from after: 2 is for both
 sides of every axis, and "1,1;2,0" gives two axes their own pairs. "_" is the
 default. Python's spelling, "((1,1),(2,0))", works too.
 
 Modes: constant, edge, reflect, symmetric, wrap, linear_ramp, maximum, minimum,
-mean, median and empty (zeros); also PyTorch's replicate and circular.`,
+mean, median and empty (zeros); also the names that PyTorch, SciPy and OpenCV
+use, such as replicate, circular, nearest and BORDER_REFLECT_101.`,
 		Example: `  tpad pad in.npy out.npy --width "1,1;2,0" --mode reflect
   tpad pad in.npy out.npy -w 1 --mode "constant,edge;wrap" --value 9
   tpad pad in.npy out.npy --multiple 32 --align center --mask mask.npy
@@ -146,7 +147,11 @@ func (a *app) loadSpec(scope *work.Scope, flags *spec.Flags, inputs []string, ou
 // printPadded returns what a dry run does with each array.
 func (a *app) printPadded(s *spec.Spec) func(string, spec.Padded) {
 	return func(name string, p spec.Padded) {
-		a.console.print(fmt.Sprintf("%s: --width %q: %v -> %s\n", render.Printable(name), s.WidthTable(p.Widths), p.From, describeOutput(p.Meta)))
+		flags := fmt.Sprintf("--width %q", s.WidthTable(p.Widths))
+		if len(p.Gaps) > 0 {
+			flags = "--interior " + words.Ints(p.Gaps, ",") + " " + flags
+		}
+		a.console.print(fmt.Sprintf("%s: %s: %v -> %s\n", render.Printable(name), flags, p.From, describeOutput(p.Meta)))
 	}
 }
 

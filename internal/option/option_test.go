@@ -19,7 +19,8 @@ func TestAFlatListGetsAHint(t *testing.T) {
 		semicolons, torch bool
 	}{
 		{"width", "1,1,2,0", true, true},
-		{"value", "1,1,2,0", true, false},
+		{"stat-length", "1,1,2,0", true, false},
+		{"value", "1,1,2,0", false, false},
 		{"width", "1,1;1,1,2,0", false, false},
 	} {
 		flags := pflag.NewFlagSet("", pflag.ContinueOnError)

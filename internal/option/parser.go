@@ -3,6 +3,7 @@ package option
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -77,9 +78,12 @@ func Table[T any](p *Parser, name string, convert func(table.Entry) (T, error)) 
 
 // flatListHint shows what a flat list such as 1,1,2,0 may have meant.
 func flatListHint(name string, flat *table.GroupSizeError) string {
+	if name == "value" { // more likely a colour than a value for each axis
+		return fmt.Sprintf("for a colour round an image of (height, width, channels), use --axis 0,1 --fill \"0,1=[%s]\"; in a table, semicolons separate axes", strings.Join(flat.Flat, ","))
+	}
 	hint := fmt.Sprintf("separate axes with semicolons, as in %q", flat.AsTable())
-	if name == "width" {
-		hint += ", or use --torch-width for PyTorch's last-axis-first list"
+	if name == "width" && flat.Size%2 == 0 {
+		hint += ", or use --torch-width for PyTorch's list (pairs, last axis first) or --onnx-pads for ONNX's (every before, then every after)"
 	}
 	return hint
 }

@@ -8,6 +8,7 @@ import (
 
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/transform"
 )
 
 // The two sides of an axis.
@@ -70,13 +71,21 @@ func Pad(in tensor.Array, axes []Axis) (tensor.Array, error) {
 	return tensor.New(p.out, p.open), nil
 }
 
-// Mask returns the C-order bool array that is true where padding an array of the given
-// shape by these widths leaves the array's own cells.
-func Mask(shape tensor.Shape, widths [][2]int) (tensor.Array, error) {
+// Mask returns the C-order bool array that is true on the cells of an array of the given
+// shape, once it has these gaps between its cells and is padded by these widths.
+func Mask(shape tensor.Shape, gaps []int, widths [][2]int) (tensor.Array, error) {
 	meta := tensor.Meta{DType: dtype.Type{Kind: dtype.Bool, Size: 1}, Shape: slices.Clone(shape)}
+	mask := tensor.FromReader(meta, tensor.Constant{1})
+	for axis, gap := range gaps {
+		dilated, err := transform.Dilate(mask, axis, gap, nil)
+		if err != nil {
+			return dilated, err
+		}
+		mask = dilated
+	}
 	axes := Uniform(widths, Side{Mode: Constant})
 	for i := range axes {
 		axes[i].CropLast = true
 	}
-	return Pad(tensor.FromReader(meta, tensor.Constant{1}), axes)
+	return Pad(mask, axes)
 }

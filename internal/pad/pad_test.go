@@ -114,7 +114,7 @@ func checkMask(t *testing.T, r *rand.Rand, in, out tensor.Shape, requests []requ
 		}
 		want = append(want, inside)
 	})
-	if !bytes.Equal(tensortest.Stream(t, tensortest.Scope(t, r), must(Mask(in, widths))), want) {
+	if !bytes.Equal(tensortest.Stream(t, tensortest.Scope(t, r), must(Mask(in, nil, widths))), want) {
 		t.Fatalf("%v %v: wrong mask", in, widths)
 	}
 }

@@ -27,10 +27,12 @@ func (s *Spec) leastRank() int {
 		reach(table.Or(axis, 0))
 	}
 	for _, a := range s.Arrays {
-		reach(a.axis)
+		for _, axis := range a.axes {
+			reach(axis)
+		}
 	}
 	if !s.Axis.Given() {
-		rank = max(rank, len(s.Width.Groups), len(s.Shape.Values), len(s.Multiple.Values))
+		rank = max(rank, len(s.Width.Groups), len(s.OnnxPads.Values)/2, len(s.Shape.Values), len(s.Multiple.Values))
 	}
 	return min(rank, tensor.MaxRank)
 }
@@ -50,5 +52,6 @@ func (s *Spec) checkRank(rank int) error {
 		err = cmp.Or(targetErr, alignErr)
 	}
 	_, fillErr := s.spread(chosen)
-	return cmp.Or(err, fillErr, s.checkArrays(rank))
+	_, interiorErr := s.Interior.Spread(chosen)
+	return cmp.Or(err, fillErr, interiorErr, s.checkArrays(rank))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/pad"
@@ -22,40 +21,8 @@ type Fill struct {
 	Arrays      []*FillArray
 }
 
-// ModeNames lists the modes by their NumPy names.
-func ModeNames() []string {
-	var names []string
-	for _, mode := range pad.Modes() {
-		names = append(names, mode.String())
-	}
-	return names
-}
-
-// ParseMode reads a mode by NumPy's name for it or by another library's.
-func ParseMode(e table.Entry) (pad.Mode, error) {
-	name := strings.ReplaceAll(strings.ToLower(e.Text), "-", "_")
-	switch name {
-	case "replicate", "replication":
-		return pad.Edge, nil
-	case "reflection":
-		return pad.Reflect, nil
-	case "circular":
-		return pad.Wrap, nil
-	case "max":
-		return pad.Maximum, nil
-	case "min":
-		return pad.Minimum, nil
-	}
-	for _, mode := range pad.Modes() {
-		if name == mode.String() {
-			return mode, nil
-		}
-	}
-	return 0, fmt.Errorf("unknown mode %q; the modes are %s", e.Text, strings.Join(ModeNames(), ", "))
-}
-
 // unusedFlags lists the flags that were given although no chosen mode uses them.
-func (f *Fill) unusedFlags() []string {
+func (f *Fill) unusedFlags(hasGaps bool) []string {
 	var modes []pad.Mode
 	for _, pair := range f.Mode.Groups {
 		modes = append(modes, table.Or(pair[pad.Before], pad.Constant), table.Or(pair[pad.After], pad.Constant))
@@ -66,7 +33,7 @@ func (f *Fill) unusedFlags() []string {
 			unused = append(unused, flag)
 		}
 	}
-	check("--value", f.Value.Given(), modes == nil || slices.Contains(modes, pad.Constant))
+	check("--value", f.Value.Given(), hasGaps || modes == nil || slices.Contains(modes, pad.Constant))
 	check("--end-value", f.EndValue.Given(), slices.Contains(modes, pad.LinearRamp))
 	check("--stat-length", f.StatLength.Given(), slices.ContainsFunc(modes, pad.Mode.IsStatistic))
 	check("--reflect-type", f.ReflectType != "", slices.ContainsFunc(modes, pad.Mode.IsMirror))
@@ -131,16 +98,19 @@ func (c constantCache) encode(value table.Entry, d dtype.Type) ([]byte, error) {
 	if item, known := c[value]; known {
 		return item, nil
 	}
-	text := value.Text
-	if d.IsText() {
-		text = value.Literal
-	}
-	item, err := d.Encode(text)
+	item, err := encodeEntry(value, d)
 	if err != nil {
 		return nil, fmt.Errorf("--value %w", err)
 	}
 	c[value] = item
 	return item, nil
+}
+
+func encodeEntry(value table.Entry, d dtype.Type) ([]byte, error) {
+	if d.IsText() {
+		return d.Encode(value.Literal)
+	}
+	return d.Encode(value.Text)
 }
 
 // parseEndValue checks that a ramp's end fits the dtype. It does not round it, because

@@ -1,8 +1,8 @@
 package spec
 
 import (
+	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -15,13 +15,16 @@ import (
 	"example.com/tpad.git/internal/work"
 )
 
-// A FillArray is one --fill: an array that gives the padding of an axis its values.
+// A FillArray is one --fill: an array that gives the padding of some axes its values.
 type FillArray struct {
 	table.Origin
-	axis   int   // as typed, so it may count from the end
-	ends   []int // pad.Before, pad.After or both
-	path   string
+	axes []int // as typed, so they may count from the end
+	ends []int // pad.Before, pad.After or both
+	path string
+
+	// Once loaded, it has the values of a file, or else a list that was typed in its place.
 	values tensor.Array
+	list   []*table.Entry
 
 	mutex sync.Mutex
 	fits  *dtype.Type // the last dtype that all the values were found to fit
@@ -30,7 +33,7 @@ type FillArray struct {
 func parseFillArray(text string) (*FillArray, error) {
 	place, path, _ := strings.Cut(text, "=")
 	a := &FillArray{Origin: table.Origin{Flag: "--fill", Text: text}, path: path}
-	axis, side, hasSide := strings.Cut(strings.ToLower(place), ":")
+	axes, side, hasSide := strings.Cut(strings.ToLower(place), ":")
 	switch side := strings.TrimSpace(side); {
 	case !hasSide:
 		a.ends = []int{pad.Before, pad.After}
@@ -39,19 +42,28 @@ func parseFillArray(text string) (*FillArray, error) {
 	case side == "after":
 		a.ends = []int{pad.After}
 	}
-	number, err := strconv.Atoi(strings.TrimSpace(axis))
-	if err != nil || a.ends == nil || path == "" {
-		return a, a.Errorf("write it as AXIS=FILE, AXIS:before=FILE or AXIS:after=FILE")
+	list, err := table.ParseList("--fill", axes, table.Entry.Int)
+	if err != nil || len(list.Values) == 0 || slices.Contains(list.Values, nil) || a.ends == nil || path == "" {
+		return a, a.Errorf("write it as AXIS=FILE, AXIS:before=FILE or AXIS:after=FILE, or as in 0,1=[255,165,0]")
 	}
-	a.axis = number
+	for _, axis := range list.Values {
+		a.axes = append(a.axes, *axis)
+	}
 	return a, nil
 }
 
 func (f *Fill) loadArrays(scope *work.Scope, opener *input.Opener, dir string) error {
 	loaded := map[string]tensor.Array{} // a pipe can be read only once
 	for _, a := range f.Arrays {
-		if _, known := loaded[a.path]; !known {
-			in, err := opener.Open(scope, input.Under(dir, a.path))
+		path := input.Under(dir, a.path)
+		if isTypedList(a.path, path) {
+			if err := a.parseList(); err != nil {
+				return err
+			}
+			continue
+		}
+		if _, known := loaded[path]; !known {
+			in, err := opener.Open(scope, path)
 			if err != nil {
 				return err
 			}
@@ -60,23 +72,47 @@ func (f *Fill) loadArrays(scope *work.Scope, opener *input.Opener, dir string) e
 				return err
 			}
 			opener.CheckView(held)
-			loaded[a.path] = held.Array
+			loaded[path] = held.Array
 		}
-		a.values = loaded[a.path]
+		a.values = loaded[path]
 	}
+	return nil
+}
+
+// isTypedList reports whether text is a list in brackets, and not the name of a file.
+func isTypedList(text, path string) bool {
+	text = strings.TrimSpace(text)
+	if !strings.HasPrefix(text, "[") || !strings.HasSuffix(text, "]") {
+		return false
+	}
+	_, err := os.Lstat(path)
+	return err != nil
+}
+
+func (a *FillArray) parseList() error {
+	list, err := table.ParseList(a.Flag, a.path, table.Keep)
+	if err != nil {
+		return err
+	}
+	if len(list.Values) == 0 {
+		return a.Errorf("the list is empty")
+	}
+	a.list = list.Values
 	return nil
 }
 
 // checkArrays refuses a fill array for an axis that does not exist, and two for one side.
 func (f *Fill) checkArrays(rank int) error {
 	for _, a := range f.Arrays {
-		axis, err := table.Axis(a.axis, rank)
-		if err != nil {
-			return a.Errorf("%w", err)
-		}
-		for _, end := range a.ends {
-			if first := f.arrayFor(axis, end, rank); first != a {
-				return a.Errorf("axis %d already has --fill %q", axis, first.Text)
+		for _, typed := range a.axes {
+			axis, err := table.Axis(typed, rank)
+			if err != nil {
+				return a.Errorf("%w", err)
+			}
+			for _, end := range a.ends {
+				if first := f.arrayFor(axis, end, rank); first != a {
+					return a.Errorf("axis %d already has --fill %q", axis, first.Text)
+				}
 			}
 		}
 	}
@@ -108,27 +144,35 @@ func (f *Fill) assignArrays(scope *work.Scope, d dtype.Type, axes []pad.Axis) er
 // arrayFor returns the first fill array that names a side, or nil.
 func (f *Fill) arrayFor(axis, end, rank int) *FillArray {
 	for _, a := range f.Arrays {
-		if (a.axis == axis || a.axis == axis-rank) && slices.Contains(a.ends, end) {
+		namesAxis := slices.Contains(a.axes, axis) || slices.Contains(a.axes, axis-rank)
+		if namesAxis && slices.Contains(a.ends, end) {
 			return a
 		}
 	}
 	return nil
 }
 
-// idleArrayWarnings tells of each fill array whose sides get no padding.
+// idleArrayWarnings tells of each fill array none of whose sides gets any padding.
 func (f *Fill) idleArrayWarnings(widths [][2]int) []string {
 	var warnings []string
 	for _, a := range f.Arrays {
-		axis, _ := table.Axis(a.axis, len(widths)) // checkArrays has checked it
-		if !slices.ContainsFunc(a.ends, func(end int) bool { return widths[axis][end] > 0 }) {
+		used, axis := false, 0
+		for _, typed := range a.axes {
+			axis, _ = table.Axis(typed, len(widths)) // checkArrays has checked it
+			used = used || slices.ContainsFunc(a.ends, func(end int) bool { return widths[axis][end] > 0 })
+		}
+		if !used {
 			warnings = append(warnings, a.Errorf("axis %d has no padding there to fill", axis).Error())
 		}
 	}
 	return warnings
 }
 
-// as returns the values in another dtype, having checked that all of them fit it.
+// as returns the values in a dtype, having checked that all of them fit it.
 func (a *FillArray) as(scope *work.Scope, d dtype.Type) (tensor.Array, error) {
+	if a.list != nil {
+		return encodeList(a.list, d)
+	}
 	converted, err := transform.Convert(a.values, d)
 	if err != nil || d.Equal(a.values.DType) {
 		return converted, err
@@ -143,6 +187,26 @@ func (a *FillArray) as(scope *work.Scope, d dtype.Type) (tensor.Array, error) {
 	}
 	a.fits = &d
 	return converted, nil
+}
+
+// encodeList makes an array of typed values, each read as --value is.
+func encodeList(list []*table.Entry, d dtype.Type) (tensor.Array, error) {
+	items := make([]tensor.Constant, len(list))
+	for i, entry := range list {
+		item, err := encodeEntry(table.Or(entry, defaultValue), d)
+		if err != nil {
+			return tensor.Array{}, err
+		}
+		items[i] = item
+	}
+	return tensor.FromReader(tensor.Meta{DType: d, Shape: tensor.Shape{len(items)}}, tensor.ReaderFunc(func(b tensor.Block) error {
+		for i := b.Start[0]; i < b.Start[0]+b.Shape[0]; i++ {
+			if err := items[i].Read(b.Along(0, i, 1)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})), nil
 }
 
 // readThrough reads every cell of an array in order, to see whether that can be done.

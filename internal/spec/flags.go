@@ -31,6 +31,7 @@ func PadFlags(set *pflag.FlagSet) *Flags {
 	f := &Flags{set: set, sizeRequired: true}
 	f.addWidths("add")
 	f.addTargets()
+	set.String("interior", "", "first put this many cells between neighbours, as jax.lax.pad does: a number or a `LIST`")
 	f.addFill()
 	return f
 }
@@ -54,7 +55,8 @@ func StackFlags(set *pflag.FlagSet) *Flags {
 func (f *Flags) addWidths(verb string) {
 	f.set.StringP("width", "w", "", "cells to "+verb+", as a `TABLE`: 2, or 1,2, or \"1,1;2,0\"")
 	f.set.String("torch-width", "", "the same as PyTorch's flat `LIST`: pairs, last axis first")
-	f.sizes = append(f.sizes, "width", "torch-width")
+	f.set.String("onnx-pads", "", "the same as ONNX's flat `LIST`: every before, then every after")
+	f.sizes = append(f.sizes, "width", "torch-width", "onnx-pads")
 }
 
 func (f *Flags) addTargets() {
@@ -76,17 +78,18 @@ func (f *Flags) addFill() {
 	f.set.String("end-value", "", "np.pad's end_values for linear_ramp, a `TABLE` (default 0)")
 	f.set.String("stat-length", "", "how many cells a statistic uses, a `TABLE` (default all)")
 	option.AddChoice(f.set, &f.reflectType, "reflect-type", []string{"even", "odd"}, "for reflect and symmetric (default even)")
-	f.set.StringArrayVar(&f.fills, "fill", nil, "take padding from an array: `AXIS=FILE`, AXIS:before=FILE or AXIS:after=FILE")
+	f.set.StringArrayVar(&f.fills, "fill", nil, "take padding from an array: `AXIS=FILE`, AXIS:before=FILE, AXIS:after=FILE or 0,1=[255,165,0]")
 }
 
 // Parse reads the flags without opening any file.
 func (f *Flags) Parse() (*Spec, error) {
 	p := option.NewParser(f.set)
 	p.Fail(f.checkSizes())
-	s := &Spec{Axis: option.List(p, "axis", table.Entry.Int)}
+	s := &Spec{Axis: option.List(p, "axis", table.Entry.Int), Interior: option.List(p, "interior", table.Entry.Length)}
 	s.Size = Size{
 		Width:      option.Table(p, "width", table.Entry.Int),
 		TorchWidth: option.List(p, "torch-width", table.Entry.Int),
+		OnnxPads:   option.List(p, "onnx-pads", table.Entry.Int),
 		Shape:      option.List(p, "shape", table.Entry.Length),
 		Multiple:   option.List(p, "multiple", table.Entry.Positive),
 		Align:      option.List(p, "align", parseAlign),
@@ -118,7 +121,7 @@ func (f *Flags) checkSizes() error {
 		}
 	}
 	switch {
-	case len(given) == 0 && f.sizeRequired:
+	case len(given) == 0 && f.sizeRequired && !f.set.Changed("interior"):
 		return fmt.Errorf("no size is given; use one of %s", strings.Join(offered, ", "))
 	case len(given) > 1:
 		return fmt.Errorf("%s each give the size; use only one", strings.Join(given, " and "))

@@ -16,6 +16,7 @@ import (
 type Size struct {
 	Width      table.Table[int]
 	TorchWidth table.List[int]
+	OnnxPads   table.List[int]
 
 	Shape     table.List[int]
 	Multiple  table.List[int]
@@ -28,7 +29,7 @@ type Size struct {
 	like *tensor.Shape // of the array at LikePath, or of a stack's items
 }
 
-func (s *Size) hasWidths() bool { return s.Width.Given() || s.TorchWidth.Given() }
+func (s *Size) hasWidths() bool { return s.Width.Given() || s.TorchWidth.Given() || s.OnnxPads.Given() }
 
 // Align is where the data lies in a target shape.
 type Align string
@@ -91,8 +92,11 @@ func negated(widths [][2]int) [][2]int {
 }
 
 func (s *Size) typedWidths(axes table.Axes) ([][2]*int, error) {
-	if s.TorchWidth.Given() {
+	switch {
+	case s.TorchWidth.Given():
 		return torchPairs(s.TorchWidth, axes)
+	case s.OnnxPads.Given():
+		return onnxPairs(s.OnnxPads, axes)
 	}
 	return s.Width.Spread(axes)
 }
@@ -109,6 +113,20 @@ func torchPairs(flat table.List[int], axes table.Axes) ([][2]*int, error) {
 	pairs := make([][2]*int, axes.Rank)
 	for i := range count / 2 {
 		pairs[axes.Rank-1-i] = [2]*int{flat.Values[2*i], flat.Values[2*i+1]}
+	}
+	return pairs, nil
+}
+
+// onnxPairs reads ONNX's list: the before of every chosen axis, then the after of each.
+func onnxPairs(flat table.List[int], axes table.Axes) ([][2]*int, error) {
+	count := len(axes.Chosen)
+	if len(flat.Values) != 2*count {
+		return nil, flat.Errorf("%s for %v; give every before and then every after, or choose axes with --axis",
+			words.Count(len(flat.Values), "entry", "entries"), axes)
+	}
+	pairs := make([][2]*int, axes.Rank)
+	for i, axis := range axes.Chosen {
+		pairs[axis] = [2]*int{flat.Values[i], flat.Values[count+i]}
 	}
 	return pairs, nil
 }

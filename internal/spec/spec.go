@@ -17,7 +17,8 @@ import (
 
 // A Spec is a pad or crop, as far as it can be read without knowing the array.
 type Spec struct {
-	Axis table.List[int]
+	Axis     table.List[int]
+	Interior table.List[int]
 	Size
 	Fill
 }
@@ -39,7 +40,7 @@ func (s *Spec) Paths() []string {
 // Load warns of flags that do nothing, and opens the files that flags name until the
 // scope closes. Their paths are relative to dir.
 func (s *Spec) Load(scope *work.Scope, opener *input.Opener, dir string) error {
-	for _, flag := range s.unusedFlags() {
+	for _, flag := range s.unusedFlags(s.Interior.Given()) {
 		opener.Warn(flag + " is ignored: no chosen mode uses it")
 	}
 	if s.hasWidths() && s.Align.Given() {
@@ -59,6 +60,7 @@ func (s *Spec) Load(scope *work.Scope, opener *input.Opener, dir string) error {
 type Padded struct {
 	tensor.Array
 	From     tensor.Shape // the input's
+	Gaps     []int        // cells put between neighbours first; nil without --interior
 	Widths   [][2]int     // cells added before and after each axis; negative for a crop
 	Warnings []string
 }
@@ -66,27 +68,39 @@ type Padded struct {
 // Apply pads or crops an array. Whatever the flags and the header can refuse is
 // refused here, before any of the array's cells is read.
 func (s *Spec) Apply(scope *work.Scope, in tensor.Array) (Padded, error) {
+	padded, err := s.apply(scope, in)
+	return padded, s.withHint(err, len(in.Shape))
+}
+
+func (s *Spec) apply(scope *work.Scope, in tensor.Array) (Padded, error) {
 	chosen, err := table.ChooseAxes(s.Axis, len(in.Shape))
 	if err != nil {
 		return Padded{}, err
 	}
-	widths, err := s.widths(in.Shape, chosen)
+	dilated, gaps, err := s.dilate(in, chosen)
 	if err != nil {
-		return Padded{}, s.withHint(err, len(in.Shape))
+		return Padded{}, err
+	}
+	widths, err := s.widths(dilated.Shape, chosen)
+	if err != nil {
+		return Padded{}, err
 	}
 	axes, err := s.sides(scope, in.DType, widths, chosen)
 	if err != nil {
-		return Padded{}, s.withHint(err, len(in.Shape))
+		return Padded{}, err
 	}
-	out, err := pad.Pad(in, axes)
+	if s.OnnxPads.Given() || s.Interior.Given() {
+		letCropsPassTheData(axes, dilated.Shape)
+	}
+	out, err := pad.Pad(dilated, axes)
 	if err != nil {
-		return Padded{}, s.withHint(err, len(in.Shape))
+		return Padded{}, err
 	}
-	return Padded{out, in.Shape, widths, s.idleArrayWarnings(widths)}, nil
+	return Padded{Array: out, From: in.Shape, Gaps: gaps, Widths: widths, Warnings: s.idleArrayWarnings(widths)}, nil
 }
 
 // Mask is the bool array of the padded shape that is true on the input's cells.
-func (p Padded) Mask() (tensor.Array, error) { return pad.Mask(p.From, p.Widths) }
+func (p Padded) Mask() (tensor.Array, error) { return pad.Mask(p.From, p.Gaps, p.Widths) }
 
 // WidthTable spells widths as this spec's --width would take them.
 func (s *Spec) WidthTable(widths [][2]int) string {

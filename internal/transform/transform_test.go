@@ -132,3 +132,22 @@ func TestStackOpensEachItemOnceAndFinishesIt(t *testing.T) {
 		}
 	}
 }
+
+func TestDilate(t *testing.T) {
+	for seed, r := range tensortest.Seeds(500) {
+		in := tensortest.Random(r, tensortest.Void(r), append(tensortest.Shape(r, 20), 3))
+		axis, gap, item := r.IntN(len(in.Shape)), r.IntN(4), tensortest.Bytes(r, in.DType.Size)
+		shape := in.Shape.With(axis, in.Shape[axis]*(gap+1)-gap)
+		want := tensortest.Build(withShape(in.Meta, shape), func(index []int) []byte {
+			if index[axis]%(gap+1) != 0 {
+				return item
+			}
+			return in.At(tensor.Shape(index).With(axis, index[axis]/(gap+1)))
+		})
+		dilated, err := transform.Dilate(in.Array(r), axis, gap, item)
+		if err != nil {
+			t.Fatal(err)
+		}
+		tensortest.Check(t, r, seed, dilated, want)
+	}
+}
