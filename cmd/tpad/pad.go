@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -65,13 +66,15 @@ so does --like the original with the same --align. See tpad pad --help for TABLE
 // padCommand is pad or crop, which differ only in their flags.
 type padCommand struct {
 	*app
-	flags  *pflag.FlagSet
-	spec   *spec.Flags
-	job    job.Pad
-	outDir string
+	flags       *pflag.FlagSet
+	spec        *spec.Flags
+	job         job.Pad
+	out, outDir string
 }
 
 func (c *padCommand) addOutputFlags() {
+	c.flags.BoolVar(&c.job.Raw, "raw", false, "write the data alone, in C order, with no header")
+	option.AddPath(c.flags, &c.out, "output", "o", "write to `FILE`, in place of OUT")
 	c.addWritingFlags(c.flags)
 	option.AddPath(c.flags, &c.outDir, "out-dir", "", "treat every path as an input file or folder, and write into `DIR`")
 	c.addBatchFlags(c.flags)
@@ -86,11 +89,13 @@ func (c *padCommand) run(scope *work.Scope, args []string) error {
 	switch {
 	case len(args) > 2:
 		return fmt.Errorf("%d paths are given, but only IN and OUT are taken; for many inputs use --out-dir DIR", len(args))
+	case len(args) == 2 && c.out != "":
+		return fmt.Errorf("-o %s gives OUT, so only IN is taken; for many inputs use --out-dir DIR", c.out)
 	case c.flags.Changed("shard"):
 		return errors.New("--shard needs --out-dir")
 	}
 	paths := append(args, "-", "-")
-	in, out := paths[0], paths[1]
+	in, out := paths[0], cmp.Or(c.out, paths[1])
 	if err := c.prepare(scope, []string{in}, out); err != nil {
 		return err
 	}
@@ -101,6 +106,8 @@ func (c *padCommand) runMany(scope *work.Scope, args []string) error {
 	switch {
 	case len(args) == 0:
 		return errors.New("--out-dir needs input files or folders")
+	case c.out != "":
+		return errors.New("-o and --out-dir each say where to write; use only one")
 	case c.job.Mask != "":
 		return errors.New("--mask is for one array, so it does not combine with --out-dir")
 	}

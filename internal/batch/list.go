@@ -44,7 +44,7 @@ func List(paths []string, leaveOut ...fs.FileInfo) (items []Item, errs []error) 
 func OutputName(path string) string {
 	file, member, isMember := input.Split(path)
 	name := input.PlainName(filepath.Base(file))
-	stem := strings.TrimSuffix(name, filepath.Ext(name))
+	stem := Stem(name)
 	if input.IsRaw(path) {
 		return stem + ".npy"
 	}
@@ -54,6 +54,9 @@ func OutputName(path string) string {
 	key := url.QueryEscape(strings.TrimSuffix(member, ".npy")) // so that it is never a path
 	return stem + "." + key + ".npy"
 }
+
+// Stem is a name without its suffix.
+func Stem(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }
 
 // Paths lists the items' paths.
 func Paths(items []Item) []string {

@@ -26,6 +26,7 @@ type Pad struct {
 	Mask     string
 	Keys     []string // of the members to pad; nil for all
 	Compress bool
+	Raw      bool // write the data alone, in C order
 	// DryRun, if set, is told of each result, and nothing is written.
 	DryRun func(name string, result spec.Padded)
 }
@@ -73,6 +74,11 @@ func (p *Pad) list(paths []string, dir string) ([]batch.Item, error) {
 	}
 	items, errs := batch.List(paths, existing)
 	p.Runner.Report(errs...)
+	if p.Raw {
+		for i, item := range items {
+			items[i].Name = batch.Stem(item.Name) + ".bin"
+		}
+	}
 	slices.SortFunc(items, func(a, b batch.Item) int { return strings.Compare(a.Path, b.Path) })
 	// Every shard checks the whole list, since a clash may lie across two of them.
 	return items, batch.CheckOutputs(items, dir, p.Spec.Paths())
@@ -102,6 +108,8 @@ func (p *Pad) padFile(scope *work.Scope, files *output.Group, inPath, outPath st
 	switch {
 	case in.Archive != nil && p.Mask != "":
 		return fmt.Errorf("%s: --mask needs one array; name one as %[1]s:NAME", in.Name)
+	case in.Archive != nil && p.Raw:
+		return fmt.Errorf("%s: --raw cannot write an archive; name one array as %[1]s:NAME", in.Name)
 	case in.Archive != nil:
 		return p.padArchive(scope, files, in, outPath)
 	case p.Mask != "":
@@ -120,6 +128,9 @@ func (p *Pad) padArrays(scope *work.Scope, files *output.Group, in *input.Input,
 				return err
 			}
 			out = created
+		}
+		if p.Raw {
+			return out.AppendRaw(scope, padded.Array)
 		}
 		return out.Append(scope, padded.Array)
 	})
@@ -161,7 +172,7 @@ func (p *Pad) padWithMask(scope *work.Scope, files *output.Group, in *input.Inpu
 	if err != nil {
 		return err
 	}
-	return files.Save(scope, output.Array{Path: outPath, Array: padded.Array}, output.Array{Path: p.Mask, Array: mask})
+	return files.Save(scope, output.Array{Path: outPath, Array: padded.Array, Raw: p.Raw}, output.Array{Path: p.Mask, Array: mask})
 }
 
 // Apply applies a spec to an input's array, and passes on the warnings.
@@ -184,6 +195,8 @@ func (p *Pad) warnOfMixUps(in *input.Input, outPath string) {
 		p.Opener.Warn("--key and --compress apply only to whole .npz files")
 	case suffix == ".gz":
 		p.Opener.Warn(outPath + " will not be gzipped despite its name; for that, pipe the output to gzip")
+	case p.Raw && (suffix == ".npy" || suffix == ".npz"):
+		p.Opener.Warn(outPath + " will have no header despite its name, because of --raw")
 	case suffix == filepath.Ext(in.Name):
 	case in.Archive == nil && suffix == ".npz":
 		p.Opener.Warn(outPath + " will be a .npy file despite its name, as its input is")
