@@ -35,7 +35,7 @@ func newApp() *app {
 func (a *app) command(run func(scope *work.Scope, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		return work.NewScope(cmd.Context(), work.ProcessBudget()).Run(func(scope *work.Scope) error {
-			a.opener = input.NewOpener(a.view.Format(), a.console.warn)
+			a.opener = input.NewOpener(a.view.Chosen, a.console.warn)
 			a.console.showProgress(scope.Meter())
 			if runtime.GOOS == "windows" { // where no shell does it
 				args = input.ExpandWildcards(args)

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/option"
 	"example.com/tpad.git/internal/spec"
 )
@@ -18,6 +19,8 @@ func completeFlags(cmd *cobra.Command, flags *pflag.FlagSet) {
 			completeWords(cmd, f.Name, choice.Words)
 		case f.Name == "mode":
 			completeWords(cmd, f.Name, spec.ModeNames())
+		case f.Name == "view":
+			completeWords(cmd, f.Name, dtype.FormatNames(dtype.Views()))
 		case f.Name == "align":
 			completeWords(cmd, f.Name, []string{"start", "center", "end"})
 		}

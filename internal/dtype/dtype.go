@@ -138,18 +138,6 @@ func (d Type) Native() Type {
 	})
 }
 
-// Viewed returns d with every void of the format's size read as a float of that format.
-func (d Type) Viewed(format *FloatFormat) Type {
-	return d.mapLeaves(func(leaf Type) Type {
-		if leaf.Kind == Void && leaf.Size == format.Size {
-			leaf.Kind = Float
-			leaf.StoredAs = Void
-			leaf.View = format
-		}
-		return leaf
-	})
-}
-
 // mapLeaves returns d with change applied to each plain dtype in it, except gaps. The result
 // shares with d the parts that stay the same.
 func (d Type) mapLeaves(change func(Type) Type) Type {
@@ -195,6 +183,7 @@ func (d Type) Code() string {
 		return "|O"
 	case d.Kind == Unicode:
 		return fmt.Sprintf("%cU%d", order, d.Size/codePointSize)
+	case d.Kind == Float: // even of one byte, as ml_dtypes writes float8_e5m2
 	case d.Kind == Bytes, d.Kind == Void, d.Size == 1:
 		order = '|' // byte order does not apply
 	}

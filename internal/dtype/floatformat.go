@@ -37,31 +37,19 @@ var (
 		Name: "bfloat16", Size: 2, Digits: 8, InNumPy: false,
 		greatest: 0x7F7F, encode: encodeBFloat16, decode: decodeBFloat16,
 	}
+	Float8E5M2 = float8{fractionBits: 2, bias: 15, greatest: 0x7B, nan: 0x7E, hasInfinity: true}.format("float8_e5m2")
 )
 
 // floatFormats is the table of every format. A new format of 1 or 2 bytes needs only a row.
-var floatFormats = []*FloatFormat{Float16, Float32, Float64, BFloat16}
-
-// Views lists the formats that NumPy lacks.
-func Views() []*FloatFormat {
-	var views []*FloatFormat
-	for _, format := range floatFormats {
-		if !format.InNumPy {
-			views = append(views, format)
-		}
-	}
-	return views
-}
-
-// PossibleViews lists the formats that a void dtype may stand for.
-func (d Type) PossibleViews() []*FloatFormat {
-	var views []*FloatFormat
-	for _, format := range Views() {
-		if d.Kind == Void && d.Size == format.Size {
-			views = append(views, format)
-		}
-	}
-	return views
+var floatFormats = []*FloatFormat{
+	Float16, Float32, Float64, BFloat16,
+	float8{fractionBits: 3, bias: 7, greatest: 0x7E, nan: 0x7F}.format("float8_e4m3fn"),
+	float8{fractionBits: 3, bias: 8, greatest: 0x7F, nan: 0x80}.format("float8_e4m3fnuz"),
+	Float8E5M2,
+	float8{fractionBits: 2, bias: 16, greatest: 0x7F, nan: 0x80}.format("float8_e5m2fnuz"),
+	float8{fractionBits: 3, bias: 7, greatest: 0x77, nan: 0x7C, hasInfinity: true}.format("float8_e4m3"),
+	float8{fractionBits: 4, bias: 3, greatest: 0x6F, nan: 0x78, hasInfinity: true}.format("float8_e3m4"),
+	float8{fractionBits: 3, bias: 11, greatest: 0x7F, nan: 0x80}.format("float8_e4m3b11fnuz"),
 }
 
 // FloatFormat is the format of a real dtype, or of each part of a complex one. It is

@@ -1,7 +1,6 @@
 package dtype
 
 import (
-	"errors"
 	"math"
 	"testing"
 )
@@ -93,39 +92,6 @@ func TestEveryFormatKeepsNaNAndKnowsItsGreatestValue(t *testing.T) {
 		}
 		if got := format.Round(nanWithEveryBitSet); !math.IsNaN(got) {
 			t.Errorf("%s: NaN became %v", format.Name, got)
-		}
-	}
-}
-
-// oneByteFloat is float16 cut down to its high byte.
-func oneByteFloat() Type {
-	return plain(Void, 1).Viewed(&FloatFormat{
-		Name: "test8", Size: 1, Digits: 3, greatest: 0x7B,
-		encode: func(v float64) uint64 { return Float16.encode(v) >> 8 },
-		decode: func(bits uint64) float64 { return Float16.decode(bits << 8) },
-	})
-}
-
-func TestAOneByteFormatNeedsOnlyARow(t *testing.T) {
-	checkConvert(t, plain(Float, 2), "003c 00c0 00fc 00fe", oneByteFloat(), "3c c0 fc fe")
-	checkConvert(t, oneByteFloat(), "3c c0 fc fe", plain(Float, 2), "003c 00c0 00fc 00fe")
-	if got := oneByteFloat().Spell([]byte{0xC0}); got != "-2" {
-		t.Errorf("-2 is shown as %s", got)
-	}
-}
-
-func TestAFormatWithoutInfinityRefusesOverflow(t *testing.T) {
-	d := oneByteFloat()
-	d.View.decode = func(bits uint64) float64 {
-		v := Float16.decode(bits << 8)
-		if math.IsInf(v, 0) {
-			return math.NaN()
-		}
-		return v
-	}
-	for _, text := range []string{"1e9", "-inf"} {
-		if _, err := d.Encode(text); !errors.Is(err, errTooLarge) {
-			t.Errorf("%s: %v", text, err)
 		}
 	}
 }

@@ -109,6 +109,9 @@ func (n Number) realRoundedToOdd() float64 {
 func (f *FloatFormat) put(dst []byte, v float64) error {
 	const signBit = 0x80 // of the last byte
 	if f.overflows(v) {
+		if f.Size == 1 { // few people know these ranges, or that most have no infinity
+			return fmt.Errorf("%w; the greatest finite value is %v", errTooLarge, f.decode(f.greatest))
+		}
 		return errTooLarge
 	}
 	narrowFloats(dst[:f.Size], []float64{v}, f)

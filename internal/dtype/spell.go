@@ -149,8 +149,8 @@ func (d Type) spellNumber(n Number) string {
 
 // spellFloat spells v with the fewest digits that read back as v in d's float format.
 func (d Type) spellFloat(v float64) string {
-	const mostDigits = 9 // enough for any float32
-	if !d.IsShortFloat() {
+	const mostDigits = 9                  // enough for any float32
+	if !d.IsShortFloat() || d.Size == 1 { // a float8 is spelled in full, or 448 would be 450
 		return SpellFloat(v)
 	}
 	format := d.FloatFormat()

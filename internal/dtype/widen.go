@@ -71,7 +71,7 @@ func widenFloats[F Real](dst []F, src []byte, format *FloatFormat) {
 	case format == BFloat16:
 		widenBFloat16(dst, buffer.Cast[uint16](src))
 	case format.Size == 1:
-		decodeEach(dst, src, format)
+		widenFloat8(dst, src, format)
 	default:
 		decodeEach(dst, buffer.Cast[uint16](src), format)
 	}
@@ -104,6 +104,21 @@ func widenBFloat16[F Real](dst []F, src []uint16) {
 	}
 	for ; i < len(src); i++ {
 		dst[i] = F(bfloat16Value(src[i]))
+	}
+}
+
+// widenFloat8 decodes each possible value only once, if there are more cells than that.
+func widenFloat8[F Real](dst []F, src []byte, format *FloatFormat) {
+	var values [256]F
+	if len(src) <= len(values) {
+		decodeEach(dst, src, format)
+		return
+	}
+	for bits := range values {
+		values[bits] = F(format.decode(uint64(bits)))
+	}
+	for i, bits := range src {
+		dst[i] = values[bits]
 	}
 }
 

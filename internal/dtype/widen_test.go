@@ -12,7 +12,7 @@ import (
 
 func TestWidenAndNarrowEverySmallFloat(t *testing.T) {
 	copyOfFloat16 := *Float16 // has no loop of its own, so it goes through the table
-	throughTable := []smallFloat{{plain(Void, 2).Viewed(&copyOfFloat16), 5, 10}, {oneByteFloat(), 5, 2}}
+	throughTable := []smallFloat{{plain(Void, 2).Viewed(&copyOfFloat16), 5, 10}, {plain(Void, 1).Viewed(Float8E5M2), 5, 2}}
 	for _, s := range append(sixteenBitFloats(), throughTable...) {
 		size := s.dtype.Size
 		count := 1 << (8 * size)

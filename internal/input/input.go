@@ -20,7 +20,7 @@ import (
 
 // An Opener opens a command's inputs. Several goroutines may use it at once.
 type Opener struct {
-	View *dtype.FloatFormat // what void items of its size are read as; may be nil
+	View *dtype.View // may be nil
 	Warn func(message string)
 
 	indexes *indexCache
@@ -28,7 +28,7 @@ type Opener struct {
 }
 
 // NewOpener returns an Opener. Each input is closed with the scope that opened it.
-func NewOpener(view *dtype.FloatFormat, warn func(string)) *Opener {
+func NewOpener(view *dtype.View, warn func(string)) *Opener {
 	indexes := &indexCache{entries: map[string]cachedIndex{}}
 	return &Opener{View: view, Warn: warn, indexes: indexes}
 }

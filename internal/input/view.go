@@ -18,10 +18,10 @@ func (o *Opener) applyView(name string, d dtype.Type) dtype.Type {
 	if o.View == nil {
 		return d
 	}
-	viewed := d.Viewed(o.View)
+	viewed := o.View.Apply(d)
 	o.viewUse.mutex.Lock()
 	defer o.viewUse.mutex.Unlock()
-	if !viewed.Equal(d) || d.View == o.View {
+	if !viewed.Equal(d) || d.View == o.View.Format {
 		o.viewUse.settled = true
 	} else if o.viewUse.warning == "" {
 		o.viewUse.warning = o.idleViewWarning(name, d)
@@ -30,13 +30,22 @@ func (o *Opener) applyView(name string, d dtype.Type) dtype.Type {
 }
 
 func (o *Opener) idleViewWarning(name string, d dtype.Type) string {
-	return fmt.Sprintf("%s: --view %s applies to %d-byte void items, so these stay %v", name, o.View.Name, o.View.Size, d)
+	format := o.View.Format
+	items := fmt.Sprintf("%d-byte void", format.Size)
+	if o.View.Stored != dtype.Void {
+		items = fmt.Sprintf("%v and %s", dtype.Type{Kind: o.View.Stored, Size: format.Size}, items)
+	}
+	warning := fmt.Sprintf("%s: --view %v applies to %s items, so these stay %v", name, o.View, items, d)
+	if (d.Kind == dtype.Int || d.Kind == dtype.Uint) && d.Size == format.Size {
+		warning += fmt.Sprintf("; to read their bits as floats, use --view %v", dtype.View{Format: format, Stored: d.Kind})
+	}
+	return warning
 }
 
 // CheckView warns if the view changes nothing about an array that it might seem to.
 func (o *Opener) CheckView(a *Array) {
 	d := a.DType
-	if o.View == nil || d.Size != o.View.Size || d.View != nil || d.Kind == dtype.Record {
+	if o.View == nil || d.Size != o.View.Format.Size || d.View == o.View.Format || d.Kind == dtype.Record {
 		return
 	}
 	o.Warn(o.idleViewWarning(a.Name, d))

@@ -106,7 +106,7 @@ func TestBadHeaders(t *testing.T) {
 		withDescr("'|O'"):                    "pickle",
 		withDescr("[('a', '|O8')]"):          "pickle",
 		withDescr("'<i3'"):                   "unsupported dtype",
-		withDescr("'<f1'"):                   "unsupported dtype",
+		withDescr("'<f3'"):                   "unsupported dtype",
 		withDescr("'<f10'"):                  "unsupported dtype",
 		withDescr("'<f4[s]'"):                "unsupported dtype",
 		withDescr("'<>f4'"):                  "unsupported dtype",
@@ -237,7 +237,7 @@ func FuzzHeader(f *testing.F) {
 		written := bytes.NewReader(EncodeHeader(h.Meta))
 		again, err := ReadHeader(written)
 		rest, _ := io.ReadAll(written)
-		sameDType := again.DType.Viewed(dtype.BFloat16).Equal(h.DType.Viewed(dtype.BFloat16)) // it is written as void
+		sameDType := Descr(again.DType) == Descr(h.DType) // a view is written as void
 		if err != nil || len(rest) > 0 || !sameDType || !slices.Equal(again.Shape, h.Shape) || again.Order != h.Order {
 			t.Errorf("%+v became %+v (%v)", h, again, err)
 		}

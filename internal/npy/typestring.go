@@ -46,6 +46,9 @@ var typeAliases = []struct{ code, letters, names string }{
 // letter, by a kind and a size, or by a time type and its unit.
 func parsePlainType(text string) (d dtype.Type, ok bool) {
 	order, code := cutOrder(text)
+	if code == "f1" { // np.save writes this for float8_e5m2, although np.load refuses it
+		return dtype.Type{Kind: dtype.Float, Size: 1, StoredAs: dtype.Float, View: dtype.Float8E5M2}, true
+	}
 	if d, ok := parseKindAndSize(code, order); ok {
 		return d, true
 	}

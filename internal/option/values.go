@@ -74,23 +74,27 @@ func (l *repeatableList) Set(text string) error {
 }
 
 // A View is the value of --view.
-type View struct{ name string }
+type View struct {
+	Chosen *dtype.View // nil if the flag was not given
+}
 
 // Add adds the flag.
 func (v *View) Add(flags *pflag.FlagSet) {
-	var names []string
-	for _, format := range dtype.Views() {
-		names = append(names, format.Name)
-	}
-	AddChoice(flags, &v.name, "view", names, "read 2-byte void items as this type")
+	flags.Var(v, "view", "read void items as bfloat16 or a float8 kind; for integers, as in uint16=bfloat16")
 }
 
-// Format is the chosen format, or nil if the flag was not given.
-func (v *View) Format() *dtype.FloatFormat {
-	for _, format := range dtype.Views() {
-		if format.Name == v.name {
-			return format
-		}
+func (v *View) String() string {
+	if v.Chosen == nil {
+		return ""
 	}
-	return nil
+	return v.Chosen.String()
+}
+
+// Type is what the help shows after the flag.
+func (v *View) Type() string { return "type" }
+
+// Set takes a view in any letter case.
+func (v *View) Set(text string) (err error) {
+	v.Chosen, err = dtype.ParseView(text)
+	return err
 }

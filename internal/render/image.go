@@ -138,7 +138,7 @@ func readReals(dst []float64, reader tensor.Reader, box tensor.Box, d dtype.Type
 // magenta and the border tinted. It also reports whether it read only a sample.
 func (s Selection) Image() (_ image.Image, sampled bool, _ error) {
 	if d := s.cells.DType; !d.IsNumber() {
-		return nil, false, fmt.Errorf("--png draws numbers, not %v%s", d, viewHint(d))
+		return nil, false, fmt.Errorf("--png draws numbers, not %v%s", d, d.ViewHint())
 	}
 	r, err := s.newRaster()
 	if err != nil {

@@ -127,7 +127,7 @@ func (s Style) Report(p compare.Pair) string {
 	case p.CanPass():
 		section("pass", "it would with "+s.good("--atol "+p.PassingAtol.String()))
 	default:
-		section("pass", "no tolerance would pass it"+viewHint(p.Got.DType))
+		section("pass", "no tolerance would pass it"+p.Got.DType.ViewHint())
 	}
 	rows := s.mismatchRows(append([]compare.Mismatch{p.Worst}, p.First...))
 	section("worst", rows[0])
@@ -175,14 +175,6 @@ func errorSize(d compare.Distance) string {
 		return d.String()
 	}
 	return rough(d.High)
-}
-
-// viewHint suggests --view for raw bytes that may be numbers.
-func viewHint(d dtype.Type) string {
-	if d.Kind == dtype.Void && d.Size == 2 {
-		return "; if these are bfloat16, add --view bfloat16"
-	}
-	return ""
 }
 
 // rough spells a number to four digits.

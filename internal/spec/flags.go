@@ -131,9 +131,9 @@ func (f *Flags) checkSizes() error {
 	return nil
 }
 
-// ParseArgs reads a pad, and the format of its --view, from words such as a manifest
+// ParseArgs reads a pad, and its --view, from words such as a manifest
 // holds. It knows only the flags that say what to compute, so none can write a file.
-func ParseArgs(args []string) (*Spec, *dtype.FloatFormat, error) {
+func ParseArgs(args []string) (*Spec, *dtype.View, error) {
 	set := pflag.NewFlagSet("", pflag.ContinueOnError)
 	set.SetOutput(io.Discard)
 	flags := PadFlags(set)
@@ -148,5 +148,5 @@ func ParseArgs(args []string) (*Spec, *dtype.FloatFormat, error) {
 		return nil, nil, fmt.Errorf("%v; args hold only pad's size and fill flags, --axis and --view", err)
 	}
 	s, err := flags.Parse()
-	return s, view.Format(), err
+	return s, view.Chosen, err
 }

@@ -128,7 +128,7 @@ func (s *Spec) withHint(err error, rank int) error {
 		return s.arrayFor(e.Axis, e.End, rank).Errorf("%w", e.Err)
 	}
 	if e, ok := errors.AsType[*dtype.OpaqueError](err); ok && len(e.Type.PossibleViews()) > 0 {
-		return fmt.Errorf("%w; if they are %s, add --view %[2]s", err, e.Type.PossibleViews()[0].Name)
+		return fmt.Errorf("%w%s", err, e.Type.ViewHint())
 	}
 	if errors.Is(err, dtype.ErrHugeRecord) {
 		return fmt.Errorf("%w; use --mode empty", err)
