@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"image/png"
 	"io"
@@ -49,6 +50,7 @@ passes if |got - want| <= atol + rtol * |want|, or if it is within --ulp steps.`
 	option.AddPath(flags, &c.mask, "mask", "", "compare only where the bool array in `FILE` is true; it covers the leading axes")
 	flags.String("allow", "", "pass a pair with up to `N` mismatches, or with P% of its compared cells")
 	flags.BoolVar(&c.job.Metrics, "metrics", false, "also report rms, cosine and snr_db, which never decide the verdict")
+	flags.BoolVar(&c.job.Raw, "raw", false, "GOT is headerless: little-endian, in C order, with WANT's dtype and shape")
 	flags.IntVar(&c.listed, "max-report", 10, fmt.Sprintf("list the first `N` mismatches, at most %d", compare.MaxListed))
 	flags.String("border", "", "count mismatches in a border of these widths (a `TABLE`) apart")
 	flags.BoolVar(&c.json, "json", false, "print one JSON object")
@@ -88,6 +90,9 @@ func (c *compareCommand) parse() error {
 	c.job.Border = option.Table(p, "border", table.Entry.Length)
 	c.job.Keys = option.Keys(p)
 	c.job.Allow = option.Value(p, "allow", compare.ParseAllowance)
+	if c.job.Raw && c.job.Keys != nil {
+		p.Fail(errors.New("--key chooses members of two .npz files, so it does not combine with --raw; write WANT as FILE.npz:NAME"))
+	}
 	return p.Err()
 }
 

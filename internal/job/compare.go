@@ -16,6 +16,7 @@ import (
 	"example.com/tpad.git/internal/output"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/work"
 )
 
@@ -30,6 +31,7 @@ type Compare struct {
 	Keys      []string // if set, the only members of archives that are compared
 	Allow     compare.Allowance
 	Metrics   bool
+	Raw       bool // got is headerless, with want's dtype and shape
 	// Pad, if set, is applied to each array of the got side first. The result is never written.
 	Pad    *spec.Spec
 	Report func(compare.Pair)
@@ -58,6 +60,10 @@ func (c *Compare) LoadMask(scope *work.Scope, path string) error {
 func (c *Compare) Run(scope *work.Scope, got, want string) error {
 	gotIsFolder, wantIsFolder := input.IsFolder(got), input.IsFolder(want)
 	switch {
+	case c.Raw && (gotIsFolder || wantIsFolder):
+		return errors.New("--raw compares two files, not folders; for a folder of results, use --fixtures DIR RESULTS")
+	case c.Raw:
+		return c.rawFile(scope, got, want)
 	case gotIsFolder && wantIsFolder:
 		return c.folders(scope, got, want)
 	case gotIsFolder && input.Stat(want) != nil, wantIsFolder && input.Stat(got) != nil:
@@ -76,6 +82,37 @@ func (c *Compare) Run(scope *work.Scope, got, want string) error {
 		}
 	}
 	return c.inputs(scope, got, gotInput, wantInput)
+}
+
+// rawFile compares a headerless file with the one array of another. The pair is reported
+// only once both have proved whole.
+func (c *Compare) rawFile(scope *work.Scope, gotPath, wantPath string) error {
+	var pair compare.Pair
+	err := scope.Child().Run(func(scope *work.Scope) error {
+		wantInput, err := c.Opener.Open(scope, wantPath)
+		if err != nil {
+			return err
+		}
+		want, err := wantInput.Single(scope)
+		if err != nil {
+			return err
+		}
+		gotInput, err := c.Opener.OpenRaw(scope, gotPath, tensor.Meta{DType: want.DType.Native(), Shape: want.Shape})
+		if err != nil {
+			return err
+		}
+		got, err := gotInput.Single(scope)
+		if err != nil {
+			return err
+		}
+		pair, err = c.pair(scope, got, want)
+		return err
+	})
+	if err == nil {
+		pair.Name = gotPath
+		c.Report(pair)
+	}
+	return err
 }
 
 // A match says which of the two sides have a name.
@@ -310,16 +347,20 @@ func (c *Compare) pair(scope *work.Scope, gotArray, want *input.Array) (compare.
 		return compare.MissingPair("", gotArray != nil), nil
 	}
 	c.Opener.CheckView(gotArray)
-	got := gotArray.Array
-	var border [][2]int
-	if c.Pad != nil {
-		padded, err := Apply(scope, c.Opener, c.Pad, gotArray)
-		if err != nil {
-			return compare.Pair{}, err
-		}
-		got, border = padded.Array, padded.Widths
-		got.Order = got.Order.For(got.Shape) // the order that its header would give if it were written
+	if c.Pad == nil {
+		return c.Arrays(scope, gotArray, want, nil)
 	}
+	padded, err := Apply(scope, c.Opener, c.Pad, gotArray)
+	if err != nil {
+		return compare.Pair{}, err
+	}
+	padded.Order = padded.Order.For(padded.Shape) // the order that its header would give if it were written
+	return c.Arrays(scope, &input.Array{Array: padded.Array, Name: gotArray.Name}, want, padded.Widths)
+}
+
+// Arrays compares two arrays, and returns a pair that has no name yet. The border, which
+// may be nil, serves unless the user gave one.
+func (c *Compare) Arrays(scope *work.Scope, got, want *input.Array, border [][2]int) (compare.Pair, error) {
 	pair := compare.Pair{Got: got.Meta, Want: want.Meta}
 	pair.Reason = c.Rule.Obstacle(pair.Got, pair.Want)
 	if pair.Reason != compare.NoReason {
@@ -329,7 +370,7 @@ func (c *Compare) pair(scope *work.Scope, gotArray, want *input.Array) (compare.
 	if c.Border.Given() {
 		border, err = table.Widths(c.Border, len(got.Shape))
 		if err != nil {
-			return pair, fmt.Errorf("%s: %w", gotArray.Name, err)
+			return pair, fmt.Errorf("%s: %w", got.Name, err)
 		}
 	}
 	pair.Border = border
@@ -337,11 +378,11 @@ func (c *Compare) pair(scope *work.Scope, gotArray, want *input.Array) (compare.
 	if c.mask != nil {
 		mask, err := compare.FitMask(c.mask.Array, got.Meta)
 		if err != nil {
-			return pair, fmt.Errorf("%s: --mask %s: %w", gotArray.Name, c.mask.Name, err)
+			return pair, fmt.Errorf("%s: --mask %s: %w", got.Name, c.mask.Name, err)
 		}
 		options.Mask = &mask
 	}
-	pair.Result, err = compare.Arrays(scope, got, want.Array, options)
+	pair.Result, err = compare.Arrays(scope, got.Array, want.Array, options)
 	if err != nil {
 		return pair, err
 	}
