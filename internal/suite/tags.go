@@ -1,0 +1,107 @@
+package suite
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/pad"
+	"example.com/tpad.git/internal/tensor"
+)
+
+// Tags name what a kernel may not support.
+const (
+	Wide     = "wide"     // a width of more than one round
+	Uneven   = "uneven"   // an axis whose before and after differ
+	Empty    = "empty"    // an input axis of length 0
+	Special  = "special"  // a special value in the data or the constant
+	Large    = "large"    // a result of over largeCells
+	Negative = "negative" // a crop
+)
+
+const largeCells = 65536
+
+// AllTags lists the tags, in the order in which a case has them.
+func AllTags() []string { return []string{Wide, Uneven, Empty, Special, Large, Negative} }
+
+// Tags gives the tags of any pad.
+func Tags(shape tensor.Shape, widths [][2]int, modes [][2]pad.Mode, hasSpecial bool) []string {
+	has := map[string]bool{
+		Empty:   slices.Contains(shape, 0),
+		Special: hasSpecial,
+		Large:   paddedShape(shape, widths).Cells() > largeCells,
+	}
+	for axis, pair := range widths {
+		has[Uneven] = has[Uneven] || pair[pad.Before] != pair[pad.After]
+		for side, width := range pair {
+			mode := modes[axis][side]
+			repeats := mode.IsMirror() || mode == pad.Wrap
+			has[Wide] = has[Wide] || repeats && width > 0 && width > round(mode, shape[axis])
+			has[Negative] = has[Negative] || width < 0
+		}
+	}
+	return slices.DeleteFunc(AllTags(), func(tag string) bool { return !has[tag] })
+}
+
+// round is how many cells a mode can take from an axis of n before it must turn or start again.
+func round(mode pad.Mode, n int) int {
+	if mode == pad.Reflect {
+		return n - 1
+	}
+	return n
+}
+
+// IsSpecial reports whether a native item is NaN, infinite, -0, subnormal or an extreme of
+// its dtype. Zero and bools are not special, nor is anything that is not a number.
+func IsSpecial(d dtype.Type, item []byte) bool {
+	switch {
+	case d.IsFloating():
+		n, limits := d.Number(item), d.FloatFormat().Limits()
+		return isSpecialFloat(n.Re, limits) || isSpecialFloat(n.Im, limits)
+	case d.Kind == dtype.Int || d.Kind == dtype.Uint:
+		return isExtremeInteger(d, toBits(item[:d.Size]))
+	}
+	return false
+}
+
+// IsSpecialValue is IsSpecial for a constant as --value takes it.
+func IsSpecialValue(d dtype.Type, text string) bool {
+	item, err := d.Native().Encode(text)
+	return err == nil && IsSpecial(d.Native(), item)
+}
+
+func isSpecialFloat(v float64, limits dtype.Limits) bool {
+	if v == 0 {
+		return math.Signbit(v)
+	}
+	isOrdinary := math.Abs(v) >= limits.LeastNormal && math.Abs(v) < limits.Greatest
+	return !isOrdinary
+}
+
+func isExtremeInteger(d dtype.Type, bits uint64) bool {
+	allOnes := lowBits(8 * d.Size)
+	if d.Kind == dtype.Uint {
+		return bits == allOnes
+	}
+	greatest := allOnes / 2
+	least := greatest + 1
+	return bits == greatest || bits == least
+}
+
+// lowBits is the number whose lowest n bits are set.
+func lowBits(n int) uint64 { return math.MaxUint64 >> (64 - n) }
+
+// toBits reads a little-endian number of up to 8 bytes.
+func toBits(item []byte) uint64 {
+	var padded [8]byte
+	copy(padded[:], item)
+	return binary.LittleEndian.Uint64(padded[:])
+}
+
+// putBits is the reverse of toBits.
+func putBits(item []byte, bits uint64) {
+	var padded [8]byte
+	binary.LittleEndian.PutUint64(padded[:], bits)
+	copy(item, padded[:])
+}
