@@ -1,0 +1,154 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"example.com/tpad.git/internal/fixture"
+	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/render"
+	"example.com/tpad.git/internal/suite"
+	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/words"
+	"example.com/tpad.git/internal/work"
+)
+
+func newFixturesCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "fixtures DIR",
+		Short: "Write golden files for testing somebody's pad",
+		Long: `Write a fixture set into DIR: inputs, the results that np.pad gives for them, and
+manifest.json and cases.tsv, which say which pad gives which. Have your own pad
+write RESULTS/NAME.npy or RESULTS/NAME.bin for each case, and then run
+tpad compare --fixtures DIR RESULTS.
+
+The cases come from a built-in suite that is made to catch mistakes, or from
+--cases. Tags name what a kernel may not support:
+
+  wide      a width of over n-1 for reflect, or over n for symmetric and wrap
+  uneven    an axis whose before and after differ
+  empty     an input axis of length 0
+  special   NaN, infinities, -0, subnormals or a dtype's extremes
+  large     over 65,536 output cells
+  negative  crops, by PyTorch's rule; only given --with negative
+
+Writing again removes the files of cases that are gone, and touches no others.`,
+		Example: `  tpad fixtures golden
+  tpad fixtures golden --ranks 4 --axis -2,-1 --raw
+  tpad fixtures golden --modes reflect,circular --dtypes float16,int64 --without wide
+  tpad fixtures golden --cases cases.json --check`,
+	}
+	flags := cmd.Flags()
+	c := &fixturesCommand{app: a, flags: flags}
+	suite.AddFlags(flags)
+	flags.BoolVar(&c.maker.Raw, "raw", false, "also write headerless NAME.in.bin and NAME.want.bin")
+	flags.BoolVar(&c.check, "check", false, "write nothing, and exit 1 if DIR is not what these flags give")
+	flags.BoolVarP(&a.runner.DryRun, "dry-run", "n", false, "print the cases and what would change, and write nothing")
+	cmd.RunE = a.command(c.run)
+	return cmd
+}
+
+type fixturesCommand struct {
+	*app
+	flags *pflag.FlagSet
+	maker fixture.Maker
+	check bool
+}
+
+func (c *fixturesCommand) run(scope *work.Scope, args []string) error {
+	switch {
+	case len(args) != 1:
+		return fmt.Errorf("one folder is needed, not %s; see tpad fixtures --help", words.Count(len(args), "path", "paths"))
+	case args[0] == "":
+		return errors.New("a path is empty")
+	case args[0] == input.Stdin:
+		return errors.New("a fixture set is a folder, so it cannot go to standard output")
+	}
+	drafts, err := c.drafts(scope)
+	if err != nil {
+		return err
+	}
+	c.maker.Runner, c.maker.Dir, c.maker.Drafts = c.runner, args[0], drafts
+	c.maker.Generator = "tpad " + buildVersion()
+	switch {
+	case c.check:
+		return c.runCheck(scope)
+	case c.runner.DryRun:
+		return c.runDry(scope)
+	}
+	changes, err := c.maker.Write(scope)
+	if err == nil && !c.console.quiet {
+		c.printSummary("wrote", "removed", changes)
+	}
+	return err
+}
+
+func (c *fixturesCommand) drafts(scope *work.Scope) ([]fixture.Draft, error) {
+	choice, err := suite.ParseFlags(c.flags)
+	if err != nil {
+		return nil, err
+	}
+	cases, err := choice.Cases()
+	return fixture.FromSuite(cases), err
+}
+
+func (c *fixturesCommand) runCheck(scope *work.Scope) error {
+	const mostListed = 20
+	changes, err := c.maker.Check(scope)
+	if err != nil {
+		return err
+	}
+	var lines []string
+	for _, name := range changes.Stale {
+		lines = append(lines, "stale: "+input.Join(c.maker.Dir, name))
+	}
+	for _, name := range changes.Gone {
+		lines = append(lines, "left over: "+input.Join(c.maker.Dir, name))
+	}
+	summary := fmt.Sprintf("%s: all %d files are up to date", c.maker.Dir, changes.Files)
+	if len(lines) > 0 {
+		err = errDifferent
+		summary = fmt.Sprintf("%s: %d of %d files are stale, and %d left over; run this without --check to mend it",
+			c.maker.Dir, len(changes.Stale), changes.Files, len(changes.Gone))
+	}
+	if len(lines) > mostListed {
+		lines = append(slices.Clip(lines[:mostListed]), fmt.Sprintf("and %d more", len(lines)-mostListed))
+	}
+	if !c.console.quiet {
+		for _, line := range append(lines, summary) {
+			c.printLine(line)
+		}
+	}
+	return err
+}
+
+func (c *fixturesCommand) runDry(scope *work.Scope) error {
+	changes, err := c.maker.Plan(scope)
+	if err != nil {
+		return err
+	}
+	for _, d := range c.maker.Drafts {
+		c.printLine(fmt.Sprintf("%s: --width %q: %v -> %s", d.Name, table.Spell(d.PadWidth), tensor.Shape(d.Shape), describeOutput(d.Out)))
+	}
+	for _, name := range changes.Gone {
+		c.printLine("would remove " + input.Join(c.maker.Dir, name))
+	}
+	c.printSummary("would write", "would remove", changes)
+	return nil
+}
+
+func (c *fixturesCommand) printSummary(wrote, removed string, changes fixture.Changes) {
+	summary := fmt.Sprintf("%s: %s; %s %d of %d files",
+		c.maker.Dir, words.Count(len(c.maker.Drafts), "case", "cases"), wrote, len(changes.Stale), changes.Files)
+	if len(changes.Gone) > 0 {
+		summary += fmt.Sprintf(", %s %d", removed, len(changes.Gone))
+	}
+	c.printLine(summary)
+}
+
+func (c *fixturesCommand) printLine(line string) { c.console.print(render.Printable(line) + "\n") }
