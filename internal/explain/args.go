@@ -1,0 +1,255 @@
+package explain
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/tpad.git/internal/buffer"
+	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/pad"
+	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/words"
+)
+
+// A choice is the fill that was found for a side.
+type choice struct {
+	side *side
+	fill
+}
+
+// A candidate is a whole pad, each side of which is known to fit.
+type candidate struct {
+	place
+	style   style
+	choices []choice // for the sides that have a width
+}
+
+// only returns the mode that all the sides have, or nil.
+func (c candidate) only() *Only {
+	if len(c.choices) == 0 {
+		return nil
+	}
+	mode := c.choices[0].mode
+	if slices.ContainsFunc(c.choices, func(other choice) bool { return other.mode != mode }) {
+		return nil
+	}
+	return &Only{Mode: mode, Odd: c.style.odd && mode.IsMirror()}
+}
+
+func isRamp(mode pad.Mode) bool { return mode == pad.LinearRamp }
+
+// shareOptions gives sides the same end value or length where several would do: all
+// of them if it can, and otherwise those at the same end of their axes.
+func (c candidate) shareOptions() {
+	for _, takesOption := range []func(pad.Mode) bool{isRamp, pad.Mode.IsStatistic} {
+		var byEnd [2][]*choice
+		for i, chosen := range c.choices {
+			if takesOption(chosen.mode) {
+				byEnd[chosen.side.end] = append(byEnd[chosen.side.end], &c.choices[i])
+			}
+		}
+		if !c.share(slices.Concat(byEnd[:]...)) {
+			c.share(byEnd[pad.Before])
+			c.share(byEnd[pad.After])
+		}
+	}
+}
+
+func (c candidate) share(choices []*choice) bool {
+	var options []string
+	for _, chosen := range choices {
+		options = append(options, chosen.option)
+	}
+	options = distinct(options)
+	if len(options) < 2 {
+		return true
+	}
+	// Each side has the least length that fits it, which may be short of the common one.
+	const furtherLengths = 3
+	for _, option := range options {
+		if length, err := strconv.Atoi(option); err == nil && choices[0].mode.IsStatistic() {
+			for more := 1; more <= furtherLengths; more++ {
+				options = append(options, strconv.Itoa(length+more))
+			}
+		}
+	}
+	for _, option := range distinct(options) {
+		refutes := func(chosen *choice) bool {
+			return chosen.option != option && !chosen.side.gives(fill{chosen.mode, option}, c.style)
+		}
+		if !slices.ContainsFunc(choices, refutes) {
+			for _, chosen := range choices {
+				chosen.option = option
+			}
+			return true
+		}
+	}
+	return false
+}
+
+// args spells the candidate as flags, leaving out the defaults.
+func (c candidate) args(d dtype.Type) []string {
+	rank := len(c.widths)
+	modes, values, ends, lengths := make(entries, rank), make(entries, rank), make(entries, rank), make(entries, rank)
+	odd := false
+	for _, chosen := range c.choices {
+		axis, end := chosen.side.axis, chosen.side.end
+		modes[axis][end] = chosen.mode.String()
+		switch {
+		case chosen.mode == pad.Constant:
+			values[axis][end] = cmp.Or(chosen.option, "0")
+		case chosen.mode == pad.LinearRamp:
+			ends[axis][end] = cmp.Or(chosen.option, "0")
+		case chosen.mode.IsStatistic():
+			lengths[axis][end] = cmp.Or(chosen.option, "_")
+		case chosen.mode.IsMirror():
+			odd = c.style.odd
+		}
+	}
+
+	args := []string{"--width", cmp.Or(table.Spell(c.widths), "0")}
+	add := func(flag, text, fallback string) {
+		if text != "" && text != fallback {
+			args = append(args, flag, text)
+		}
+	}
+	if c.gaps != nil {
+		add("--interior", words.Ints(c.gaps, ","), "")
+		for axis, gap := range c.gaps {
+			if gap > 0 {
+				values[axis][pad.Before] = cmp.Or(c.gapValues[axis], "0")
+			}
+		}
+	}
+	add("--mode", modes.shortest(pad.Constant.String()), pad.Constant.String())
+	if odd {
+		add("--reflect-type", "odd", "")
+	}
+	add("--value", values.shortest("0"), "0")
+	if c.style.ownPrecision && ends.shortest("0") != "" {
+		add("--end-value", ends.byAxis("0"), "")
+	} else {
+		add("--end-value", ends.shortest("0"), "0")
+	}
+	add("--stat-length", lengths.shortest("_"), "_")
+	if d.View != nil && slices.Contains(args, "--value") {
+		add("--view", viewArg(d), "")
+	}
+	return args
+}
+
+// viewArg is the --view that reads a dtype's stored items as its format.
+func viewArg(d dtype.Type) string {
+	if d.StoredAs == dtype.Int || d.StoredAs == dtype.Uint {
+		return dtype.Type{Kind: d.StoredAs, Size: d.Size}.String() + "=" + d.View.Name
+	}
+	return d.View.Name
+}
+
+// entries are a table's. One that is empty does not matter.
+type entries [][2]string
+
+// shortest spells the table as one group if it can. It is empty if no entry matters.
+func (e entries) shortest(fallback string) string {
+	var common [2]string
+	for _, pair := range e {
+		for end, entry := range pair {
+			common[end] = cmp.Or(common[end], entry)
+			if entry != "" && entry != common[end] {
+				return e.byAxis(fallback)
+			}
+		}
+	}
+	return spellGroup(common, "")
+}
+
+func (e entries) byAxis(fallback string) string {
+	groups := make([]string, len(e))
+	for axis, pair := range e {
+		groups[axis] = spellGroup(pair, fallback)
+	}
+	return strings.Join(groups, ";")
+}
+
+func spellGroup(pair [2]string, fallback string) string {
+	before, after := pair[pad.Before], pair[pad.After]
+	if before == "" || after == "" || before == after {
+		return cmp.Or(before, after, fallback)
+	}
+	return before + "," + after
+}
+
+// encode gives the item that an entry of --value stands for.
+func encode(entry string, d dtype.Type) ([]byte, error) {
+	parsed, err := table.Parse("--value", cmp.Or(entry, "0"), table.Keep)
+	if err != nil {
+		return nil, err
+	}
+	value := table.Or(parsed.Groups[0][pad.Before], table.Entry{})
+	if d.IsText() {
+		return d.Encode(value.Literal)
+	}
+	return d.Encode(value.Text)
+}
+
+// spellings lists the entries of --value that may stand for an item.
+func spellings(item []byte, d dtype.Type) []string {
+	switch {
+	case d.Kind == dtype.Record: // one value serves every field, and any may hold it best
+		var all []string
+		for _, leaf := range d.Leaves() {
+			if leaf.Count() > 0 {
+				all = append(all, spellings(item[leaf.Offset:][:leaf.Type.Size], *leaf.Type)...)
+			}
+		}
+		return distinct(all)
+	case d.IsOpaque():
+		return nil
+	case d.IsText():
+		return textSpellings(item, d)
+	case d.IsTime():
+		ticks := buffer.Cast[int64](native(item, d))[0]
+		return []string{d.Spell(item), strconv.FormatInt(ticks, 10)}
+	}
+	return []string{d.Spell(item)}
+}
+
+// exactSpelling has all the digits of a number, which a ramp in float64 can tell from
+// the shortest ones.
+func exactSpelling(item []byte, d dtype.Type) string {
+	return d.Native().SpellExactly(native(item, d))
+}
+
+// native returns an aligned copy of an item in the machine's byte order.
+func native(item []byte, d dtype.Type) []byte {
+	aligned := append(make([]byte, 0, max(len(item), dtype.LargestNumber)), item...)
+	d.Swap(aligned)
+	return aligned
+}
+
+func textSpellings(item []byte, d dtype.Type) []string {
+	if d.Kind == dtype.Unicode {
+		item = []byte(string(buffer.Cast[rune](native(item, d))))
+	}
+	text := string(bytes.TrimRight(item, "\x00"))
+	switch {
+	case strings.Contains(text, "\x00"): // no command line can hold it
+		return nil
+	case isWord(text):
+		return []string{text}
+	case !strings.Contains(text, `"`):
+		return []string{`"` + text + `"`}
+	case !strings.Contains(text, "'"):
+		return []string{"'" + text + "'"}
+	}
+	return []string{text} // tables have no escapes, so this is the only chance
+}
+
+// isWord reports whether a table takes the text without quotes.
+func isWord(text string) bool {
+	isDefault := text == "_" || strings.EqualFold(text, "none")
+	return text != "" && !isDefault && text == strings.TrimSpace(text) && !strings.ContainsAny(text, `,;'"()[]`)
+}

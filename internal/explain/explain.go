@@ -1,0 +1,240 @@
+// Package explain finds the flags of the pad that turns one array into another.
+//
+// np.pad works one axis at a time, so the sides of the last axis can be judged from
+// the padded array alone. Cutting them off leaves a smaller problem of the same kind.
+// The data says where to cut and what each option may be. Whether a guess is right is
+// always decided by package pad.
+package explain
+
+import (
+	"fmt"
+
+	"example.com/tpad.git/internal/compare"
+	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/pad"
+	"example.com/tpad.git/internal/spec"
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/words"
+	"example.com/tpad.git/internal/work"
+)
+
+// Options narrow or guide the search. All are optional.
+type Options struct {
+	Only   *Only        // the one mode that every side must have
+	Widths [][2]int     // to try first
+	Rule   compare.Rule // when the pad's result matches
+}
+
+// Only is one mode for every side.
+type Only struct {
+	Mode pad.Mode
+	Odd  bool
+}
+
+// An Answer is the pad that was found, or how near the search came.
+type Answer struct {
+	Found bool
+	Args  []string // pad's flags
+	Only  *Only    // set if one mode serves all padded sides
+	// Widths are the pad's. If none was found, they say where the input lies, and are
+	// nil if it lies nowhere.
+	Widths [][2]int
+
+	Notes       []string // if none was found: how near it came, in plain sentences
+	OnlyCorners bool     // if none was found: every side fits a mode, but the corners do not
+}
+
+const (
+	// smallBytes is the size up to which an array is held in memory, and so can be
+	// searched for crops and interior padding.
+	smallBytes = 1 << 20
+
+	// Effort is counted in bytes read. Setting up a trial costs about as much as this many.
+	trialEffort = 16 << 10
+	// baseEffort is what a stage of the search may spend, beyond a few passes over the data.
+	baseEffort = 64 << 20
+)
+
+// A finder is one search. After an error every test fails, so the search soon ends.
+type finder struct {
+	Options
+	scope      *work.Scope
+	in, padded tensor.Array // open, in the input's dtype and memory order
+	err        error
+
+	effort    int     // what the present stage may still spend
+	witnesses [][]int // cells of padded that refuted the latest guesses
+	landmarks map[int]landmark
+	answer    Answer
+}
+
+// Find looks for the simplest pad that turns in into padded. It may open both any
+// number of times. An answer's flags have been applied, and their result compared.
+func Find(scope *work.Scope, in, padded tensor.Array, opt Options) (Answer, error) {
+	if note := obstacle(in.Meta, padded.Meta); note != "" {
+		return Answer{Notes: []string{note}}, nil
+	}
+	if in.DType.Size > dtype.MaxHeldItem {
+		return Answer{}, fmt.Errorf("items of %s are over the limit of %s for comparing", words.Bytes(in.DType.Size), words.Bytes(dtype.MaxHeldItem))
+	}
+	if !addUp(opt.Widths, in.Shape, padded.Shape) {
+		opt.Widths = nil
+	}
+	f := &finder{Options: opt, landmarks: map[int]landmark{}}
+	err := scope.Child().Run(func(scope *work.Scope) error {
+		f.scope = scope
+		if err := f.open(in, padded); err != nil {
+			return err
+		}
+		f.search()
+		return f.err
+	})
+	if err != nil {
+		return Answer{}, err
+	}
+	return f.answer, nil
+}
+
+// obstacle says why no pad can fit, if the headers show it.
+func obstacle(in, padded tensor.Meta) string {
+	switch {
+	case len(in.Shape) != len(padded.Shape):
+		return fmt.Sprintf("The input has shape %v and the padded array %v, but a pad keeps the number of axes.", in.Shape, padded.Shape)
+	case !in.DType.Equivalent(padded.DType):
+		return fmt.Sprintf("The input is %v and the padded array %v, but a pad keeps the dtype.", in.DType, padded.DType)
+	}
+	return ""
+}
+
+// addUp reports whether the widths turn one shape into the other.
+func addUp(widths [][2]int, from, to tensor.Shape) bool {
+	if len(widths) != len(from) {
+		return false
+	}
+	for axis, pair := range widths {
+		if from[axis]+pair[pad.Before]+pair[pad.After] != to[axis] {
+			return false
+		}
+	}
+	return true
+}
+
+// open opens both arrays once. Parts of padded stand in for the input in trials, and
+// the bits of a mean depend on both memory order and byte order, so it gets the input's.
+func (f *finder) open(in, padded tensor.Array) (err error) {
+	if !padded.DType.Equal(in.DType) {
+		padded = swapped(padded, in.DType)
+	}
+	f.in, err = hold(f.scope, in)
+	if err != nil {
+		return err
+	}
+	f.padded, err = hold(f.scope, transform.InOrder(padded, in.Order))
+	return err
+}
+
+func hold(scope *work.Scope, a tensor.Array) (tensor.Array, error) {
+	if a.Bytes() <= smallBytes {
+		cells, err := a.ReadAll(scope)
+		return tensor.FromBytes(a.Meta, cells), err
+	}
+	reader, err := a.Open(scope, tensor.Access{Order: a.Order, Random: true})
+	return tensor.FromReader(a.Meta, reader), err
+}
+
+// search tries the kinds of pad from the plainest to the rarest.
+func (f *finder) search() {
+	oneMode, tables := f.styles()
+	if f.padded.Bytes() == 0 && f.tryWithoutCells() {
+		return
+	}
+	if hasCrop(f.Widths) && f.tryPlace(place{widths: f.Widths}, oneMode) {
+		return
+	}
+	root := f.wholeArray()
+	if f.tryGrowing(root, oneMode) || f.tryGrowing(root, tables) || f.tryCropsAndGaps(oneMode, tables) {
+		return
+	}
+	f.describeFailure(root)
+}
+
+// tryWithoutCells explains a result that has only its shape to go by.
+func (f *finder) tryWithoutCells() bool {
+	c := candidate{place: place{widths: f.Widths}}
+	if c.widths == nil {
+		c.widths = f.widthsAt(make([]int, len(f.in.Shape)))
+	}
+	mode := pad.Constant
+	if f.Only != nil {
+		mode, c.style.odd = f.Only.Mode, f.Only.Odd
+	}
+	for axis, pair := range c.widths {
+		for end, width := range pair {
+			if width > 0 {
+				c.choices = append(c.choices, choice{&side{finder: f, axis: axis, end: end}, fill{mode: mode}})
+			}
+		}
+	}
+	return f.accept(c)
+}
+
+// widthsAt gives the widths that put the input's first cell at an index of padded.
+func (f *finder) widthsAt(start []int) [][2]int {
+	widths := make([][2]int, len(start))
+	for axis, before := range start {
+		widths[axis] = [2]int{before, f.padded.Shape[axis] - f.in.Shape[axis] - before}
+	}
+	return widths
+}
+
+// accept makes a candidate the answer if its flags really give the padded array.
+func (f *finder) accept(c candidate) bool {
+	c.shareOptions()
+	args := c.args(f.in.DType)
+	got, ok := f.apply(args)
+	if !ok {
+		return false
+	}
+	f.effort -= trialEffort + got.Bytes()
+	result, err := compare.Arrays(f.scope, got, f.padded, compare.Options{Rule: f.Rule})
+	f.fail(err)
+	if !result.Equal() {
+		return false
+	}
+	f.answer = Answer{Found: true, Args: args, Only: c.only(), Widths: c.widths}
+	if f.Only != nil {
+		f.answer.Only = f.Only
+	}
+	return true
+}
+
+// apply pads the input, unless pad refuses the flags.
+func (f *finder) apply(args []string) (tensor.Array, bool) {
+	s, _, err := spec.ParseArgs(args)
+	if err != nil {
+		return tensor.Array{}, false
+	}
+	out, err := s.Apply(f.scope, f.in)
+	return out.Array, err == nil
+}
+
+// fail keeps the first error.
+func (f *finder) fail(err error) {
+	if f.err == nil {
+		f.err = err
+	}
+}
+
+// allow starts a stage of the search. The limit is what keeps the time in step with
+// the size where the input fits in very many places and no pad does.
+func (f *finder) allow(shares int) { f.effort = shares * (baseEffort + f.padded.Bytes()) }
+
+// stopped reports whether the work has failed or been cancelled.
+func (f *finder) stopped() bool {
+	f.fail(f.scope.Err())
+	return f.err != nil
+}
+
+// exhausted reports whether the present stage should try no further place.
+func (f *finder) exhausted() bool { return f.stopped() || f.effort < 0 }

@@ -1,0 +1,213 @@
+package explain
+
+import (
+	"slices"
+	"strconv"
+
+	"example.com/tpad.git/internal/pad"
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/transform"
+)
+
+// A fill is a mode with its option: the constant, the end value or the statistic's length.
+type fill struct {
+	mode   pad.Mode
+	option string // as an entry of a table; empty for the default
+}
+
+// A side is the padding at one end of one axis, and the array that it was made from.
+type side struct {
+	*finder
+	axis, end int
+	source    tensor.Array // as it was before this axis was padded
+	widths    [2]int
+	box       tensor.Box // the side's cells in padded
+	shift     []int      // from an index of padded to one of source, once that is padded
+	gap       *string    // the only constant that it may have, since interior padding shares it
+
+	fits map[variant]*fill
+	flat *bool
+}
+
+// A variant is a mode, with the parts of a style that matter to it.
+type variant struct {
+	mode                         pad.Mode
+	odd, ownPrecision, noOptions bool
+}
+
+// newSides returns the sides of an axis that have a width. The box spans the axis.
+func (f *finder) newSides(source tensor.Array, axis int, widths [2]int, box tensor.Box, shift []int) []*side {
+	var sides []*side
+	starts := [2]int{0, f.padded.Shape[axis] - widths[pad.After]}
+	for end, width := range widths {
+		if width > 0 {
+			sides = append(sides, &side{
+				finder: f, axis: axis, end: end, source: source, widths: widths,
+				box: box.Along(axis, starts[end], width), shift: shift,
+			})
+		}
+	}
+	return sides
+}
+
+// bestFit returns the simplest fill of a style that gives the side, or nil.
+func (d *side) bestFit(s style) *fill {
+	plain := s
+	plain.noOptions = true
+	for _, s := range []style{plain, s} {
+		for _, mode := range s.modes {
+			if mode == pad.LinearRamp && len(s.modes) > 1 && s.noOptions {
+				continue // it stays the last resort
+			}
+			if found := d.fit(mode, s); found != nil {
+				return found
+			}
+		}
+	}
+	return nil
+}
+
+// fit returns the mode with an option that gives the side, or nil.
+func (d *side) fit(mode pad.Mode, s style) *fill {
+	v := variant{
+		mode:         mode,
+		odd:          s.odd && mode.IsMirror(),
+		ownPrecision: s.ownPrecision && mode == pad.LinearRamp,
+		noOptions:    s.noOptions && slices.Contains(computedModes(), mode),
+	}
+	found, known := d.fits[v]
+	if !known {
+		found = d.findFit(v, s)
+		if d.fits == nil {
+			d.fits = map[variant]*fill{}
+		}
+		d.fits[v] = found
+	}
+	return found
+}
+
+func (d *side) findFit(v variant, s style) *fill {
+	options := []string{""}
+	switch {
+	case !v.mode.Takes(d.in.DType, v.odd), v.mode.NeedsData() && d.source.Shape[d.axis] == 0:
+		return nil
+	case v.mode == pad.Constant && d.gap != nil:
+		options = []string{*d.gap}
+	case d.box.Shape.Cells() == 0:
+	case v.mode == pad.Constant:
+		options = append(options, spellings(d.cell(d.padded, d.box.Start), d.in.DType)...)
+	case v.odd && !d.innerPart().gives(fill{mode: v.mode}, s): // a wide one is built whole
+		return nil
+	case v.mode.IsStatistic() && !d.isFlat():
+		return nil
+	case v.mode.IsStatistic():
+		return d.fitStatistic(v.mode, v.noOptions)
+	case v.mode == pad.LinearRamp && !v.noOptions:
+		return d.fitRamp(s)
+	}
+	return d.firstThatGives(v.mode, options, s)
+}
+
+func (d *side) firstThatGives(mode pad.Mode, options []string, s style) *fill {
+	for _, option := range options {
+		if guess := (fill{mode, option}); d.gives(guess, s) {
+			return &guess
+		}
+	}
+	return nil
+}
+
+// fitRamp reads the end value from the outermost cell. A lane whose edge is not finite
+// has NaN there, so the lane that refutes a guess is asked next.
+func (d *side) fitRamp(s style) *fill {
+	const mostLanes = 3
+	var tried []string
+	index := d.box.Start
+	for range mostLanes {
+		item := d.cell(d.padded, nearestIn(d.outermost(), index))
+		options := slices.Concat([]string{""}, spellings(item, d.in.DType), []string{exactSpelling(item, d.in.DType)})
+		known := len(tried)
+		tried = distinct(append(tried, options...))
+		found := d.firstThatGives(pad.LinearRamp, tried[known:], s)
+		if found != nil || len(d.witnesses) == 0 {
+			return found
+		}
+		index = d.witnesses[0]
+	}
+	return nil
+}
+
+// outermost is the side's layer that is furthest from the data.
+func (d *side) outermost() tensor.Box {
+	if d.end == pad.Before {
+		return d.box.Along(d.axis, 0, 1)
+	}
+	return d.box.Along(d.axis, d.padded.Shape[d.axis]-1, 1)
+}
+
+// innerPart is the side's first few layers, as a side of its own.
+func (d *side) innerPart() *side {
+	const layers = 8
+	part := *d
+	width := min(d.widths[d.end], layers, max(d.dataLength()-1, 1))
+	part.widths = [2]int{min(d.widths[pad.Before], 0), min(d.widths[pad.After], 0)}
+	part.widths[d.end] = width
+	start := d.box.Start[d.axis]
+	if d.end == pad.Before {
+		start += d.widths[pad.Before] - width
+	}
+	part.box = d.box.Along(d.axis, start, width)
+	part.shift = slices.Clone(d.shift)
+	part.shift[d.axis] += part.widths[pad.Before] - d.widths[pad.Before]
+	return &part
+}
+
+// dataLength is how many cells of the axis are left by its crops.
+func (d *side) dataLength() int {
+	return d.source.Shape[d.axis] + min(d.widths[pad.Before], 0) + min(d.widths[pad.After], 0)
+}
+
+// isFlat reports whether all the side's layers are the same, as a statistic's are.
+func (d *side) isFlat() bool {
+	if d.flat == nil {
+		layer := transform.Crop(d.padded, d.outermost())
+		repeated := d.shifted(transform.Broadcast(layer, d.box.Shape), negated(d.box.Start))
+		d.flat = new(d.widths[d.end] == 1 || d.matches(repeated, d.box))
+	}
+	return *d.flat
+}
+
+// gives reports whether a fill makes the side's cells.
+func (d *side) gives(guess fill, s style) bool {
+	made, ok := d.made(guess, s)
+	return ok && d.matches(made, d.box)
+}
+
+// made returns what a fill makes of the side, in padded's coordinates, unless pad refuses it.
+func (d *side) made(guess fill, s style) (tensor.Array, bool) {
+	// The other side keeps its width, on which the low bits of a wide odd reflection depend.
+	axes := make([]pad.Axis, len(d.source.Shape))
+	axes[d.axis] = pad.Uniform([][2]int{d.widths}, pad.Side{Mode: pad.Empty})[0]
+	if !d.resolve(&axes[d.axis].Sides[d.end], guess, s) {
+		return tensor.Array{}, false
+	}
+	out, err := pad.Pad(d.source, axes)
+	return d.shifted(out, d.shift), err == nil
+}
+
+// resolve sets all of a pad.Side but its width, and reports whether the option is valid.
+func (f *finder) resolve(target *pad.Side, guess fill, s style) bool {
+	target.Mode, target.Odd, target.OwnPrecision = guess.mode, s.odd, s.ownPrecision
+	var err error
+	switch {
+	case guess.mode == pad.Constant:
+		target.Value, err = encode(guess.option, f.in.DType)
+	case guess.option == "":
+	case guess.mode == pad.LinearRamp:
+		target.End, err = f.in.DType.ParseNumber(guess.option)
+	default:
+		target.StatLength = new(int)
+		*target.StatLength, err = strconv.Atoi(guess.option)
+	}
+	return err == nil
+}
