@@ -70,6 +70,10 @@ func (s setting) rounds() []recipe {
 			recipe{label: "length2-rounds"}.on(s.lastChosen(), 2, 5, 5),
 		)
 	}
+	if s.isLowestRank && (s.mode.Mode == pad.Reflect || s.mode.Mode == pad.Symmetric) {
+		// A kernel that mirrors what it has padded so far, as NumPy 1.26 does, loses the period here.
+		recipes = append(recipes, recipe{label: "lopsided-rounds"}.on(s.lastChosen(), 3, 1, 13))
+	}
 	if s.rank > 1 { // a batch of one, with the other axes padded
 		first := s.assignOrder(recipe{})[0]
 		recipes = append(recipes, recipe{label: "batch1", rule: even}.on(first, 1, 0, 0))
