@@ -10,6 +10,7 @@ import (
 
 	"example.com/tpad.git/internal/fixture"
 	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/option"
 	"example.com/tpad.git/internal/render"
 	"example.com/tpad.git/internal/suite"
 	"example.com/tpad.git/internal/table"
@@ -46,6 +47,7 @@ Writing again removes the files of cases that are gone, and touches no others.`,
 	flags := cmd.Flags()
 	c := &fixturesCommand{app: a, flags: flags}
 	suite.AddFlags(flags)
+	option.AddPath(flags, &c.maker.CasesPath, "cases", "", "instead of the suite, take a JSON list of np.pad calls from `FILE`")
 	flags.BoolVar(&c.maker.Raw, "raw", false, "also write headerless NAME.in.bin and NAME.want.bin")
 	flags.BoolVar(&c.check, "check", false, "write nothing, and exit 1 if DIR is not what these flags give")
 	flags.BoolVarP(&a.runner.DryRun, "dry-run", "n", false, "print the cases and what would change, and write nothing")
@@ -89,6 +91,17 @@ func (c *fixturesCommand) run(scope *work.Scope, args []string) error {
 }
 
 func (c *fixturesCommand) drafts(scope *work.Scope) ([]fixture.Draft, error) {
+	if c.maker.CasesPath != "" {
+		for _, name := range suite.FlagNames() {
+			if c.flags.Changed(name) {
+				return nil, fmt.Errorf("--%s chooses from the built-in suite, so it does not combine with --cases", name)
+			}
+		}
+		return fixture.FromCases(scope, c.opener, c.maker.CasesPath)
+	}
+	if c.view.Chosen != nil {
+		return nil, fmt.Errorf("--view is for the inputs of --cases; for the built-in suite, use --dtypes %s", c.view.Chosen.Format.Name)
+	}
 	choice, err := suite.ParseFlags(c.flags)
 	if err != nil {
 		return nil, err

@@ -230,7 +230,7 @@ func (s setting) options() []recipe {
 func (s setting) randomRecipes() []recipe {
 	count := 4
 	if s.isLowestRank {
-		count = 8
+		count = 6
 	}
 	recipes := make([]recipe, count)
 	for i := range recipes {

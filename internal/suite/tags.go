@@ -52,23 +52,29 @@ func round(mode pad.Mode, n int) int {
 	return n
 }
 
-// IsSpecial reports whether a native item is NaN, infinite, -0, subnormal or an extreme of
-// its dtype. Zero and bools are not special, nor is anything that is not a number.
-func IsSpecial(d dtype.Type, item []byte) bool {
+// HasSpecial reports whether any of some packed, native items is NaN, infinite, -0, subnormal
+// or an extreme of its dtype. Zero and bools are not special, nor is anything but a number.
+func HasSpecial(d dtype.Type, items []byte) bool {
 	switch {
 	case d.IsFloating():
-		n, limits := d.Number(item), d.FloatFormat().Limits()
-		return isSpecialFloat(n.Re, limits) || isSpecialFloat(n.Im, limits)
+		limits := d.FloatFormat().Limits()
+		values := make([]float64, len(items)/d.Part().Size)
+		dtype.Widen(values, items, d)
+		return slices.ContainsFunc(values, func(v float64) bool { return isSpecialFloat(v, limits) })
 	case d.Kind == dtype.Int || d.Kind == dtype.Uint:
-		return isExtremeInteger(d, toBits(item[:d.Size]))
+		for item := range slices.Chunk(items, d.Size) {
+			if isExtremeInteger(d, toBits(item)) {
+				return true
+			}
+		}
 	}
 	return false
 }
 
-// IsSpecialValue is IsSpecial for a constant as --value takes it.
+// IsSpecialValue is HasSpecial for a constant as --value takes it.
 func IsSpecialValue(d dtype.Type, text string) bool {
 	item, err := d.Native().Encode(text)
-	return err == nil && IsSpecial(d.Native(), item)
+	return err == nil && HasSpecial(d.Native(), item)
 }
 
 func isSpecialFloat(v float64, limits dtype.Limits) bool {

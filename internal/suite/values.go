@@ -110,7 +110,7 @@ func specialCells(d dtype.Type, mode Mode) []special {
 	add := func(label string, texts ...string) {
 		var items [][]byte
 		for _, text := range texts {
-			if item, ok := encode(part, text); ok && IsSpecial(part, item) {
+			if item, ok := encode(part, text); ok && HasSpecial(part, item) {
 				items = append(items, item)
 			}
 		}
