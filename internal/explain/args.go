@@ -135,18 +135,21 @@ func (c candidate) args(d dtype.Type) []string {
 		add("--end-value", ends.shortest("0"), "0")
 	}
 	add("--stat-length", lengths.shortest("_"), "_")
-	if d.View != nil && slices.Contains(args, "--value") {
+	if slices.Contains(args, "--value") {
 		add("--view", viewArg(d), "")
 	}
 	return args
 }
 
-// viewArg is the --view that reads a dtype's stored items as its format.
+// viewArg is the --view that reads a dtype's stored items as their format, if it needs one.
 func viewArg(d dtype.Type) string {
-	if d.StoredAs == dtype.Int || d.StoredAs == dtype.Uint {
-		return dtype.Type{Kind: d.StoredAs, Size: d.Size}.String() + "=" + d.View.Name
+	for _, leaf := range d.Leaves() {
+		// A header that says "float" names the format itself.
+		if t := leaf.Type; t.View != nil && t.StoredAs != dtype.Float {
+			return dtype.View{Format: t.View, Stored: t.StoredAs}.String()
+		}
 	}
-	return d.View.Name
+	return ""
 }
 
 // entries are a table's. One that is empty does not matter.
@@ -213,6 +216,9 @@ func spellings(item []byte, d dtype.Type) []string {
 	case d.IsTime():
 		ticks := buffer.Cast[int64](native(item, d))[0]
 		return []string{d.Spell(item), strconv.FormatInt(ticks, 10)}
+	}
+	if d.Spell(item) == "-0" { // which would be read as the integer
+		return []string{"-0.0"}
 	}
 	return []string{d.Spell(item)}
 }

@@ -20,15 +20,6 @@ const (
 	mostWitnesses = 4
 )
 
-// swapped gives an array a dtype that differs from its own in byte order alone.
-func swapped(a tensor.Array, to dtype.Type) tensor.Array {
-	converted, err := transform.Convert(a, to)
-	if err != nil {
-		return tensor.New(a.Meta, func(*work.Scope, tensor.Access) (tensor.Reader, error) { return nil, err })
-	}
-	return converted
-}
-
 // cellsAtOnce is how many cells to hold in one block, as items or as 64-bit numbers.
 func (f *finder) cellsAtOnce() int {
 	return max(1, 4*f.scope.Budget().BlockBytes()/max(f.in.DType.Size, 8))
@@ -53,9 +44,35 @@ func (f *finder) cell(a tensor.Array, index []int) []byte {
 	return item
 }
 
+// number reads one cell of a padded array of numbers.
+func (f *finder) number(index []int) dtype.Number {
+	d := f.padded.DType
+	return d.Native().Number(native(f.cell(f.padded, index), d))
+}
+
 func (f *finder) read(a tensor.Array, block tensor.Block) {
-	f.effort -= block.Shape.Cells() * block.Item
+	f.charge(a.Meta, block.Shape)
 	f.reading(a, func(r tensor.Reader) error { return r.Read(block) })
+}
+
+// charge counts the effort of reading a box. In a file, each of its stretches also
+// costs a call, or the bytes up to the next one.
+func (f *finder) charge(m tensor.Meta, box tensor.Shape) {
+	const callEffort = 4 << 10
+	bytes := box.Cells() * m.DType.Size
+	f.effort -= bytes
+	if m.Bytes() <= smallBytes || bytes == 0 {
+		return
+	}
+	stretch := m.DType.Size
+	for _, axis := range m.Order.Axes(len(box)) {
+		if box[axis] < m.Shape[axis] {
+			skipped := stretch * (m.Shape[axis] - box[axis])
+			f.effort -= bytes / (stretch * box[axis]) * min(skipped, callEffort)
+			return
+		}
+		stretch *= box[axis]
+	}
 }
 
 // reading opens an array for the length of one call.
@@ -179,6 +196,9 @@ func makeKeys(keys []uint64, items []byte, d dtype.Type) {
 		parts := d.Size / d.Part().Size
 		for i := range keys {
 			keys[i] = floatKey(values[i*parts])
+			if parts == 2 && math.IsNaN(values[2*i+1]) {
+				keys[i] = floatKey(math.NaN())
+			}
 		}
 		if !d.IsFloating() && d.Size == 8 { // float64 does not tell all of these apart
 			copy(keys, buffer.Cast[uint64](items))

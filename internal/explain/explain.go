@@ -63,9 +63,10 @@ type finder struct {
 	in, padded tensor.Array // open, in the input's dtype and memory order
 	err        error
 
-	effort    int     // what the present stage may still spend
-	witnesses [][]int // cells of padded that refuted the latest guesses
-	landmarks map[int]landmark
+	effort    int              // what the present stage may still spend
+	witnesses [][]int          // cells of padded that refuted the latest guesses
+	landmarks map[int]landmark // by axis
+	plausible map[string]bool  // what mayFit has found, by the widths of the last axes
 	answer    Answer
 }
 
@@ -81,7 +82,7 @@ func Find(scope *work.Scope, in, padded tensor.Array, opt Options) (Answer, erro
 	if !addUp(opt.Widths, in.Shape, padded.Shape) {
 		opt.Widths = nil
 	}
-	f := &finder{Options: opt, landmarks: map[int]landmark{}}
+	f := &finder{Options: opt, landmarks: map[int]landmark{}, plausible: map[string]bool{}}
 	err := scope.Child().Run(func(scope *work.Scope) error {
 		f.scope = scope
 		if err := f.open(in, padded); err != nil {
@@ -124,7 +125,10 @@ func addUp(widths [][2]int, from, to tensor.Shape) bool {
 // the bits of a mean depend on both memory order and byte order, so it gets the input's.
 func (f *finder) open(in, padded tensor.Array) (err error) {
 	if !padded.DType.Equal(in.DType) {
-		padded = swapped(padded, in.DType)
+		padded, err = transform.Convert(padded, in.DType)
+		if err != nil {
+			return err
+		}
 	}
 	f.in, err = hold(f.scope, in)
 	if err != nil {

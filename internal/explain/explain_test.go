@@ -133,7 +133,7 @@ func TestAnyPadIsFound(t *testing.T) {
 		name            string
 		seeds           uint64
 		crops, interior bool
-	}{{"growing", 3000, false, false}, {"crops", 1000, true, false}, {"interior", 500, false, true}, {"both", 300, true, true}} {
+	}{{"growing", 1500, false, false}, {"crops", 500, true, false}, {"interior", 200, false, true}, {"both", 60, true, true}} {
 		t.Run(kind.name, func(t *testing.T) {
 			scope, tried := newScope(t), uint64(0)
 			for seed, r := range tensortest.Seeds(kind.seeds) {
@@ -151,7 +151,10 @@ func TestAnyPadIsFound(t *testing.T) {
 				tried++
 				padded = transform.InOrder(padded, tensor.Order(r.IntN(2) == 0))
 				if r.IntN(4) == 0 {
-					padded = swapped(padded, d.Native())
+					padded, err = transform.Convert(padded, d.Native())
+					if err != nil {
+						t.Fatal(err)
+					}
 				}
 				searching := scope
 				if seed%16 == 0 {

@@ -132,6 +132,9 @@ func (f *finder) offsets(box tensor.Box, axis int) []int {
 		f.findLandmark(box, axis, found)
 	}
 	offsets := found.list()
+	if found.lane != nil && !f.landmark(axis).varies {
+		offsets = slices.Insert(offsets, 1, f.rampOffsets(found, axis)...)
+	}
 	if f.Widths != nil && !hasCrop(f.Widths) {
 		offsets = slices.Insert(offsets, 0, f.Widths[axis][pad.Before])
 	}
@@ -178,21 +181,57 @@ func (f *finder) findLandmark(box tensor.Box, axis int, found *offsetSet) {
 			leavingMemory.Release()
 			enteringMemory.Release()
 		}
-		for _, r := range runs {
+		for lane, r := range runs {
 			found.endRun(r)
+			if r.started && found.lane == nil {
+				found.lane = indexIn(group, tensor.C, lane)
+			}
 		}
 	}
+}
+
+// rampOffsets lists where an input with constant lanes starts if a side is a ramp of
+// integers. Those are rounded down, so a ramp that falls by d to the edge reaches it a
+// d-th of its width early.
+func (f *finder) rampOffsets(found *offsetSet, axis int) []int {
+	if !f.in.DType.IsInteger() {
+		return nil
+	}
+	valueAt := func(i int) float64 {
+		index := slices.Clone(found.lane)
+		index[axis] = i
+		return f.number(index).Re
+	}
+	length := f.padded.Shape[axis]
+	spare := length - f.in.Shape[axis]
+	edge := valueAt(found.first)
+	falls := [2]float64{valueAt(0) - edge, valueAt(length-1) - edge}
+	var offsets []int
+	for end, sloping := range [2]int{found.first, spare - found.last} {
+		if falls[end] < 2 {
+			continue
+		}
+		least := int(float64(sloping-1) * falls[end] / (falls[end] - 1))
+		for width := least; width <= least+2; width++ {
+			offset := [2]int{width, spare - width}[end]
+			if found.first <= offset && offset <= found.last {
+				offsets = append(offsets, offset)
+			}
+		}
+	}
+	return offsets
 }
 
 // An offsetSet keeps the offsets at which a lane fits, in bounded memory. Repetitive
 // data fits at evenly spaced offsets. Padding that does not go on with the pattern ends
 // such a run, so the ends are what matters most.
 type offsetSet struct {
-	centre    int
-	hasCentre bool
-	low       []bool
-	ends      map[int]bool
-	last      int
+	centre      int
+	hasCentre   bool
+	low         []bool
+	ends        map[int]bool
+	first, last int
+	lane        []int // of the padded array: the first that fits
 }
 
 // A run is the latest evenly spaced offsets of one lane.
@@ -202,7 +241,7 @@ type run struct {
 }
 
 func newOffsetSet(spare int) *offsetSet {
-	return &offsetSet{centre: spare / 2, low: make([]bool, min(spare+1, mostLowOffsets)), ends: map[int]bool{}, last: -1}
+	return &offsetSet{centre: spare / 2, low: make([]bool, min(spare+1, mostLowOffsets)), ends: map[int]bool{}, first: spare, last: -1}
 }
 
 func (s *offsetSet) add(r *run, offset int) {
@@ -213,6 +252,7 @@ func (s *offsetSet) add(r *run, offset int) {
 		s.hasCentre = true
 	}
 	if !r.started || offset-r.last != r.gap {
+		s.first = min(s.first, offset)
 		s.endRun(*r)
 		s.addEnd(offset)
 	}
@@ -243,9 +283,8 @@ func (s *offsetSet) list() []int {
 	if s.hasCentre {
 		offsets = append(offsets, s.centre)
 	}
-	ends := slices.Sorted(maps.Keys(s.ends))
-	offsets = append(offsets, ends[0], s.last)
-	offsets = append(offsets, ends...)
+	offsets = append(offsets, s.first, s.last)
+	offsets = append(offsets, slices.Sorted(maps.Keys(s.ends))...)
 	for offset, fits := range s.low {
 		if fits {
 			offsets = append(offsets, offset)

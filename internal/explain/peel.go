@@ -8,55 +8,6 @@ import (
 	"example.com/tpad.git/internal/transform"
 )
 
-// A style is what all the sides of a pad must have in common.
-type style struct {
-	modes        []pad.Mode // in order of preference
-	odd          bool
-	ownPrecision bool // --end-value has a group for each axis
-	noOptions    bool
-}
-
-func copyModes() []pad.Mode { return []pad.Mode{pad.Edge, pad.Reflect, pad.Symmetric, pad.Wrap} }
-
-func computedModes() []pad.Mode {
-	return []pad.Mode{pad.Maximum, pad.Minimum, pad.Mean, pad.Median, pad.LinearRamp}
-}
-
-func allModes() []pad.Mode {
-	return slices.Concat(copyModes(), []pad.Mode{pad.Constant, pad.Empty}, computedModes())
-}
-
-// styles lists the styles to try, the simplest first.
-func (f *finder) styles() (oneMode, tables []style) {
-	add := func(like style, modes ...pad.Mode) {
-		for _, mode := range modes {
-			like.modes = []pad.Mode{mode}
-			if f.Only == nil || f.Only.Mode == mode && (f.Only.Odd == like.odd || !mode.IsMirror()) {
-				oneMode = append(oneMode, like)
-			}
-		}
-	}
-	add(style{}, copyModes()...)
-	add(style{}, pad.Constant, pad.Empty)
-	add(style{noOptions: true}, computedModes()...)
-	add(style{odd: true}, pad.Reflect, pad.Symmetric)
-	add(style{}, computedModes()...)
-	precisions := []bool{false}
-	if f.in.DType.IsFloating() && len(f.in.Shape) > 1 {
-		add(style{ownPrecision: true}, pad.LinearRamp)
-		precisions = append(precisions, true)
-	}
-	if f.Only != nil {
-		return oneMode, nil
-	}
-	// A ramp comes last in either list, since its end value ties it to the other ramps.
-	oddModes := slices.Concat([]pad.Mode{pad.Edge, pad.Wrap, pad.Constant, pad.Empty, pad.Reflect, pad.Symmetric}, computedModes())
-	for _, own := range precisions {
-		tables = append(tables, style{modes: allModes(), ownPrecision: own}, style{modes: oddModes, odd: true, ownPrecision: own})
-	}
-	return oneMode, tables
-}
-
 // A core is the padded array with the sides of its last axes cut off. It remembers what
 // has been learnt about it, which every style needs again.
 type core struct {
@@ -109,7 +60,7 @@ func (f *finder) tryGrowing(root *core, styles []style) bool {
 	}
 	f.explore(root)
 	for _, s := range styles {
-		f.allow(min(len(s.modes), 4))
+		f.allow(s.shares())
 		if f.peel(root, s, nil) {
 			return true
 		}
@@ -139,9 +90,12 @@ func (f *finder) peel(c *core, s style, outer []choice) bool {
 
 // choose gives each side of one axis a fill. Where one copy mode serves both, both get it.
 func choose(sides []*side, s style) ([]choice, bool) {
+	// What refuted the last guess is likely to refute this one, and then spares a pass.
+	if len(sides) == 2 && slices.ContainsFunc(sides[1].witnesses, sides[1].holds) {
+		sides = []*side{sides[1], sides[0]}
+	}
 	for _, mode := range s.modes {
-		isCopy := slices.Contains(copyModes(), mode) && !(s.odd && mode.IsMirror())
-		if isCopy && !slices.ContainsFunc(sides, func(d *side) bool { return d.fit(mode, s) == nil }) {
+		if s.copies(mode) && !slices.ContainsFunc(sides, func(d *side) bool { return d.fit(mode, s) == nil }) {
 			s.modes = []pad.Mode{mode}
 			break
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/tpad.git/internal/compare"
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/pad"
 	"example.com/tpad.git/internal/table"
 	"example.com/tpad.git/internal/tensor"
@@ -16,13 +17,6 @@ import (
 
 // sampleCells is how much of a large box is looked at, to judge which guess is nearest.
 const sampleCells = 1 << 16
-
-// A verdict is the nearest fill for a side, its corners aside.
-type verdict struct {
-	choice
-	style style
-	fits  bool
-}
 
 func (f *finder) note(format string, args ...any) {
 	f.answer.Notes = append(f.answer.Notes, fmt.Sprintf(format, args...))
@@ -58,7 +52,7 @@ func (f *finder) describeFailure(root *core) {
 	widths := f.answer.Widths
 	f.note("The input lies at %s, so the widths are %s.", spellBox(f.dataBox(widths)), cmp.Or(table.Spell(widths), "0"))
 	f.describeSides(best)
-	if !slices.ContainsFunc(best, func(v verdict) bool { return !v.fits }) {
+	if misfits(best) == 0 {
 		f.describeCorners(best)
 	}
 }
@@ -87,148 +81,6 @@ func (f *finder) startsIn(c *core, starts [][]int, limit int) [][]int {
 	return starts
 }
 
-// describeDamage is for an input that lies nowhere. It may have been copied wrongly, or overwritten.
-func (f *finder) describeDamage(c *core) {
-	rank := len(f.in.Shape)
-	centre := make([]int, rank)
-	for axis, pair := range f.widthsAt(centre) {
-		centre[axis] = pair[pad.After] / 2
-	}
-	guesses := [][]int{centre, make([]int, rank), f.startByCells()}
-	if f.Widths != nil && !hasCrop(f.Widths) {
-		guesses = slices.Insert(guesses, 0, negated(toData(f.Widths)))
-	}
-	for f.explore(c); len(c.offsets) > 0; f.explore(c) {
-		c = f.cut(c, c.offsets[0])
-	}
-	guesses = append(guesses, c.box.Start)
-
-	wrongAt := func(start []int) int {
-		return f.mismatches(f.shifted(f.in, negated(start)), sample(tensor.Box{Start: start, Shape: f.in.Shape}))
-	}
-	start := slices.MinFunc(guesses, func(a, b []int) int { return wrongAt(a) - wrongAt(b) })
-	box := tensor.Box{Start: start, Shape: f.in.Shape}
-	f.note("The input lies nowhere in the padded array.")
-	data := f.shifted(f.in, negated(start))
-	index := f.difference(data, box)
-	if index == nil || rank > 0 && 4*wrongAt(start) > 3*sample(box).Shape.Cells() {
-		f.noteCropSearch()
-		return
-	}
-	f.note("It comes nearest at %s, where %d of its %s differ.", spellBox(box), f.mismatches(data, box), words.Count(box.Shape.Cells(), "cell", "cells"))
-	f.note("The first is %s: it holds %s, where the input has %s at %s.",
-		spellIndex(index), f.spellCell(f.padded, index), f.spellCell(data, index), spellIndex(sum(index, negated(start))))
-}
-
-// startByCells returns the start at which most of a few cells of the input are found.
-// It looks only where there is little padding, and otherwise gives the origin.
-func (f *finder) startByCells() []int {
-	const cells = 16
-	starts := tensor.Whole(slices.Clone(f.padded.Shape))
-	for axis, n := range f.in.Shape {
-		starts.Shape[axis] -= n - 1
-	}
-	rank := len(starts.Shape)
-	if rank == 0 || f.in.Bytes() == 0 || starts.Shape.Cells() > f.cellsAtOnce() {
-		return starts.Start
-	}
-	votes := make([]int, starts.Shape.Cells())
-	for i := range uint64(cells) {
-		index := indexIn(tensor.Whole(f.in.Shape), tensor.C, int(i*hashBase%uint64(f.in.Shape.Cells())))
-		wanted, wantedMemory := f.keys(f.in, cellBox(index), rank-1)
-		keys, memory := f.keys(f.padded, tensor.Box{Start: index, Shape: starts.Shape}, rank-1)
-		for j, key := range keys {
-			if key == wanted[0] {
-				votes[j]++
-			}
-		}
-		wantedMemory.Release()
-		memory.Release()
-	}
-	return indexIn(starts, tensor.C, slices.Index(votes, slices.Max(votes)))
-}
-
-// judgeSides finds the nearest fill for each side. Among equals it takes the mode that
-// fits most sides, which is likeliest to be the one that was meant.
-func (f *finder) judgeSides(widths [][2]int) []verdict {
-	var sides []*side
-	for axis, pair := range widths {
-		shift := toData(widths)
-		shift[axis] = 0
-		sides = append(sides, f.newSides(f.in, axis, pair, f.dataBox(widths), shift)...)
-	}
-	styles, _ := f.styles()
-	type ranked struct {
-		style
-		fitting int
-	}
-	ranking := make([]ranked, len(styles))
-	for i, s := range styles {
-		ranking[i].style = s
-		for _, d := range sides {
-			// Some length or other fits a tiny side by chance, so that earns no rank.
-			if (s.noOptions || !s.modes[0].IsStatistic()) && d.bestFit(s) != nil {
-				ranking[i].fitting++
-			}
-		}
-	}
-	slices.SortStableFunc(ranking, func(a, b ranked) int { return b.fitting - a.fitting })
-	for i, r := range ranking {
-		styles[i] = r.style
-	}
-	verdicts := make([]verdict, len(sides))
-	for i, d := range sides {
-		verdicts[i] = d.judge(styles)
-	}
-	return verdicts
-}
-
-func (d *side) judge(styles []style) verdict {
-	for _, s := range styles {
-		if found := d.bestFit(s); found != nil {
-			return verdict{choice{d, *found}, s, true}
-		}
-	}
-	box := sample(d.box)
-	nearest := verdict{choice: choice{side: d, fill: fill{mode: pad.FromArray}}}
-	fewest := box.Shape.Cells() // a fill that gets no cell right is not near
-	for _, s := range styles {
-		mode := s.modes[0]
-		options := []string{""}
-		switch {
-		case mode.IsStatistic() && (!s.noOptions || d.source.Bytes() > smallBytes && !d.isFlat()):
-			continue
-		case mode == pad.Constant || mode == pad.LinearRamp && !s.noOptions:
-			options = append(options, spellings(d.cell(d.padded, d.outermost().Start), d.in.DType)...)
-			options = append(options, spellings(d.cell(d.padded, indexIn(box, tensor.C, box.Shape.Cells()/2)), d.in.DType)...)
-		}
-		for _, option := range distinct(options) {
-			made, ok := d.made(fill{mode, option}, s)
-			if !ok {
-				continue
-			}
-			wrong := d.mismatches(made, box)
-			if option != "" {
-				wrong++ // the cell that it was read from proves nothing
-			}
-			if wrong < fewest {
-				nearest.fill, nearest.style, fewest = fill{mode, option}, s, wrong
-			}
-		}
-	}
-	return nearest
-}
-
-// misfits counts the sides that fit no mode.
-func misfits(verdicts []verdict) (count int) {
-	for _, v := range verdicts {
-		if !v.fits {
-			count++
-		}
-	}
-	return count
-}
-
 func (f *finder) describeSides(verdicts []verdict) {
 	if len(verdicts) > 1 && !slices.ContainsFunc(verdicts, func(v verdict) bool { return !v.fits || v.name() != verdicts[0].name() }) {
 		f.note("Every side is %s.", verdicts[0].name())
@@ -246,20 +98,86 @@ func (f *finder) describeSides(verdicts []verdict) {
 
 func (f *finder) describeMisfit(label string, v verdict) {
 	d := v.side
-	var index []int
-	var made tensor.Array
-	if v.mode != pad.FromArray {
-		made, _ = d.made(v.fill, v.style)
-		index = f.difference(made, d.box)
-	}
-	if index == nil {
-		index = d.box.Start
-		f.note("%s, is like no mode. Its first cell, %s, holds %s%s.", label, spellIndex(index), f.spellCell(f.padded, index), f.originOf(f.cell(f.padded, index)))
+	if v.rounding != "" {
+		f.note("%s, is %s but for rounding: it is off by up to %s.", label, v.name(), v.rounding)
 		return
 	}
-	f.note("%s, fits no mode. The nearest is %s, but for %d of %s. The first is %s: it holds %s%s, where %s gives %s%s.",
-		label, v.name(), f.mismatches(made, d.box), words.Count(d.box.Shape.Cells(), "cell", "cells"), spellIndex(index),
-		f.spellCell(f.padded, index), f.originOf(f.cell(f.padded, index)), v.mode, f.spellCell(made, index), f.originOf(f.cell(made, index)))
+	if note := d.copiedLayers(v.meant); note != "" {
+		f.note("%s, fits no mode. %s", label, note)
+		if v.meant != nil && v.meant.isCopy() {
+			v.fill, v.style = v.meant.fill, v.meant.style
+		}
+	} else {
+		f.note("%s, fits no mode.", label)
+	}
+	if v.mode == pad.FromArray {
+		f.note("  Its first cell, %s, holds %s.", spellIndex(d.box.Start), f.spellCopy(f.padded, d.box.Start, true))
+		return
+	}
+	made, _ := d.made(v.fill, v.style)
+	result := f.compareIn(made, d.box)
+	if result.Mismatched == 0 { // the work has failed
+		return
+	}
+	index, isCopy := sum(d.box.Start, result.First[0].Index), v.isCopy()
+	f.note("  It differs from %s in %s.", v.name(), spellExtent(result, d.box))
+	f.note("  The first is %s: it holds %s, where %s gives %s.",
+		spellIndex(index), f.spellCopy(f.padded, index, isCopy), v.mode, f.spellCopy(made, index, isCopy))
+}
+
+// copiedLayers says which of the input's layers a side is made of, beside those that the
+// mode which was meant would take. That shows a slip in an index at a glance.
+func (d *side) copiedLayers(meant *verdict) string {
+	const mostLayers, longestAxis = 16, 256
+	n, width := d.in.Shape[d.axis], d.widths[d.end]
+	if width > mostLayers || n > longestAxis || d.in.Bytes() > smallBytes {
+		return ""
+	}
+	var copied []int
+	for i := range width {
+		layer := d.box.Along(d.axis, d.box.Start[d.axis]+i, 1)
+		var sources []int
+		for source := range n {
+			shift := slices.Clone(d.shift)
+			shift[d.axis] = source - layer.Start[d.axis]
+			if d.matches(d.shifted(d.in, shift), layer) {
+				sources = append(sources, source)
+			}
+		}
+		if len(sources) != 1 {
+			return ""
+		}
+		copied = append(copied, sources[0])
+	}
+	note := "It copies the input at " + words.Ints(copied, ", ") + " on that axis"
+	if meant != nil && meant.isCopy() {
+		note += fmt.Sprintf(", where %s copies %s", meant.mode, words.Ints(d.layersOf(meant.mode), ", "))
+	}
+	return note + "."
+}
+
+// layersOf lists the layers that a copy mode takes for a side, by padding their numbers.
+func (d *side) layersOf(mode pad.Mode) []int {
+	numbers := make([]byte, d.in.Shape[d.axis])
+	for i := range numbers {
+		numbers[i] = byte(i)
+	}
+	meta := tensor.Meta{DType: dtype.Type{Kind: dtype.Uint, Size: 1}, Shape: tensor.Shape{len(numbers)}}
+	out, err := pad.Pad(tensor.FromBytes(meta, numbers), pad.Uniform([][2]int{d.widths}, pad.Side{Mode: mode}))
+	d.fail(err)
+	var layers []int
+	for i := 0; i < d.widths[d.end] && err == nil; i++ {
+		layers = append(layers, int(d.cell(out, []int{d.box.Start[d.axis] + i})[0]))
+	}
+	return layers
+}
+
+// spellCopy spells a cell, and if it may be a copy, says of what.
+func (f *finder) spellCopy(a tensor.Array, index []int, mayBeCopy bool) string {
+	if !mayBeCopy {
+		return f.spellCell(a, index)
+	}
+	return f.spellCell(a, index) + f.originOf(f.cell(a, index))
 }
 
 // originOf names the cell of a small input that an item was copied from, if only one has it.
@@ -284,89 +202,27 @@ func (f *finder) originOf(item []byte) string {
 	return " (the input's " + spellIndex(indexIn(tensor.Whole(f.in.Shape), f.in.Order, found[0])) + ")"
 }
 
-// describeCorners is for sides that all fit, although no pad does.
-func (f *finder) describeCorners(verdicts []verdict) {
-	slices.SortStableFunc(verdicts, func(a, b verdict) int { return a.side.axis - b.side.axis })
-	whole := tensor.Whole(f.padded.Shape)
-	made, ok := f.padBy(verdicts, false)
-	if !ok {
-		return
-	}
-	index := f.difference(made, whole)
-	if index == nil {
-		f.note("No flags say all of that at once: a pad has one reflect type, and its ramps have one precision.")
-		return
-	}
-	corner, outside := f.cornerOf(index)
-	if outside < 2 {
-		f.note("Together they give %s at %s, which holds %s.", f.spellCell(made, index), spellIndex(index), f.spellCell(f.padded, index))
-		return
-	}
-	f.answer.OnlyCorners = true
-	f.note("Only the corners are wrong, in %s. The first is %s: it holds %s%s, where the pad gives %s%s.",
-		words.Count(f.mismatches(made, whole), "cell", "cells"), spellIndex(index),
-		f.spellCell(f.padded, index), f.originOf(f.cell(f.padded, index)), f.spellCell(made, index), f.originOf(f.cell(made, index)))
-	if reversed, ok := f.padBy(verdicts, true); ok && f.matches(reversed, whole) {
-		f.note("The axes were padded from last to first. np.pad goes from first to last, so later axes own the corners.")
-		return
-	}
-	if option, ok := f.constantIn(corner); ok && (option == "" || corner.Shape.Cells() > 1) {
-		f.note("That corner is all %s, as if it was never written.", cmp.Or(option, "0"))
-	}
-	f.note("Each axis must be padded from what the earlier axes made, their padding included.")
+// compareIn compares an array with padded in a box. The result's indices are the box's.
+func (f *finder) compareIn(a tensor.Array, box tensor.Box) compare.Result {
+	result, err := compare.Arrays(f.scope, transform.Crop(a, box), transform.Crop(f.padded, box), compare.Options{Rule: f.Rule})
+	f.fail(err)
+	return result
 }
 
-// padBy pads the input one axis at a time.
-func (f *finder) padBy(verdicts []verdict, lastAxisFirst bool) (tensor.Array, bool) {
-	order := tensor.Order(!lastAxisFirst).Axes(len(f.in.Shape))
-	made := f.in
-	for _, axis := range order {
-		axes := make([]pad.Axis, len(order))
-		for _, v := range verdicts {
-			if v.side.axis == axis {
-				target := &axes[axis].Sides[v.side.end]
-				target.Width = v.side.widths[v.side.end]
-				f.resolve(target, v.fill, v.style)
-			}
-		}
-		var err error
-		made, err = pad.Pad(made, axes)
-		if err != nil {
-			return made, false
-		}
+// spellExtent says how many cells of a box differ, and where if they keep to a part of it.
+func spellExtent(result compare.Result, box tensor.Box) string {
+	text := fmt.Sprintf("%d of %s", result.Mismatched, words.Count(box.Shape.Cells(), "cell", "cells"))
+	if result.Mismatched < 2 {
+		return text
 	}
-	return made, true
-}
-
-// cornerOf returns the part of the border that holds a cell, and on how many axes that
-// lies outside the data.
-func (f *finder) cornerOf(index []int) (box tensor.Box, outside int) {
-	box = f.dataBox(f.answer.Widths)
-	for axis, i := range index {
-		start, end := box.Start[axis], box.Start[axis]+box.Shape[axis]
-		switch {
-		case i < start:
-			box = box.Along(axis, 0, start)
-			outside++
-		case i >= end:
-			box = box.Along(axis, end, f.padded.Shape[axis]-end)
-			outside++
-		}
+	part := box
+	for axis, least := range result.Least {
+		part = part.Along(axis, box.Start[axis]+least, result.Most[axis]-least+1)
 	}
-	return box, outside
-}
-
-// mismatches counts the cells of a box in which an array differs from padded.
-func (f *finder) mismatches(a tensor.Array, box tensor.Box) int {
-	part := tensor.Meta{DType: a.DType, Shape: box.Shape, Order: a.Order}
-	var count int
-	f.reading(a, func(reader tensor.Reader) error {
-		got := tensor.FromReader(part, transform.Shift(reader, box.Start))
-		result, err := compare.Arrays(f.scope, got, transform.Crop(f.padded, box), compare.Options{Rule: f.Rule})
-		count = result.Mismatched
-		return err
-	})
-	return count
+	if slices.Equal(part.Shape, box.Shape) {
+		return text
+	}
+	return text + ", all within " + spellBox(part)
 }
 
 // sample is all of a small box, and the start of a large one.
@@ -375,21 +231,6 @@ func sample(box tensor.Box) tensor.Box {
 		return box
 	}
 	return tensor.Consecutive(box, tensor.C, sampleCells).At(0)
-}
-
-// name says the fill in words.
-func (v verdict) name() string {
-	switch {
-	case v.mode == pad.Constant:
-		return "constant " + cmp.Or(v.option, "0")
-	case v.mode == pad.LinearRamp:
-		return "linear_ramp to " + cmp.Or(v.option, "0")
-	case v.mode.IsStatistic() && v.option != "":
-		return fmt.Sprintf("%s of %s cells", v.mode, v.option)
-	case v.mode.IsMirror() && v.style.odd:
-		return "odd " + v.mode.String()
-	}
-	return v.mode.String()
 }
 
 func (f *finder) spellCell(a tensor.Array, index []int) string {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/pad"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/transform"
@@ -25,8 +26,9 @@ type side struct {
 	shift     []int      // from an index of padded to one of source, once that is padded
 	gap       *string    // the only constant that it may have, since interior padding shares it
 
-	fits map[variant]*fill
-	flat *bool
+	fits       map[variant]*fill
+	flat       *bool
+	wholeLanes []tally
 }
 
 // A variant is a mode, with the parts of a style that matter to it.
@@ -104,6 +106,8 @@ func (d *side) findFit(v variant, s style) *fill {
 		return d.fitStatistic(v.mode, v.noOptions)
 	case v.mode == pad.LinearRamp && !v.noOptions:
 		return d.fitRamp(s)
+	case v.mode == pad.LinearRamp && !d.mayEndAtZero():
+		return nil
 	}
 	return d.firstThatGives(v.mode, options, s)
 }
@@ -117,24 +121,27 @@ func (d *side) firstThatGives(mode pad.Mode, options []string, s style) *fill {
 	return nil
 }
 
-// fitRamp reads the end value from the outermost cell. A lane whose edge is not finite
-// has NaN there, so the lane that refutes a guess is asked next.
+// fitRamp reads the end value from the outermost layer.
 func (d *side) fitRamp(s style) *fill {
-	const mostLanes = 3
-	var tried []string
-	index := d.box.Start
-	for range mostLanes {
-		item := d.cell(d.padded, nearestIn(d.outermost(), index))
-		options := slices.Concat([]string{""}, spellings(item, d.in.DType), []string{exactSpelling(item, d.in.DType)})
-		known := len(tried)
-		tried = distinct(append(tried, options...))
-		found := d.firstThatGives(pad.LinearRamp, tried[known:], s)
-		if found != nil || len(d.witnesses) == 0 {
-			return found
-		}
-		index = d.witnesses[0]
+	if found := d.fit(pad.LinearRamp, style{ownPrecision: s.ownPrecision, noOptions: true}); found != nil {
+		return found
 	}
-	return nil
+	index := d.outermost().Start
+	if d.number(index).IsNaN() { // as in any lane whose edge is not finite
+		nan := tensor.FromReader(d.padded.Meta, tensor.Constant(d.cell(d.padded, index)))
+		if other := d.difference(nan, d.outermost()); other != nil {
+			index = other
+		}
+	}
+	item := d.cell(d.padded, index)
+	options := append(spellings(item, d.in.DType), exactSpelling(item, d.in.DType))
+	return d.firstThatGives(pad.LinearRamp, distinct(options), s)
+}
+
+// mayEndAtZero spares most sides the pass that a ramp starts with.
+func (d *side) mayEndAtZero() bool {
+	end := d.number(d.outermost().Start)
+	return end == dtype.Number{} || end.IsNaN() || d.hasTolerance()
 }
 
 // outermost is the side's layer that is furthest from the data.
@@ -145,10 +152,13 @@ func (d *side) outermost() tensor.Box {
 	return d.box.Along(d.axis, d.padded.Shape[d.axis]-1, 1)
 }
 
+// holds reports whether a cell of padded is one of the side's.
+func (d *side) holds(index []int) bool { return slices.Equal(nearestIn(d.box, index), index) }
+
 // innerPart is the side's first few layers, as a side of its own.
 func (d *side) innerPart() *side {
 	const layers = 8
-	part := *d
+	part := side{finder: d.finder, axis: d.axis, end: d.end, source: d.source}
 	width := min(d.widths[d.end], layers, max(d.dataLength()-1, 1))
 	part.widths = [2]int{min(d.widths[pad.Before], 0), min(d.widths[pad.After], 0)}
 	part.widths[d.end] = width
@@ -180,6 +190,9 @@ func (d *side) isFlat() bool {
 // gives reports whether a fill makes the side's cells.
 func (d *side) gives(guess fill, s style) bool {
 	made, ok := d.made(guess, s)
+	if guess.mode == pad.LinearRamp { // it starts with a pass over the edge
+		d.charge(d.padded.Meta, d.outermost().Shape)
+	}
 	return ok && d.matches(made, d.box)
 }
 

@@ -65,7 +65,7 @@ func leewayOf(d dtype.Type) leeway {
 // allows reports whether the statistic of the cells so far might be the target.
 func (t *tally) allows(mode pad.Mode, l leeway) bool {
 	equal := t.count - t.below - t.above
-	mayOverflow := !(t.size < math.MaxFloat32)
+	mayOverflow := t.hasNaN || t.size >= math.MaxFloat32
 	switch {
 	case math.IsNaN(t.target):
 		return mayOverflow
@@ -86,7 +86,13 @@ func (t *tally) allows(mode pad.Mode, l leeway) bool {
 		return equal > 0 || math.Abs(t.under/2+t.over/2-t.target) <= 2*slack
 	}
 	count := float64(t.count)
-	return !(math.Abs(t.sum/count-t.target) > slack+l.added*t.size*min(1, 8/math.Sqrt(count))) || mayOverflow && math.IsInf(t.size, 0)
+	slack += l.added * t.size * min(1, 8/math.Sqrt(count)) // in a long sum, most errors cancel
+	return math.Abs(t.sum/count-t.target) <= slack || math.IsInf(t.size, 0)
+}
+
+// rulesOut reports whether no further cells can make the statistic the target.
+func (t *tally) rulesOut(mode pad.Mode) bool {
+	return mode == pad.Maximum && t.above > 0 || mode == pad.Minimum && t.below > 0
 }
 
 // fitStatistic finds a statistic's length, or tries only the whole lane. Tallies of a few
@@ -131,6 +137,13 @@ func (d *side) laneGroup(face tensor.Box) tensor.Box {
 func (d *side) mayBeWholeLane(mode pad.Mode, probe tensor.Box) bool {
 	l := leewayOf(d.in.DType)
 	l.added *= math.Sqrt(float64(d.dataLength())) // all the errors may lean one way
+	if d.wholeLanes == nil {
+		d.wholeLanes = d.tallyWholeLanes(probe)
+	}
+	return d.hasTolerance() || !slices.ContainsFunc(d.wholeLanes, func(t tally) bool { return !t.allows(mode, l) })
+}
+
+func (d *side) tallyWholeLanes(probe tensor.Box) []tally {
 	tallies := d.newTallies(probe)
 	for from := 0; from < d.dataLength() && !d.stopped(); {
 		count := min(d.dataLength()-from, max(1, d.cellsAtOnce()/len(tallies)))
@@ -141,7 +154,7 @@ func (d *side) mayBeWholeLane(mode pad.Mode, probe tensor.Box) bool {
 		})
 		from += count
 	}
-	return d.hasTolerance() || !slices.ContainsFunc(tallies, func(t tally) bool { return !t.allows(mode, l) })
+	return tallies
 }
 
 // nextLength returns the least length from the given one on that every probe allows,
@@ -168,6 +181,9 @@ func (d *side) nextLength(mode pad.Mode, probes []tensor.Box, least int) int {
 		}
 		if j := slices.Index(refuted, false); j >= 0 {
 			return from + j + 1
+		}
+		if slices.ContainsFunc(slices.Concat(tallies...), func(t tally) bool { return t.rulesOut(mode) }) {
+			return 0
 		}
 		from += count
 	}

@@ -1,0 +1,149 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/tpad.git/internal/compare"
+	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/pad"
+	"example.com/tpad.git/internal/tensor"
+)
+
+// A verdict is the nearest fill for a side, its corners aside. Its mode is FromArray
+// if none is near.
+type verdict struct {
+	choice
+	style style
+	fits  bool
+
+	// For a side that fits no mode:
+	rounding string   // the greatest error, if rounding could explain it
+	meant    *verdict // of another side, whose mode most sides have
+}
+
+func (v verdict) isCopy() bool { return v.style.copies(v.mode) }
+
+// name says the fill in words.
+func (v verdict) name() string {
+	switch {
+	case v.mode == pad.Constant:
+		return "constant " + cmp.Or(v.option, "0")
+	case v.mode == pad.LinearRamp:
+		return "linear_ramp to " + cmp.Or(v.option, "0")
+	case v.mode.IsStatistic() && v.option != "":
+		return fmt.Sprintf("%s of %s cells", v.mode, v.option)
+	case v.mode.IsMirror() && v.style.odd:
+		return "odd " + v.mode.String()
+	}
+	return v.mode.String()
+}
+
+// judgeSides finds the nearest fill for each side. Among equals it takes the mode that
+// fits most sides, which is likeliest to be the one that was meant.
+func (f *finder) judgeSides(widths [][2]int) []verdict {
+	var sides []*side
+	for axis, pair := range widths {
+		shift := toData(widths)
+		shift[axis] = 0
+		sides = append(sides, f.newSides(f.in, axis, pair, f.dataBox(widths), shift)...)
+	}
+	styles, _ := f.styles()
+	type ranked struct {
+		style
+		fitting int
+	}
+	ranking := make([]ranked, len(styles))
+	for i, s := range styles {
+		ranking[i].style = s
+		for _, d := range sides {
+			// Some length or other fits a tiny side by chance, so that earns no rank.
+			if (s.noOptions || !s.modes[0].IsStatistic()) && d.bestFit(s) != nil {
+				ranking[i].fitting++
+			}
+		}
+	}
+	slices.SortStableFunc(ranking, func(a, b ranked) int { return b.fitting - a.fitting })
+	for i, r := range ranking {
+		styles[i] = r.style
+	}
+	verdicts := make([]verdict, len(sides))
+	for i, d := range sides {
+		verdicts[i] = d.judge(styles)
+	}
+	if i := slices.IndexFunc(verdicts, func(v verdict) bool { return v.fits && v.mode == styles[0].modes[0] }); i >= 0 {
+		for j := range verdicts {
+			verdicts[j].meant = &verdicts[i]
+		}
+	}
+	return verdicts
+}
+
+// judge returns the first style that fits, or else the fill that gets most cells right.
+func (d *side) judge(styles []style) verdict {
+	for _, s := range styles {
+		if found := d.bestFit(s); found != nil {
+			return verdict{choice: choice{d, *found}, style: s, fits: true}
+		}
+	}
+	box := sample(d.box)
+	nearest := verdict{choice: choice{side: d, fill: fill{mode: pad.FromArray}}}
+	fewest := box.Shape.Cells() // a fill that gets no cell right is not near
+	for _, s := range styles {
+		mode := s.modes[0]
+		options := []string{""}
+		switch {
+		case mode.IsStatistic() && (!s.noOptions || d.source.Bytes() > smallBytes && !d.isFlat()):
+			continue
+		case mode == pad.Constant || mode == pad.LinearRamp && !s.noOptions:
+			options = append(options, spellings(d.cell(d.padded, d.outermost().Start), d.in.DType)...)
+			options = append(options, spellings(d.cell(d.padded, indexIn(box, tensor.C, box.Shape.Cells()/2)), d.in.DType)...)
+		}
+		for _, option := range distinct(options) {
+			made, ok := d.made(fill{mode, option}, s)
+			if !ok {
+				continue
+			}
+			result := d.compareIn(made, box)
+			wrong := result.Mismatched
+			if s.computes(mode) && d.isRounding(result) {
+				wrong = min(wrong, result.Compared/2)
+			}
+			if option != "" {
+				wrong++ // the cell that it was read from proves nothing
+			}
+			if wrong < fewest {
+				nearest.fill, nearest.style, fewest = fill{mode, option}, s, wrong
+			}
+		}
+	}
+	if nearest.style.computes(nearest.mode) {
+		made, _ := d.made(nearest.fill, nearest.style)
+		if result := d.compareIn(made, d.box); d.isRounding(result) {
+			nearest.rounding = fmt.Sprintf("%.3g", result.MaxAbs.High)
+		}
+	}
+	return nearest
+}
+
+// isRounding reports whether the errors are as small as another order of operations,
+// or another way to round, would make them.
+func (f *finder) isRounding(result compare.Result) bool {
+	const mostSteps = 16
+	if f.in.DType.IsFloating() {
+		return result.CanPass() && result.MaxULP <= mostSteps
+	}
+	// In a few small integers, being off by one is as likely to be chance.
+	return result.MaxAbs.High == 1 && result.Mismatched < result.Compared && result.Compared >= 4 && f.in.DType.Kind != dtype.Bool
+}
+
+// misfits counts the sides that fit no mode.
+func misfits(verdicts []verdict) (count int) {
+	for _, v := range verdicts {
+		if !v.fits {
+			count++
+		}
+	}
+	return count
+}
