@@ -31,7 +31,8 @@ bytes that np.save(np.pad(...)) would, at the speed of a file copy, in 64 MiB.
 
 An array is a path, "-" for standard input or output, or FILE.npz:NAME.
 A headerless input is FILE:DTYPE:SHAPE, as in out.bin:float32:2x3x4.
-The exit status is 0 on success, 1 if compare finds a difference, and 2 on error.`,
+The exit status is 0 on success, 1 if a check finds a difference or explain finds
+no pad, and 2 on error.`,
 		Example: `  tpad pad in.npy out.npy --width "1,1;2,0" --mode reflect
   cat in.npy | tpad pad -w 2 -m edge | tpad compare - want.npy
   tpad show out.npy`,
