@@ -127,21 +127,21 @@ func (c Case) usable() func(item []byte) bool {
 	}
 }
 
-// plant puts special values on the padded axis: the first two where the padding before
-// and after starts to copy, and a third in the middle.
+// plant puts the first two special values where the padding before and after starts to
+// copy, on every padded axis, and a third in the middle.
 func (c Case) plant(cells []byte) {
-	if len(c.data.planted) == 0 {
-		return
-	}
-	axis := slices.IndexFunc(c.Widths, func(pair [2]int) bool { return pair != [2]int{} })
-	n := c.Shape[axis]
-	places := []int{0, n - 1, n / 2}
+	skipped := 0
 	if c.Mode.Mode == pad.Reflect {
-		places = []int{1, n - 2, n / 2}
+		skipped = 1
 	}
-	stride := c.Order.Stride(c.Shape, axis) * c.DType.Size
 	for i, item := range c.data.planted {
-		offset := places[i] * stride
+		offset := 0
+		for axis, n := range c.Shape {
+			if c.Widths[axis] != [2]int{} {
+				places := []int{skipped, n - 1 - skipped, n / 2}
+				offset += places[i] * c.Order.Stride(c.Shape, axis) * c.DType.Size
+			}
+		}
 		if c.DType.Kind == dtype.Complex && i == 1 {
 			offset += len(item) // the imaginary part
 		}

@@ -92,10 +92,20 @@ func (s setting) rows() []recipe {
 	}
 	if s.isLowestRank {
 		recipes = append(recipes,
+			// A vector path may test only some of the row, the widths and the result for alignment.
 			s.along("row64-shifted", last, 64, 3, 13),
+			s.along("row64-ragged", last, 64, 16, 3),
+			s.along("row64-odd", last, 64, 3, 3),
+			s.along("row35", last, 35, 16, 16),
 			s.along("row4099", last, 4099, 1029, 1029),
 			recipe{label: "far300"}.on(s.lastChosen(), 7, 300, 300),
 		)
+	}
+	if s.isLowestRank && len(s.axes) > 1 { // several tiles of 32 by 32, and parts of tiles
+		tiles := recipe{label: "tiles", data: data{fill: allBits}}.on(s.lastChosen(), 75, 5, 5)
+		height := s.axes[len(s.axes)-2]
+		tiles.lengths[height], tiles.widths[height] = 67, [2]int{3, 3}
+		recipes = append(recipes, tiles)
 	}
 	for axis := range s.rank {
 		recipes = append(recipes, s.along(forAxis("long", axis), axis, 301, 259, 259))
@@ -197,6 +207,9 @@ func (s setting) specialData() []recipe {
 	for _, special := range specialCells(s.dtype, s.mode) {
 		// A row of 19 has cells in a vector loop and in its tail.
 		r := recipe{label: "data-" + special.label, data: data{planted: special.items}}
+		if !s.mode.computes() { // which would overflow in the corners
+			r.rule = even
+		}
 		recipes = append(recipes, r.on(s.lastChosen(), 19, 2, 2))
 	}
 	return recipes
@@ -229,8 +242,8 @@ func (s setting) options() []recipe {
 // randomRecipes try what nobody thought of. They are what --seed changes, besides the data.
 func (s setting) randomRecipes() []recipe {
 	count := 4
-	if s.isLowestRank {
-		count = 6
+	if s.isLowestRank && s.rank > 1 {
+		count = 12
 	}
 	recipes := make([]recipe, count)
 	for i := range recipes {
