@@ -21,7 +21,7 @@ func completeFlags(cmd *cobra.Command, flags *pflag.FlagSet) {
 			completeWords(cmd, f.Name, spec.ModeNames())
 		case f.Name == "view":
 			completeWords(cmd, f.Name, dtype.FormatNames(dtype.Views()))
-		case f.Name == "align":
+		case f.Name == "align" || f.Name == "crop-align":
 			completeWords(cmd, f.Name, []string{"start", "center", "end"})
 		}
 	})

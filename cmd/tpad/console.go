@@ -50,6 +50,15 @@ func (c *console) print(text string) {
 	}
 }
 
+// Write is print for a report that should stop once it cannot be written.
+func (c *console) Write(p []byte) (int, error) {
+	c.print(string(p))
+	if c.writeErr != nil {
+		return 0, c.writeErr
+	}
+	return len(p), nil
+}
+
 // warn says something once, however many inputs bring it up.
 func (c *console) warn(message string) {
 	const remembered = 50_000

@@ -154,11 +154,7 @@ func (a *app) loadSpec(scope *work.Scope, flags *spec.Flags, inputs []string, ou
 // printPadded returns what a dry run does with each array.
 func (a *app) printPadded(s *spec.Spec) func(string, spec.Padded) {
 	return func(name string, p spec.Padded) {
-		flags := fmt.Sprintf("--width %q", s.WidthTable(p.Widths))
-		if len(p.Gaps) > 0 {
-			flags = "--interior " + words.Ints(p.Gaps, ",") + " " + flags
-		}
-		a.console.print(fmt.Sprintf("%s: %s: %v -> %s\n", render.Printable(name), flags, p.From, describeOutput(p.Meta)))
+		a.console.print(fmt.Sprintf("%s: %s: %v -> %s\n", render.Printable(name), s.SpellSize(p), p.From, describeOutput(p.Meta)))
 	}
 }
 

@@ -29,6 +29,7 @@ the cells that are shown are read.`,
 	}
 	c := &showCommand{app: a, flags: cmd.Flags()}
 	c.flags.String("slice", "", "select as NumPy does, with an `INDEX` such as \"0,:8,::2\"")
+	c.flags.BoolVar(&c.all, "all", false, "print every cell, however many there are")
 	c.flags.String("border", "", "colour a border of these widths, a `TABLE`")
 	option.AddPath(c.flags, &c.png, "png", "", "draw a 2-D slice in `FILE`, from black (least) to white")
 	cmd.RunE = a.command(c.run)
@@ -39,6 +40,7 @@ type showCommand struct {
 	*app
 	flags *pflag.FlagSet
 	png   string
+	all   bool
 }
 
 func (c *showCommand) run(scope *work.Scope, args []string) error {
@@ -55,6 +57,16 @@ func (c *showCommand) run(scope *work.Scope, args []string) error {
 	p.Fail(output.CheckTargets(args, output.Target{Flag: "--png", Path: c.png}))
 	if p.Err() != nil {
 		return p.Err()
+	}
+
+	if c.all && c.png != "" {
+		c.console.warn("--all is ignored: it is for text, and --png is given")
+	} else if c.all {
+		_, selection, err := c.open(scope, args[0], index, border)
+		if err != nil {
+			return err
+		}
+		return c.console.out.All(c.console, selection)
 	}
 
 	// Nothing is printed or drawn until the input has passed its checks, such as a CRC.
@@ -87,7 +99,11 @@ func (c *showCommand) open(scope *work.Scope, path string, index table.List[tabl
 	if err != nil {
 		return "", render.Selection{}, err
 	}
-	array, err := in.Single(scope)
+	take := in.Single
+	if c.all { // it prints as it goes, so a stream must be checked first
+		take = in.Hold
+	}
+	array, err := take(scope)
 	if err != nil {
 		return "", render.Selection{}, err
 	}

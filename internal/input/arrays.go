@@ -17,10 +17,12 @@ type Array struct {
 	tensor.Array
 	Name   string // the input's, with [i] from its second array on
 	Header npy.Header
+	Member *npy.Member // that holds it, if it is in an archive
 }
 
 // A Sequence is the arrays that were saved one after another in an input.
 type Sequence struct {
+	member      *npy.Member
 	in          *Input
 	reader      *npy.Reader
 	last        *npy.Array
@@ -46,7 +48,7 @@ func (in *Input) Sequence() (*Sequence, error) {
 		open = member.Skim
 	}
 	reader, err := open()
-	return &Sequence{in: in, reader: reader}, err
+	return &Sequence{in: in, member: member, reader: reader}, err
 }
 
 // Name is that of the file or member that is being read.
@@ -97,7 +99,7 @@ func (s *Sequence) Next() (*Array, error) {
 		}
 		return a.Cells().Open(scope, access)
 	})
-	return &Array{s.in.watched(cells), a.Name, a.Header}, nil
+	return &Array{s.in.watched(cells), a.Name, a.Header, s.member}, nil
 }
 
 // watched makes every reading of an array end with a check that its file has not been
@@ -171,7 +173,7 @@ func (in *Input) Hold(scope *work.Scope) (*Array, error) {
 			return err
 		}
 		reader, err := a.Open(scope, tensor.Access{Order: a.Order, Random: true})
-		held = &Array{in.watched(tensor.FromReader(a.Meta, reader)), a.Name, a.Header}
+		held = &Array{in.watched(tensor.FromReader(a.Meta, reader)), a.Name, a.Header, a.Member}
 		return err
 	})
 	return held, err
@@ -202,8 +204,8 @@ func (o *Opener) Describe(scope *work.Scope, path string) (tensor.Meta, error) {
 	return meta, err
 }
 
-// Reopened returns the one array at a path, as an item of a stack whose description is
-// known from an earlier look. Its file is open only while it is being read.
+// Reopened returns the one array at a path, whose description is known from an earlier
+// look. Its file is open only while it is being read.
 func (o *Opener) Reopened(path string, known tensor.Meta) tensor.Array {
 	return tensor.New(known, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
 		in, err := o.Open(scope, path)
@@ -215,7 +217,7 @@ func (o *Opener) Reopened(path string, known tensor.Meta) tensor.Array {
 			return nil, err
 		}
 		if !a.Meta.Equal(known) {
-			return nil, fmt.Errorf("%s: it changed while it was being stacked", a.Name)
+			return nil, fmt.Errorf("%s: it changed after its header was first read", a.Name)
 		}
 		return a.Open(scope, access)
 	})

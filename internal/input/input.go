@@ -24,13 +24,14 @@ type Opener struct {
 	Warn func(message string)
 
 	indexes *indexCache
+	kept    map[string]*keptPipe // by path
 	viewUse viewUse
 }
 
 // NewOpener returns an Opener. Each input is closed with the scope that opened it.
 func NewOpener(view *dtype.View, warn func(string)) *Opener {
 	indexes := &indexCache{entries: map[string]cachedIndex{}}
-	return &Opener{View: view, Warn: warn, indexes: indexes}
+	return &Opener{View: view, Warn: warn, indexes: indexes, kept: map[string]*keptPipe{}}
 }
 
 // An Input is an open .npy or .npz file, or one member of a .npz.
@@ -43,8 +44,9 @@ type Input struct {
 	Streamed bool
 
 	opener *Opener
-	path   string      // of its file
-	reader *npy.Reader // set for a .npy
+	path   string            // of its file
+	reader *npy.Reader       // set for a .npy
+	kept   *io.SectionReader // its content, if it is a pipe that was kept
 	skim   bool
 }
 
@@ -74,8 +76,11 @@ func (o *Opener) Skim(scope *work.Scope, path string) (*Input, error) {
 	return in, err
 }
 
-// openFile opens a file, but reads none of it.
+// openFile opens a file, but reads none of it. For a pipe that was kept there is no file.
 func (o *Opener) openFile(scope *work.Scope, path string) (*Input, *os.File, error) {
+	if pipe := o.kept[path]; pipe != nil {
+		return &Input{Name: pipe.name, Info: pipe.info, opener: o, path: path, kept: pipe.content}, nil, nil
+	}
 	name, file := "standard input", os.Stdin
 	if path != Stdin {
 		opened, err := os.Open(path)
@@ -95,7 +100,7 @@ func (o *Opener) openFile(scope *work.Scope, path string) (*Input, *os.File, err
 // findMember opens one member, by the archive's index if there is one.
 func (in *Input) findMember(scope *work.Scope, file *os.File, key string) (*Input, error) {
 	indexes := in.opener.indexes
-	if in.Info.Mode().IsRegular() {
+	if in.hasOffsets() {
 		// Jobs that name the same archive wait for its index, instead of each making one.
 		indexes.Lock()
 		defer indexes.Unlock()
@@ -117,7 +122,7 @@ func (in *Input) findMember(scope *work.Scope, file *os.File, key string) (*Inpu
 // identify finds out whether a file is a .npy or a .npz.
 func (in *Input) identify(scope *work.Scope, file *os.File) error {
 	var err error
-	if in.Info.Mode().IsRegular() {
+	if in.hasOffsets() {
 		err = in.readFile(scope, in.section(file))
 	} else {
 		if err := in.prepareStream(file); err != nil {
@@ -146,6 +151,9 @@ func (in *Input) prepareStream(file *os.File) error {
 
 // section is the part of a regular file that is the input.
 func (in *Input) section(file *os.File) *io.SectionReader {
+	if in.kept != nil {
+		return io.NewSectionReader(in.kept, 0, in.kept.Size())
+	}
 	var start int64
 	if file == os.Stdin { // someone may have read from it already
 		start, _ = file.Seek(0, io.SeekCurrent)

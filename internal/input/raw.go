@@ -167,7 +167,7 @@ func (o *Opener) openBytes(scope *work.Scope, path string) (*Input, io.Reader, e
 	if err != nil {
 		return nil, nil, err
 	}
-	if in.Info.Mode().IsRegular() {
+	if in.hasOffsets() {
 		return in, in.section(file), nil
 	}
 	if err := in.prepareStream(file); err != nil {

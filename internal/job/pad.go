@@ -177,6 +177,13 @@ func (p *Pad) padWithMask(scope *work.Scope, files *output.Group, in *input.Inpu
 
 // Apply applies a spec to an input's array, and passes on the warnings.
 func Apply(scope *work.Scope, opener *input.Opener, s *spec.Spec, array *input.Array) (spec.Padded, error) {
+	if array.Member != nil {
+		own, err := s.ForMember(array.Member.Key())
+		if err != nil {
+			return spec.Padded{}, err
+		}
+		s = own
+	}
 	padded, err := s.Apply(scope, array.Array)
 	if err != nil {
 		return padded, fmt.Errorf("%s: %w", array.Name, err)

@@ -2,6 +2,8 @@ package spec
 
 import (
 	"cmp"
+	"math"
+	"slices"
 
 	"example.com/tpad.git/internal/table"
 	"example.com/tpad.git/internal/tensor"
@@ -32,7 +34,7 @@ func (s *Spec) leastRank() int {
 		}
 	}
 	if !s.Axis.Given() {
-		rank = max(rank, len(s.Width.Groups), len(s.OnnxPads.Values)/2, len(s.Shape.Values), len(s.Multiple.Values))
+		rank = max(rank, len(s.Width.Groups), len(s.OnnxPads.Values)/2, len(s.Shape.Values), len(s.MinShape.Values), len(s.Slice.Values), len(s.Multiple.Values))
 	}
 	return min(rank, tensor.MaxRank)
 }
@@ -44,12 +46,16 @@ func (s *Spec) checkRank(rank int) error {
 		return err
 	}
 	shape := make(tensor.Shape, rank)
-	if s.hasWidths() {
+	switch {
+	case s.Slice.Given():
+		_, err = table.Select(s.Slice, slices.Repeat([]int{math.MaxInt64}, rank))
+	case s.hasWidths():
 		_, err = s.widths(shape, chosen)
-	} else {
-		_, targetErr := s.target(shape, chosen)
+	default:
+		_, targetErr := s.targetEntries(chosen)
 		_, alignErr := s.Align.Spread(chosen)
-		err = cmp.Or(targetErr, alignErr)
+		_, cropAlignErr := s.CropAlign.Spread(chosen)
+		err = cmp.Or(targetErr, alignErr, cropAlignErr)
 	}
 	_, fillErr := s.spread(chosen)
 	_, interiorErr := s.Interior.Spread(chosen)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -40,6 +41,8 @@ func PadFlags(set *pflag.FlagSet) *Flags {
 func CropFlags(set *pflag.FlagSet) *Flags {
 	f := &Flags{set: set, sizeRequired: true, removes: true}
 	f.addWidths("remove")
+	set.String("slice", "", "keep what NumPy's `INDEX` selects, such as \"0,:8,::-1\"")
+	f.sizes = append(f.sizes, "slice")
 	f.addTargets()
 	return f
 }
@@ -60,13 +63,15 @@ func (f *Flags) addWidths(verb string) {
 }
 
 func (f *Flags) addTargets() {
-	f.set.String("shape", "", "the target shape, a `LIST` such as 128,_,64 (_ keeps a length)")
-	option.AddPath(f.set, &f.like, "like", "", "take the target shape from the array in `FILE`")
+	f.set.String("shape", "", "the target shape, a `LIST` such as 128,_,64 (_ keeps a length); also max or square")
+	option.AddPath(f.set, &f.like, "like", "", "take the target shape from the array in `FILE`, or from those of the same name in a folder or .npz")
 	f.sizes = append(f.sizes, "shape", "like")
 	if !f.removes {
-		f.set.String("multiple", "", "grow to the next multiple: one number, or a `LIST` such as 32,32,_")
+		f.set.String("min-shape", "", "grow to at least this shape, a `LIST`; a longer axis stays")
+		f.set.String("multiple", "", "round the shape or the target up to a multiple: one number, or a `LIST` such as 32,32,_")
 		f.set.BoolVar(&f.allowCrop, "allow-crop", false, "let a target be smaller than the data")
-		f.sizes = append(f.sizes, "multiple")
+		f.set.String("crop-align", "", "the part that --allow-crop keeps, if not as --align: start, center or end, or a `LIST`")
+		f.sizes = append(f.sizes, "min-shape", "multiple")
 	}
 	f.set.String("align", "", "where the data lies in a target: start (default), center or end, or a `LIST`")
 	option.AddRepeatableList(f.set, "axis", "change only these axes, a `LIST` such as 0,-1")
@@ -90,7 +95,10 @@ func (f *Flags) Parse() (*Spec, error) {
 		Width:      option.Table(p, "width", table.Entry.Int),
 		TorchWidth: option.List(p, "torch-width", table.Entry.Int),
 		OnnxPads:   option.List(p, "onnx-pads", table.Entry.Int),
-		Shape:      option.List(p, "shape", table.Entry.Length),
+		Shape:      option.List(p, "shape", parseLength),
+		MinShape:   option.List(p, "min-shape", table.Entry.Length),
+		CropAlign:  option.List(p, "crop-align", parseAlign),
+		Slice:      option.List(p, "slice", table.Entry.Slice),
 		Multiple:   option.List(p, "multiple", table.Entry.Positive),
 		Align:      option.List(p, "align", parseAlign),
 		LikePath:   f.like,
@@ -120,11 +128,17 @@ func (f *Flags) checkSizes() error {
 			given = append(given, "--"+name)
 		}
 	}
+	roundsTarget := slices.ContainsFunc([]string{"shape", "min-shape", "like"}, f.set.Changed)
+	if roundsTarget {
+		given = slices.DeleteFunc(given, func(flag string) bool { return flag == "--multiple" })
+	}
 	switch {
 	case len(given) == 0 && f.sizeRequired && !f.set.Changed("interior"):
 		return fmt.Errorf("no size is given; use one of %s", strings.Join(offered, ", "))
 	case len(given) > 1:
 		return fmt.Errorf("%s each give the size; use only one", strings.Join(given, " and "))
+	case f.set.Changed("slice") && f.set.Changed("axis"):
+		return errors.New(`--slice chooses its own axes, so it does not combine with --axis; use "..." to reach the last ones`)
 	case f.set.Changed("torch-width") && f.set.Changed("axis"):
 		return errors.New("--torch-width chooses its own axes, so it does not combine with --axis; use --width")
 	}

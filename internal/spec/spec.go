@@ -3,6 +3,7 @@
 package spec
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,6 +13,8 @@ import (
 	"example.com/tpad.git/internal/pad"
 	"example.com/tpad.git/internal/table"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/words"
 	"example.com/tpad.git/internal/work"
 )
 
@@ -43,17 +46,33 @@ func (s *Spec) Load(scope *work.Scope, opener *input.Opener, dir string) error {
 	for _, flag := range s.unusedFlags(s.Interior.Given()) {
 		opener.Warn(flag + " is ignored: no chosen mode uses it")
 	}
-	if s.hasWidths() && s.Align.Given() {
-		opener.Warn("--align is ignored: it places data in a target shape, and widths are given")
+	for _, flag := range s.idleTargetFlags() {
+		opener.Warn(flag)
 	}
 	if s.LikePath != "" {
-		like, err := opener.Describe(scope, input.Under(dir, s.LikePath))
+		like, err := loadLike(scope, opener, input.Under(dir, s.LikePath))
 		if err != nil {
 			return err
 		}
-		s.like = &like.Shape
+		s.like = like
 	}
 	return s.loadArrays(scope, opener, dir)
+}
+
+// idleTargetFlags returns a warning for each flag about a target shape that does nothing.
+func (s *Spec) idleTargetFlags() []string {
+	var warnings []string
+	hasTarget := !s.hasWidths() && !s.Slice.Given()
+	if !hasTarget && s.Align.Given() {
+		warnings = append(warnings, "--align is ignored: it places data in a target shape, and widths are given")
+	}
+	if !hasTarget && s.AllowCrop {
+		warnings = append(warnings, "--allow-crop is ignored: it is for a target shape, and widths are given")
+	}
+	if s.CropAlign.Given() && !(hasTarget && s.AllowCrop) {
+		warnings = append(warnings, "--crop-align is ignored: it needs --allow-crop and a target shape")
+	}
+	return warnings
 }
 
 // Padded is an array that a Spec has been applied to.
@@ -61,7 +80,7 @@ type Padded struct {
 	tensor.Array
 	From     tensor.Shape // the input's
 	Gaps     []int        // cells put between neighbours first; nil without --interior
-	Widths   [][2]int     // cells added before and after each axis; negative for a crop
+	Widths   [][2]int     // cells added before and after each axis; negative for a crop, nil for a slice
 	Warnings []string
 }
 
@@ -73,6 +92,13 @@ func (s *Spec) Apply(scope *work.Scope, in tensor.Array) (Padded, error) {
 }
 
 func (s *Spec) apply(scope *work.Scope, in tensor.Array) (Padded, error) {
+	if s.Slice.Given() {
+		ranges, err := table.Select(s.Slice, in.Shape)
+		if err != nil {
+			return Padded{}, err
+		}
+		return Padded{Array: transform.Slice(in, ranges), From: in.Shape}, nil
+	}
 	chosen, err := table.ChooseAxes(s.Axis, len(in.Shape))
 	if err != nil {
 		return Padded{}, err
@@ -102,15 +128,20 @@ func (s *Spec) apply(scope *work.Scope, in tensor.Array) (Padded, error) {
 // Mask is the bool array of the padded shape that is true on the input's cells.
 func (p Padded) Mask() (tensor.Array, error) { return pad.Mask(p.From, p.Gaps, p.Widths) }
 
-// WidthTable spells widths as this spec's --width would take them.
-func (s *Spec) WidthTable(widths [][2]int) string {
-	if len(widths) == 0 {
-		return "0"
+// SpellSize spells what the spec did to an array as flags.
+func (s *Spec) SpellSize(p Padded) string {
+	if s.Slice.Given() {
+		return fmt.Sprintf("--slice %q", s.Slice.Text)
 	}
+	widths := p.Widths
 	if s.Removes {
 		widths = negated(widths)
 	}
-	return table.Spell(widths)
+	flags := fmt.Sprintf("--width %q", cmp.Or(table.Spell(widths), "0"))
+	if len(p.Gaps) > 0 {
+		return "--interior " + words.Ints(p.Gaps, ",") + " " + flags
+	}
+	return flags
 }
 
 // withHint says which flag an error of a lower layer is about, or which would mend it.
