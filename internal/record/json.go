@@ -1,0 +1,159 @@
+package record
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Write writes the record with one input to a line.
+func (r *Record) Write(w io.Writer) error {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	spell := func(value any) string {
+		line.Reset()
+		_ = encoder.Encode(value) // these values all encode
+		return string(bytes.TrimSpace(line.Bytes()))
+	}
+	out := bufio.NewWriter(w) // it keeps its first error for Flush
+	_, _ = fmt.Fprintf(out, `{"version": %d, "command": %s, "folder": %t, "axis": %s, "fill": %s, "checksum": %s, "inputs": [`,
+		Version, spell(r.Command), r.Folder, spell(r.Axis), spell(r.Fill), spell(r.Checksum()))
+	separator := "\n"
+	for _, in := range r.Inputs {
+		_, _ = out.WriteString(separator + spell(in))
+		separator = ",\n"
+	}
+	_, _ = out.WriteString("\n]}\n")
+	return out.Flush()
+}
+
+// Read reads a record and checks all of it. It holds one input's text at a time.
+func Read(file io.Reader) (*Record, error) {
+	r := newReader(file)
+	syntaxErr := r.readObject()
+	switch {
+	case r.version > Version: // it may well have keys that are unknown here
+		return nil, fmt.Errorf("it is version %d, and this tpad reads version %d; upgrade tpad", r.version, Version)
+	case syntaxErr != nil:
+		return nil, fmt.Errorf("not a record, or a damaged one: %w, at byte %d", syntaxErr, r.decoder.InputOffset())
+	case r.version < 1:
+		return nil, errors.New("not a record: it has no version")
+	case r.firstErr != nil:
+		return nil, fmt.Errorf("not a record, or a damaged one: %w", r.firstErr)
+	}
+	if err := r.record.Check(); err != nil {
+		return nil, err
+	}
+	if r.checksum != r.record.Checksum() {
+		return nil, errors.New("its checksum is wrong, so it was edited or damaged; the command that made it can make it again")
+	}
+	return &r.record, nil
+}
+
+type reader struct {
+	decoder  *json.Decoder
+	record   Record
+	version  int
+	checksum string
+	// firstErr is about a key or a value. Reading goes on after it, since the version may come last.
+	firstErr error
+}
+
+func newReader(file io.Reader) *reader {
+	decoder := json.NewDecoder(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	decoder.DisallowUnknownFields()
+	return &reader{decoder: decoder}
+}
+
+func (r *reader) readObject() error {
+	if err := r.expect('{'); err != nil {
+		return err
+	}
+	values := map[string]any{
+		"version": &r.version, "checksum": &r.checksum,
+		"command": &r.record.Command, "folder": &r.record.Folder, "axis": &r.record.Axis, "fill": &r.record.Fill,
+	}
+	for r.decoder.More() {
+		token, err := r.decoder.Token()
+		if err != nil {
+			return err
+		}
+		switch key := fmt.Sprint(token); {
+		case key == "inputs":
+			err = r.readInputs()
+		case values[key] != nil:
+			err = r.decode(key, values[key])
+		default:
+			r.note(fmt.Errorf("unknown key %.40q", key))
+			err = r.decode(key, new(json.RawMessage))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := r.expect('}'); err != nil {
+		return err
+	}
+	if _, err := r.decoder.Token(); err != io.EOF {
+		return errors.New("there is more after its end")
+	}
+	return nil
+}
+
+func (r *reader) readInputs() error {
+	if err := r.expect('['); err != nil {
+		return err
+	}
+	for r.decoder.More() {
+		in := Input{Place: new(Place)}
+		if err := r.decode("inputs", &in); err != nil {
+			return err
+		}
+		r.record.Add(in)
+	}
+	return r.expect(']')
+}
+
+// decode reads one value. It returns only the errors after which reading cannot go on.
+func (r *reader) decode(key string, into any) error {
+	start := r.decoder.InputOffset()
+	err := r.decoder.Decode(into)
+	if err == nil {
+		return nil
+	}
+	_, isSyntax := errors.AsType[*json.SyntaxError](err)
+	if isSyntax || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || r.decoder.InputOffset() == start {
+		return err
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		err = fmt.Errorf("%s cannot be a JSON %s", cmp.Or(strings.TrimPrefix(wrong.Field, "Place."), "it"), wrong.Value)
+	}
+	r.note(fmt.Errorf("in %q: %w", key, err))
+	return nil
+}
+
+func (r *reader) note(err error) {
+	if r.firstErr == nil {
+		r.firstErr = err
+	}
+}
+
+func (r *reader) expect(bracket json.Delim) error {
+	token, err := r.decoder.Token()
+	switch {
+	case err == io.EOF:
+		return io.ErrUnexpectedEOF
+	case err == nil && token != bracket:
+		return fmt.Errorf("a %q is missing", bracket.String())
+	}
+	return err
+}
