@@ -106,6 +106,11 @@ func (c constantCache) encode(value table.Entry, d dtype.Type) ([]byte, error) {
 	return item, nil
 }
 
+// EncodeValue reads one --value, or with nil the default, as an item.
+func EncodeValue(value *table.Entry, d dtype.Type) ([]byte, error) {
+	return constantCache{}.encode(table.Or(value, defaultValue), d)
+}
+
 func encodeEntry(value table.Entry, d dtype.Type) ([]byte, error) {
 	if d.IsText() {
 		return d.Encode(value.Literal)

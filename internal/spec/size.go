@@ -33,6 +33,15 @@ type Size struct {
 
 func (s *Size) hasWidths() bool { return s.Width.Given() || s.TorchWidth.Given() || s.OnnxPads.Given() }
 
+// Widths are those that Apply gives an array of this shape, if there is no --interior or --slice.
+func (s *Spec) Widths(shape tensor.Shape) ([][2]int, error) {
+	chosen, err := table.ChooseAxes(s.Axis, len(shape))
+	if err != nil {
+		return nil, err
+	}
+	return s.widths(shape, chosen)
+}
+
 // widths resolves the size to the cells to add on each side of each axis.
 func (s *Spec) widths(shape tensor.Shape, axes table.Axes) ([][2]int, error) {
 	if !s.hasWidths() {
