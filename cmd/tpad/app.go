@@ -1,17 +1,21 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/job"
 	"example.com/tpad.git/internal/option"
 	"example.com/tpad.git/internal/output"
+	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/work"
 )
 
@@ -57,11 +61,22 @@ func (a *app) addWritingFlags(flags *pflag.FlagSet) {
 func (a *app) addBatchFlags(flags *pflag.FlagSet) {
 	flags.IntVarP(&a.runner.Jobs, "jobs", "j", 0,
 		fmt.Sprintf("with --out-dir, work on `N` files at a time (default one per core, at most %d)", work.MaxJobs))
-	flags.String("shard", "", "with --out-dir, take only share `K/N` of the inputs, K from 0")
+	flags.String("shard", "", "with --out-dir, take only share `K/N` of the work, K from 0")
 }
 
-// parseBatchFlags sets the runner up for a command that writes into a folder.
-func (a *app) parseBatchFlags(flags *pflag.FlagSet) error {
+// parseOutputFlags checks the choice between -o and --out-dir, and for a folder sets the runner up.
+func (a *app) parseOutputFlags(flags *pflag.FlagSet, out, outDir string) error {
+	switch {
+	case out != "" && outDir != "":
+		return errors.New("-o and --out-dir each say where to write; use only one")
+	case outDir == "" && flags.Changed("shard"):
+		return errors.New("--shard needs --out-dir")
+	case outDir == "" && flags.Changed("jobs"):
+		a.console.warn("--jobs is ignored: it is for the files of --out-dir")
+	}
+	if outDir == "" {
+		return nil
+	}
 	if !flags.Changed("jobs") {
 		a.runner.Jobs = runtime.GOMAXPROCS(0)
 	}
@@ -71,4 +86,42 @@ func (a *app) parseBatchFlags(flags *pflag.FlagSet) error {
 	p := option.NewParser(flags)
 	a.runner.Shard = option.Value(p, "shard", batch.ParseShard)
 	return p.Err()
+}
+
+// addFilesFromFlag adds the flag of every command that takes many inputs.
+func addFilesFromFlag(flags *pflag.FlagSet, path *string) {
+	option.AddPath(flags, path, "files-from", "", "read more inputs from `FILE` (- for standard input), one a line or NUL-separated")
+}
+
+// addRecordFlag adds the flag of every command that undo can reverse.
+func (a *app) addRecordFlag(flags *pflag.FlagSet, recorder *job.Recorder) {
+	recorder.Stdout = a.console
+	option.AddPath(flags, &recorder.Path, "record", "", "write to `FILE` where each input's cells went, for tpad undo")
+}
+
+// loadInputs reads the size and fill flags, opens the files that they name, and reads --files-from.
+func (a *app) loadInputs(scope *work.Scope, flags *spec.Flags, args []string, filesFrom string) (*spec.Spec, batch.Inputs, error) {
+	paths := args
+	if filesFrom != "" {
+		paths = append(slices.Clip(args), filesFrom)
+	}
+	s, err := a.loadSpec(scope, flags, paths)
+	if err != nil {
+		return nil, batch.Inputs{}, err
+	}
+	inputs, err := batch.ReadInputs(args, filesFrom)
+	return s, inputs, err
+}
+
+// loadSpec reads the size and fill flags of a command with the given paths, and opens
+// the files that they name.
+func (a *app) loadSpec(scope *work.Scope, flags *spec.Flags, inputs []string, outputs ...string) (*spec.Spec, error) {
+	s, err := flags.Parse()
+	if err != nil {
+		return nil, err
+	}
+	if err := input.CheckPaths(slices.Concat(inputs, s.Paths()), outputs...); err != nil {
+		return nil, err
+	}
+	return s, s.Load(scope, a.opener, "")
 }

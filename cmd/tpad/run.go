@@ -7,6 +7,7 @@ import (
 	"syscall"
 
 	"example.com/tpad.git/internal/scratch"
+	"example.com/tpad.git/internal/work"
 )
 
 const (
@@ -23,6 +24,7 @@ var errDifferent = errors.New("the arrays differ")
 // run runs a command line and returns the exit status, unless a signal ends the process.
 func run(args []string) int {
 	debug.SetGCPercent(50) // less garbage than Go allows by default, to stay within 64 MiB
+	debug.SetMemoryLimit(work.HeapLimit)
 	ctx, cancel := context.WithCancelCause(context.Background())
 	defer cancel(nil)
 	a := newApp()

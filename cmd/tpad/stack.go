@@ -1,62 +1,95 @@
 package main
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"example.com/tpad.git/internal/job"
 	"example.com/tpad.git/internal/option"
-	"example.com/tpad.git/internal/render"
+	"example.com/tpad.git/internal/output"
 	"example.com/tpad.git/internal/spec"
+	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/work"
 )
 
 func newStackCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "stack IN... -o OUT",
-		Short: "Pad arrays to one shape and stack them",
+		Use:   "stack IN... (-o OUT | --out-dir DIR --batch-size N)",
+		Short: "Pad arrays to one shape and stack them, in one batch or many",
 		Long: `Pad each input to the greatest length on each axis, and stack them on a new first
-axis, in argument order (a folder: in name order). --shape, --multiple or --like
-sets the items' shape instead. Axis numbers are those of the items.`,
+axis, as PyTorch's pad_sequence does. They go in argument order, a folder in name
+order, and a .npz member by member. Axis numbers are those of the items.
+
+With --out-dir, the items go into batches named 0.npy, 1.npy and so on, each padded
+to its own longest. --mask and --lengths then name folders.`,
 		Example: `  tpad stack a.npy b.npy -o batch.npy --mask mask.npy --lengths lengths.npy
-  tpad stack features -o batch.npy --axis 0 --multiple 8 --align end --value -100`,
+  tpad stack features -o batch.npy --axis 0 --multiple 8 --align end --value -100
+  tpad stack utterances --out-dir batches --batch-size 32 --sort length --axis 0 \
+    --compact --mask masks --lengths lengths --record job.json`,
 	}
-	c, flags := &stackCommand{app: a}, cmd.Flags()
-	option.AddPath(flags, &c.job.Out, "output", "o", "write the stack to `FILE`")
+	flags := cmd.Flags()
+	c := &stackCommand{app: a, flags: flags}
+	option.AddPath(flags, &c.out, "output", "o", "write the stack to `FILE`")
+	option.AddPath(flags, &c.outDir, "out-dir", "", "write numbered batches into `DIR`")
+	flags.IntVar(&c.job.BatchSize, "batch-size", 0, "with --out-dir, put `N` items in each batch")
+	option.AddChoice(flags, (*string)(&c.job.Sort), "sort", []string{"name", "natural", "length"},
+		"order the items first: natural puts s2 before s10, and length the shortest first")
 	c.spec = spec.StackFlags(flags)
 	option.AddPath(flags, &c.job.Mask, "mask", "", "also write a bool array to `FILE`, true on the original data")
 	option.AddPath(flags, &c.job.Lengths, "lengths", "", "also write each item's original shape to `FILE`")
+	flags.BoolVar(&c.job.Compact, "compact", false, "the mask and lengths keep only the axes of --axis, and lengths count the cells that were kept")
+	a.addRecordFlag(flags, &c.job.Record)
 	a.addWritingFlags(flags)
+	addFilesFromFlag(flags, &c.filesFrom)
+	a.addBatchFlags(flags)
 	cmd.RunE = a.command(c.run)
 	return cmd
 }
 
 type stackCommand struct {
 	*app
-	spec *spec.Flags
-	job  job.Stack
+	flags                  *pflag.FlagSet
+	spec                   *spec.Flags
+	job                    job.Stack
+	out, outDir, filesFrom string
 }
 
 func (c *stackCommand) run(scope *work.Scope, args []string) error {
-	switch {
-	case len(args) == 0:
-		return errors.New("stack needs input files or folders")
-	case c.job.Out == "":
-		return errors.New(`stack needs an output: -o FILE, or -o - for standard output`)
+	if err := c.check(args); err != nil {
+		return err
 	}
-	s, err := c.loadSpec(scope, c.spec, args)
+	s, inputs, err := c.loadInputs(scope, c.spec, args, c.filesFrom)
 	if err != nil {
 		return err
 	}
 	c.job.Opener, c.job.Runner, c.job.Spec = c.opener, c.runner, s
-	if c.runner.DryRun {
-		c.job.DryRun = c.printPadded(s)
+	c.job.Out = cmp.Or(c.out, c.outDir)
+	c.job.DryRun = c.printPadded(s, c.job.Record)
+	c.job.DryRunOutput = func(path string, whole tensor.Meta) {
+		if c.job.Record.Path != output.Stdout {
+			c.printOutput(path, whole)
+		}
 	}
-	whole, err := c.job.Run(scope, args)
-	if err == nil && c.runner.DryRun {
-		c.console.print(fmt.Sprintf("%s: %s\n", render.Printable(c.job.Out), describeOutput(whole)))
+	return c.job.Run(scope, inputs)
+}
+
+func (c *stackCommand) check(args []string) error {
+	switch {
+	case len(args) == 0 && c.filesFrom == "":
+		return errors.New("stack needs input files or folders")
+	case c.out == "" && c.outDir == "":
+		return errors.New("stack needs an output: -o FILE, -o - for standard output, or --out-dir DIR with --batch-size N")
+	case c.outDir == "" && c.flags.Changed("batch-size"):
+		return errors.New("--batch-size needs --out-dir")
+	case c.out == "" && c.job.BatchSize < 1:
+		return errors.New("--out-dir needs a --batch-size of 1 or more")
+	case c.job.Compact && !c.flags.Changed("axis"):
+		return errors.New("--compact keeps only the axes of --axis, so it needs that flag, as in --axis 0")
+	case c.job.Compact && c.job.Mask == "" && c.job.Lengths == "":
+		c.console.warn("--compact is ignored: it is for --mask and --lengths")
 	}
-	return err
+	return c.parseOutputFlags(c.flags, c.out, c.outDir)
 }

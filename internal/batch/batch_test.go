@@ -130,7 +130,7 @@ func TestCheckOutputs(t *testing.T) {
 		if len(errs) > 0 {
 			t.Fatal(errs)
 		}
-		err := batch.CheckOutputs(items, c.dir, strings.Fields(c.shared))
+		err := batch.ForItems(items, output.Target{Path: c.dir}).Check(items, strings.FieldsSeq(c.shared))
 		if (err == nil) != (c.want == "") || !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("%+v: got %v", c, err)
 		}

@@ -3,42 +3,127 @@ package batch
 import (
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"example.com/tpad.git/internal/input"
 	"example.com/tpad.git/internal/output"
 )
 
-// CheckOutputs refuses two items for one output in a folder, and an output that would
-// replace another item's input or one of the shared files that all the items read.
-func CheckOutputs(items []Item, dir string, shared []string) error {
-	outPath := func(i int) string { return input.Join(dir, items[i].Name) }
-	outputs := output.NewPathSet(len(items), outPath)
-	for i, item := range items {
-		if other, taken := outputs.Add(i); taken {
-			return fmt.Errorf("%s and %s would both be written to %s", items[other].Path, item.Path, outPath(i))
+// Outputs are the files that a batch writes. Each task writes one name into every folder.
+type Outputs struct {
+	Folders []output.Target // --out-dir first; those with no path are not wanted
+	Record  string          // may be empty
+	Count   int
+	Name    func(task int) string
+	Source  func(task int) string // what the task reads, for messages
+	// InPlace lets the main output of task i replace item i, unless that is a member.
+	InPlace bool
+}
+
+// ForItems returns the outputs of one task for each item.
+func ForItems(items []Item, folders ...output.Target) Outputs {
+	return Outputs{
+		Folders: folders, Count: len(items), InPlace: true,
+		Name:   func(i int) string { return items[i].Name },
+		Source: func(i int) string { return items[i].Path },
+	}
+}
+
+// ExistingFolders refuses an output folder that is something else. It describes those
+// that exist, so that a walk can leave them out.
+func ExistingFolders(folders ...output.Target) ([]fs.FileInfo, error) {
+	var existing []fs.FileInfo
+	for _, folder := range folders {
+		info := output.Stat(folder.Path)
+		if folder.Path == output.Stdout || info != nil && !info.IsDir() {
+			return nil, fmt.Errorf("%s %s: it is not a folder", folder.Flag, folder.Path)
+		}
+		if info != nil {
+			existing = append(existing, info)
 		}
 	}
-	folder := outFolder{path: dir, info: output.Stat(dir)}
-	if folder.info == nil { // a new folder holds no inputs
-		return nil
+	return existing, nil
+}
+
+// The outputs are numbered task by task within each folder, and the record comes last.
+
+func (o Outputs) path(i int) string {
+	if i == o.Count*len(o.Folders) {
+		return o.Record
 	}
-	for _, path := range shared {
+	return input.Join(o.Folders[i/o.Count].Path, o.Name(i%o.Count))
+}
+
+func (o Outputs) describe(i int) string {
+	switch {
+	case i == o.Count*len(o.Folders):
+		return "the record"
+	case i < o.Count:
+		return "the output for " + o.Source(i)
+	}
+	return fmt.Sprintf("the %s for %s", o.Folders[i/o.Count].Flag, o.Source(i%o.Count))
+}
+
+// Check refuses two outputs that are one file, and an output that would replace an item
+// or one of the other files that the batch reads.
+func (o Outputs) Check(items []Item, others iter.Seq[string]) error {
+	o.Folders = slices.DeleteFunc(slices.Clone(o.Folders), func(t output.Target) bool { return t.Path == "" })
+	total := o.Count * len(o.Folders)
+	if o.Record != "" && o.Record != output.Stdout {
+		total++
+	}
+	set := output.NewPathSet(total, o.path)
+	for i := range total {
+		other, taken := set.Add(i)
+		if taken && i < o.Count {
+			return fmt.Errorf("%s and %s would both be written to %s", o.Source(other), o.Source(i), o.path(i))
+		}
+		if taken {
+			return fmt.Errorf("%s and %s would both be written to %s", o.describe(other), o.describe(i), o.path(i))
+		}
+	}
+
+	writerOf := o.finder(set)
+	for path := range others {
 		file, _, _ := input.Split(path)
-		if writer, taken := outputs.Find(folder.respell(file)); taken {
-			return fmt.Errorf("the output for %s would be written over %s, which a flag names", items[writer].Path, file)
+		if writer, taken := writerOf(file); taken {
+			return fmt.Errorf("%s would be written over %s, which a flag names", o.describe(writer), file)
 		}
 	}
 	for i, item := range items {
 		file, _, isMember := input.Split(item.Path)
-		writer, taken := outputs.Find(folder.respell(file))
-		inPlace := writer == i && !isMember
+		writer, taken := writerOf(file)
+		inPlace := o.InPlace && writer == i && !isMember
 		if taken && !inPlace {
-			return fmt.Errorf("the output for %s would be written over the input %s", items[writer].Path, file)
+			return fmt.Errorf("%s would be written over the input %s", o.describe(writer), file)
 		}
 	}
 	return nil
+}
+
+// finder returns a function that finds the output, if any, that would replace a file.
+func (o Outputs) finder(set *output.PathSet) func(file string) (int, bool) {
+	var folders []*outFolder // a new folder holds no inputs
+	for _, folder := range o.Folders {
+		if info := output.Stat(folder.Path); info != nil {
+			folders = append(folders, &outFolder{path: folder.Path, info: info})
+		}
+	}
+	record := output.Stat(o.Record)
+	return func(file string) (int, bool) {
+		if record != nil && output.SameFile(record, input.Stat(file)) {
+			return o.Count * len(o.Folders), true
+		}
+		for _, folder := range folders {
+			if writer, taken := set.Find(folder.respell(file)); taken {
+				return writer, true
+			}
+		}
+		return 0, false
+	}
 }
 
 // An outFolder recognises the output folder under other paths, as when a container

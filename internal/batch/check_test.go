@@ -5,6 +5,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"example.com/tpad.git/internal/output"
 )
 
 func TestInputsAreFoundInASecondMountOfTheOutputFolder(t *testing.T) {
@@ -16,12 +18,12 @@ func TestInputsAreFoundInASecondMountOfTheOutputFolder(t *testing.T) {
 		t.Fatal(err)
 	}
 	items := []Item{{Path: "other/sub/x.npy", Name: "sub/x.npy"}, {Path: "twin/sub/x.npy", Name: "x.npy"}}
-	if err := CheckOutputs(items, "out", nil); err != nil {
+	if err := ForItems(items, output.Target{Path: "out"}).Check(items, strings.FieldsSeq("")); err != nil {
 		t.Errorf("separate folders: %v", err)
 	}
 	defer func() { sameFile = os.SameFile }()
 	sameFile = func(_, b fs.FileInfo) bool { return b != nil && b.Name() == "twin" }
-	if err := CheckOutputs(items, "out", nil); err == nil || !strings.Contains(err.Error(), "over the input") {
+	if err := ForItems(items, output.Target{Path: "out"}).Check(items, strings.FieldsSeq("")); err == nil || !strings.Contains(err.Error(), "over the input") {
 		t.Errorf("one folder mounted twice: %v", err)
 	}
 }

@@ -44,15 +44,22 @@ func List(paths []string, leaveOut ...fs.FileInfo) (items []Item, errs []error) 
 func OutputName(path string) string {
 	file, member, isMember := input.Split(path)
 	name := input.PlainName(filepath.Base(file))
-	stem := Stem(name)
+	if file == input.Stdin {
+		name = "stdin.npy"
+	}
 	if input.IsRaw(path) {
-		return stem + ".npy"
+		return Stem(name) + ".npy"
 	}
 	if !isMember {
 		return name
 	}
-	key := url.QueryEscape(strings.TrimSuffix(member, ".npy")) // so that it is never a path
-	return stem + "." + key + ".npy"
+	return MemberName(name, member)
+}
+
+// MemberName is the name in an output folder of a member of the archive that has the given name there.
+func MemberName(archive, key string) string {
+	escaped := url.QueryEscape(strings.TrimSuffix(key, ".npy")) // so that it is never a path
+	return Stem(archive) + "." + escaped + ".npy"
 }
 
 // Stem is a name without its suffix.

@@ -3,6 +3,7 @@
 package batch
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -30,17 +31,18 @@ type Runner struct {
 	Jobs   int         // how many tasks may run at once
 	Shard  Shard
 	DryRun bool // make no folders, and run the tasks in order
+
+	folders sync.Map // that have been made
 }
 
 // RunOne runs a task, unless all its outputs are to be skipped.
 func (r *Runner) RunOne(scope *work.Scope, task Task) error {
-	outputs := slices.DeleteFunc(slices.Clone(task.Outputs), func(path string) bool { return path == "" })
-	if len(outputs) > 0 && !slices.ContainsFunc(outputs, r.isWanted) {
+	if r.Skips(task) {
 		return nil
 	}
 	return r.Writer.Together(scope, task.Inputs, func(scope *work.Scope, files *output.Group) error {
-		if len(outputs) > 0 { // the system's temporary folder may be memory
-			scope.SetScratchDir(func() string { return output.ScratchDir(outputs[0]) })
+		if len(task.Outputs) > 0 { // the system's temporary folder may be memory
+			scope.SetScratchDir(func() string { return output.ScratchDir(task.Outputs[0]) })
 		}
 		return task.Do(scope, files)
 	})
@@ -60,7 +62,11 @@ func (r *Runner) RunLast(scope *work.Scope, task Task) error {
 	return r.RunOne(scope, task)
 }
 
-func (r *Runner) isWanted(path string) bool { return !r.Writer.Skips(path) }
+// Skips reports whether a task has outputs, all of which are there and to be left alone.
+func (r *Runner) Skips(task Task) bool {
+	isWanted := func(path string) bool { return path != "" && !r.Writer.Skips(path) }
+	return r.Writer.SkipExisting && cmp.Or(task.Outputs...) != "" && !slices.ContainsFunc(task.Outputs, isWanted)
+}
 
 // Run runs the shard's tasks out of count, making folders for their outputs. A task that
 // fails is reported and the rest go on, so it returns an error only when it is cancelled.
@@ -71,14 +77,10 @@ func (r *Runner) Run(scope *work.Scope, count int, task func(i int) Task) error 
 	if r.DryRun {
 		jobs = 1
 	}
-	var folders folderMaker
 	return scope.EachOn(jobs, mine, func(_, i int) error {
 		defer scope.Meter().Files.Add(1)
 		t := task(r.Shard.Nth(i))
-		var err error
-		if !r.DryRun {
-			err = folders.makeFor(t.Outputs)
-		}
+		err := r.MakeFolders(t.Outputs...)
 		if err == nil {
 			err = r.RunOne(scope.Share(jobs), t)
 		}
@@ -99,19 +101,17 @@ func (r *Runner) Report(errs ...error) {
 	}
 }
 
-// A folderMaker makes each folder once, however many files go into it.
-type folderMaker struct{ made sync.Map }
-
-func (m *folderMaker) makeFor(paths []string) error {
+// MakeFolders makes the folders that files go into, each only once, unless this is a dry run.
+func (r *Runner) MakeFolders(paths ...string) error {
 	for _, path := range paths {
 		dir, _ := filepath.Split(path)
-		if _, made := m.made.Load(dir); made || dir == "" {
+		if _, made := r.folders.Load(dir); made || dir == "" || r.DryRun {
 			continue
 		}
 		if err := os.MkdirAll(dir, 0o777); err != nil {
 			return err
 		}
-		m.made.Store(dir, nil)
+		r.folders.Store(dir, nil)
 	}
 	return nil
 }

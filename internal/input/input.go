@@ -76,6 +76,12 @@ func (o *Opener) Skim(scope *work.Scope, path string) (*Input, error) {
 	return in, err
 }
 
+// Skimmed returns the same input as Skim would have opened it.
+func (in Input) Skimmed() *Input {
+	in.skim = true
+	return &in
+}
+
 // openFile opens a file, but reads none of it. For a pipe that was kept there is no file.
 func (o *Opener) openFile(scope *work.Scope, path string) (*Input, *os.File, error) {
 	if pipe := o.kept[path]; pipe != nil {

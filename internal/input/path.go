@@ -3,11 +3,14 @@ package input
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/term"
 )
 
 // Stdin is the path that stands for standard input.
@@ -113,4 +116,22 @@ func describe(name string, err error) error {
 		err = pathErr.Err
 	}
 	return fmt.Errorf("%s: %w", name, err)
+}
+
+// OpenText opens a file that is not an array, or standard input.
+func OpenText(path string) (io.ReadCloser, error) {
+	if path == Stdin {
+		if term.IsTerminal(int(os.Stdin.Fd())) {
+			return nil, errors.New("standard input is a terminal; name a file, or pipe one in")
+		}
+		return io.NopCloser(os.Stdin), nil
+	}
+	if IsFolder(path) {
+		return nil, fmt.Errorf("%s: it is a folder, where a file is needed", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, describe(path, err)
+	}
+	return file, nil
 }

@@ -99,7 +99,7 @@ func TestShardsGoBySortedPath(t *testing.T) {
 	check(t, err)
 	runner.Shard = shard
 	p := job.Pad{Opener: opener, Runner: runner, Spec: parseSpec(t, spec.PadFlags, "-w", "1")}
-	check(t, p.Many(scope, []string{"b.npy", "a.npy"}, "out"))
+	check(t, p.Many(scope, batch.Inputs{Args: []string{"b.npy", "a.npy"}}, "out"))
 	checkFile(t, "out/a.npy", arrayFile(uint8s, []byte{0, 7, 0}, 3))
 	if output.Stat("out/b.npy") != nil {
 		t.Error("the other shard's file was written")
@@ -114,7 +114,7 @@ func TestStackWithMaskAndLengths(t *testing.T) {
 		Opener: opener, Runner: runner, Spec: parseSpec(t, spec.StackFlags, "--align", "end"),
 		Out: "out.npy", Mask: "mask.npy", Lengths: "lengths.npy",
 	}
-	_, err := s.Run(scope, []string{"b.npy", "a.npy"})
+	err := s.Run(scope, batch.Inputs{Args: []string{"b.npy", "a.npy"}})
 	check(t, err)
 	checkFile(t, "out.npy", arrayFile(uint8s, []byte{8, 9, 0, 7}, 2, 2))
 	checkFile(t, "mask.npy", arrayFile(dtype.Type{Kind: dtype.Bool, Size: 1}, []byte{1, 1, 0, 1}, 2, 2))

@@ -5,7 +5,7 @@ package job
 import (
 	"errors"
 	"fmt"
-	"os"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +13,7 @@ import (
 	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/input"
 	"example.com/tpad.git/internal/output"
+	"example.com/tpad.git/internal/record"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/work"
 )
@@ -23,200 +24,221 @@ type Pad struct {
 	Runner *batch.Runner
 
 	Spec     *spec.Spec
-	Mask     string
+	Mask     string // a file for One, and a folder for Many
+	Record   Recorder
 	Keys     []string // of the members to pad; nil for all
 	Compress bool
 	Raw      bool // write the data alone, in C order
-	// DryRun, if set, is told of each result, and nothing is written.
+	// DryRun is told of each result when the Runner writes nothing.
 	DryRun func(name string, result spec.Padded)
 }
 
-// One pads one input into one output, and finishes the scope.
+// One pads one input into one output.
 func (p *Pad) One(scope *work.Scope, inPath, outPath string) error {
 	if input.IsFolder(inPath) || input.IsFolder(outPath) {
 		return fmt.Errorf("%s to %s: one is a folder; for folders, use --out-dir DIR", inPath, outPath)
 	}
-	task := p.task(inPath, outPath)
-	if err := output.CheckTargets(task.Inputs, output.Target{Path: outPath}, output.Target{Flag: "--mask", Path: p.Mask}); err != nil {
-		return err
-	}
-	return p.Runner.RunLast(scope, task)
-}
-
-// Many pads files and folders into one folder.
-func (p *Pad) Many(scope *work.Scope, paths []string, dir string) error {
-	if err := p.Spec.CheckAlone(); err != nil {
-		return err
-	}
-	items, err := p.list(paths, dir)
+	task := p.task(inPath, "", outPath, p.Mask)
+	err := output.CheckTargets(task.Inputs, output.Target{Path: outPath}, output.Target{Flag: "--mask", Path: p.Mask}, p.Record.target(p.Runner))
 	if err != nil {
 		return err
 	}
-	if p.DryRun == nil && len(items) > 0 {
-		if err := os.MkdirAll(dir, 0o777); err != nil {
-			return fmt.Errorf("--out-dir %s: %w", dir, err)
-		}
+	scope.SetScratchDir(func() string { return output.ScratchDir(outPath) })
+	job, err := p.survey(scope, []batch.Item{{Path: inPath, Name: batch.OutputName(inPath)}}, false)
+	if err != nil {
+		return err
+	}
+	return p.Record.runWith(scope, p.Runner, job, task)
+}
+
+// Many pads files and folders into one folder.
+func (p *Pad) Many(scope *work.Scope, inputs batch.Inputs, dir string) error {
+	if err := p.Spec.CheckAlone(); err != nil {
+		return err
+	}
+	items, err := p.list(inputs, dir)
+	if err != nil || len(items) == 0 {
+		return err
+	}
+	job, err := p.survey(scope, items, true)
+	if err != nil {
+		return err
+	}
+	if err := p.Record.writeFirst(scope, p.Runner, job); err != nil {
+		return err
+	}
+	if err := p.Runner.MakeFolders(input.Join(dir, "")); err != nil {
+		return fmt.Errorf("--out-dir %s: %w", dir, err)
 	}
 	return p.Runner.Run(scope, len(items), func(i int) batch.Task {
-		return p.task(items[i].Path, input.Join(dir, items[i].Name))
+		name := items[i].Name
+		return p.task(items[i].Path, name, input.Join(dir, p.outputName(name)), inFolder(p.Mask, name))
 	})
 }
 
-func (p *Pad) list(paths []string, dir string) ([]batch.Item, error) {
-	existing := output.Stat(dir)
-	if existing != nil && !existing.IsDir() {
-		return nil, fmt.Errorf("--out-dir %s: it is not a folder", dir)
+// inFolder puts a name in a folder, or is empty if the folder is not wanted.
+func inFolder(dir, name string) string {
+	if dir == "" {
+		return ""
 	}
-	for _, path := range paths {
-		if file, _, _ := input.Split(path); file == input.Stdin {
-			return nil, errors.New("--out-dir names each output after its input, so it cannot read standard input")
-		}
-	}
-	items, errs := batch.List(paths, existing)
-	p.Runner.Report(errs...)
-	if p.Raw {
-		for i, item := range items {
-			items[i].Name = batch.Stem(item.Name) + ".bin"
-		}
-	}
-	slices.SortFunc(items, func(a, b batch.Item) int { return strings.Compare(a.Path, b.Path) })
-	// Every shard checks the whole list, since a clash may lie across two of them.
-	return items, batch.CheckOutputs(items, dir, p.Spec.Paths())
+	return input.Join(dir, name)
 }
 
-func (p *Pad) task(inPath, outPath string) batch.Task {
+func (p *Pad) outputName(name string) string {
+	if p.Raw {
+		return batch.Stem(name) + ".bin"
+	}
+	return name
+}
+
+// task pads one file. Its name is that in --out-dir, or empty without it.
+func (p *Pad) task(inPath, name, outPath, maskPath string) batch.Task {
 	return batch.Task{
 		Inputs:  append([]string{inPath}, p.Spec.Paths()...),
-		Outputs: []string{outPath, p.Mask},
+		Outputs: []string{outPath, maskPath},
 		Do: func(scope *work.Scope, files *output.Group) error {
-			return p.padFile(scope, files, inPath, outPath)
+			own, err := p.Spec.ForFile(scope, p.Opener, name)
+			if err != nil {
+				return err
+			}
+			file := padFile{Pad: p, spec: own, out: outPath, mask: maskPath, files: files}
+			return file.run(scope, inPath)
 		},
 	}
 }
 
-func (p *Pad) padFile(scope *work.Scope, files *output.Group, inPath, outPath string) error {
-	open := p.Opener.Open
-	if p.DryRun != nil {
-		open = p.Opener.Skim
-	}
-	in, err := open(scope, inPath)
+// list returns the sorted inputs, having checked where their outputs go. Every shard
+// checks the whole list, since a clash may lie across two of them.
+func (p *Pad) list(inputs batch.Inputs, dir string) ([]batch.Item, error) {
+	folders := []output.Target{{Flag: "--out-dir", Path: dir}, {Flag: "--mask", Path: p.Mask}}
+	existing, err := batch.ExistingFolders(folders...)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	p.warnOfMixUps(in, outPath)
-	warnOfMisnamed(p.Opener.Warn, p.Mask)
-	switch {
-	case in.Archive != nil && p.Mask != "":
-		return fmt.Errorf("%s: --mask needs one array; name one as %[1]s:NAME", in.Name)
-	case in.Archive != nil && p.Raw:
-		return fmt.Errorf("%s: --raw cannot write an archive; name one array as %[1]s:NAME", in.Name)
-	case in.Archive != nil:
-		return p.padArchive(scope, files, in, outPath)
-	case p.Mask != "":
-		return p.padWithMask(scope, files, in, outPath)
+	for _, path := range inputs.Args {
+		if file, _, _ := input.Split(path); file == input.Stdin {
+			return nil, errors.New("--out-dir names each output after its input, so it cannot read standard input")
+		}
 	}
-	return p.padArrays(scope, files, in, outPath)
+	if err := inputs.CheckNames(); err != nil {
+		return nil, err
+	}
+	items, errs := inputs.List(existing...)
+	if len(errs) > 0 && p.needsSurvey() {
+		return nil, errs[0]
+	}
+	p.Runner.Report(errs...)
+	slices.SortFunc(items, func(a, b batch.Item) int { return strings.Compare(a.Path, b.Path) })
+
+	outputs := batch.ForItems(items, folders...)
+	outputs.Record = p.Record.Path
+	if p.Raw { // the masks keep the inputs' names
+		masks := batch.ForItems(items, folders[1])
+		masks.InPlace = false
+		if err := masks.Check(items, p.otherInputs(inputs, items)); err != nil {
+			return nil, err
+		}
+		outputs.Folders = folders[:1]
+		outputs.Name = func(i int) string { return p.outputName(items[i].Name) }
+	}
+	return items, outputs.Check(items, p.otherInputs(inputs, items))
 }
 
-// padArrays pads every array of a .npy file, which as a rule is one.
-func (p *Pad) padArrays(scope *work.Scope, files *output.Group, in *input.Input, outPath string) error {
-	var out *output.File // not opened until there is something to write
-	return p.eachPadded(scope, in, func(padded spec.Padded) error {
-		if out == nil {
-			created, err := files.Create(outPath)
-			if err != nil {
-				return err
+// otherInputs yields the files that flags name.
+func (p *Pad) otherInputs(inputs batch.Inputs, items []batch.Item) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, path := range namedByFlags(p.Spec, inputs) {
+			if !yield(path) {
+				return
 			}
-			out = created
 		}
-		if p.Raw {
-			return out.AppendRaw(scope, padded.Array)
+		for _, item := range items {
+			path := p.Spec.LikePathFor(item.Name)
+			if path == "" || !yield(path) {
+				return
+			}
 		}
-		return out.Append(scope, padded.Array)
-	})
+	}
 }
 
-// eachPadded pads each array of an input and hands it to write, unless this is a dry run.
-func (p *Pad) eachPadded(scope *work.Scope, in *input.Input, write func(spec.Padded) error) error {
-	for array, err := range in.Arrays() {
-		if err != nil {
-			return err
-		}
-		padded, err := Apply(scope, p.Opener, p.Spec, array)
-		if err != nil {
-			return err
-		}
-		if p.DryRun != nil {
-			p.DryRun(array.Name, padded)
-		} else if err := write(padded); err != nil {
-			return err
+func namedByFlags(s *spec.Spec, inputs batch.Inputs) []string {
+	if inputs.ListFile == "" {
+		return s.Paths()
+	}
+	return append(s.Paths(), inputs.ListFile)
+}
+
+func (p *Pad) needsSurvey() bool { return p.Record.isWanted() || p.Spec.NeedsMeasuring() }
+
+// survey reads every header first, if the size or the record needs that. It returns the
+// record, if one is wanted.
+func (p *Pad) survey(scope *work.Scope, items []batch.Item, toFolder bool) (*record.Record, error) {
+	if !p.needsSurvey() {
+		return nil, nil
+	}
+	headers, err := survey{opener: p.Opener, keys: p.Keys, several: !p.Record.isWanted()}.run(scope, items)
+	if err != nil {
+		return nil, err
+	}
+	if err := measure(p.Spec, headers); err != nil || !p.Record.isWanted() {
+		return nil, err
+	}
+	return p.record(scope, headers, toFolder)
+}
+
+// measure shows the spec every input, if its size depends on them.
+func measure(s *spec.Spec, headers []header) error {
+	if !s.NeedsMeasuring() {
+		return nil
+	}
+	for _, h := range headers {
+		if err := s.Measure(h.shape); err != nil {
+			return fmt.Errorf("%s: %w", h.path(), err)
 		}
 	}
 	return nil
 }
 
-func (p *Pad) padWithMask(scope *work.Scope, files *output.Group, in *input.Input, outPath string) error {
-	array, err := in.Single(scope)
+func (p *Pad) record(scope *work.Scope, headers []header, toFolder bool) (*record.Record, error) {
+	job, err := newRecord(scope, record.Pad, toFolder, p.Spec)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	padded, err := Apply(scope, p.Opener, p.Spec, array)
-	if err != nil {
-		return err
+	job.Inputs = make([]record.Input, 0, len(headers))
+	fileSpec := p.Spec
+	for i, h := range headers {
+		if toFolder && (i == 0 || h.Item != headers[i-1].Item) {
+			fileSpec, err = p.Spec.ForFile(scope, p.Opener, h.Name)
+			if err != nil {
+				return nil, err
+			}
+		}
+		place, err := p.place(scope, fileSpec, h)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", h.path(), err)
+		}
+		in := record.Input{Name: filepath.ToSlash(h.Name), Member: h.member, Place: place}
+		if toFolder {
+			in.Output = in.Name
+		} else if h.Path == input.Stdin && h.member != nil {
+			in.Name = "stdin.npz"
+		}
+		job.Add(in)
 	}
-	if p.DryRun != nil {
-		p.DryRun(array.Name, padded)
-		return nil
-	}
-	mask, err := padded.Mask()
-	if err != nil {
-		return err
-	}
-	return files.Save(scope, output.Array{Path: outPath, Array: padded.Array, Raw: p.Raw}, output.Array{Path: p.Mask, Array: mask})
+	return job, nil
 }
 
-// Apply applies a spec to an input's array, and passes on the warnings.
-func Apply(scope *work.Scope, opener *input.Opener, s *spec.Spec, array *input.Array) (spec.Padded, error) {
-	if array.Member != nil {
-		own, err := s.ForMember(array.Member.Key())
+func (p *Pad) place(scope *work.Scope, s *spec.Spec, h header) (*record.Place, error) {
+	if _, key, isMember := input.Split(h.path()); isMember && h.isMember {
+		own, err := s.ForMember(key)
 		if err != nil {
-			return spec.Padded{}, err
+			return nil, err
 		}
 		s = own
 	}
-	padded, err := s.Apply(scope, array.Array)
+	padded, err := s.Apply(scope, h.array(p.Opener))
 	if err != nil {
-		return padded, fmt.Errorf("%s: %w", array.Name, err)
+		return nil, err
 	}
-	for _, warning := range padded.Warnings {
-		opener.Warn(warning)
-	}
-	opener.CheckView(array)
-	return padded, nil
-}
-
-// warnOfMixUps speaks up where the user seems to take a .npy for a .npz, or the reverse.
-func (p *Pad) warnOfMixUps(in *input.Input, outPath string) {
-	switch suffix := filepath.Ext(outPath); {
-	case in.Archive == nil && (p.Keys != nil || p.Compress):
-		p.Opener.Warn("--key and --compress apply only to whole .npz files")
-	case suffix == ".gz":
-		p.Opener.Warn(outPath + " will not be gzipped despite its name; for that, pipe the output to gzip")
-	case p.Raw && (suffix == ".npy" || suffix == ".npz"):
-		p.Opener.Warn(outPath + " will have no header despite its name, because of --raw")
-	case suffix == filepath.Ext(in.Name):
-	case in.Archive == nil && suffix == ".npz":
-		p.Opener.Warn(outPath + " will be a .npy file despite its name, as its input is")
-	case in.Archive != nil && suffix == ".npy":
-		p.Opener.Warn(fmt.Sprintf("%s will be a .npz archive, as %s is; for one array, read %[2]s:NAME", outPath, in.Name))
-	}
-}
-
-// warnOfMisnamed warns of each path that will hold a plain .npy file but is named otherwise.
-func warnOfMisnamed(warn func(string), paths ...string) {
-	for _, path := range paths {
-		if suffix := strings.ToLower(filepath.Ext(path)); suffix == ".npz" || suffix == ".gz" {
-			warn(path + " will be a .npy file despite its name")
-		}
-	}
+	return record.PaddedPlace(h.meta(), s.SizedAxes(len(h.shape)), padded.Widths), nil
 }

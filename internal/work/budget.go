@@ -15,6 +15,9 @@ const (
 	// get blocks too small to be fast.
 	MaxJobs = 16
 
+	// HeapLimit is where the garbage collector starts to work harder. The program's code takes the rest.
+	HeapLimit = 48 << 20
+
 	maxWorkers = 4         // writing one file cannot keep more busy
 	blockBytes = 512 << 10 // fits in a core's own cache
 

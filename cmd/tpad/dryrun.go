@@ -1,0 +1,34 @@
+package main
+
+import (
+	"fmt"
+
+	"example.com/tpad.git/internal/job"
+	"example.com/tpad.git/internal/output"
+	"example.com/tpad.git/internal/render"
+	"example.com/tpad.git/internal/spec"
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/words"
+)
+
+// printPadded returns what a dry run does with each array. If it prints the record, it prints nothing else.
+func (a *app) printPadded(s *spec.Spec, recorder job.Recorder) func(string, spec.Padded) {
+	return func(name string, p spec.Padded) {
+		if recorder.Path != output.Stdout {
+			a.console.print(fmt.Sprintf("%s: %s: %v -> %s\n", render.Printable(name), s.SpellSize(p), p.From, describeOutput(p.Meta)))
+		}
+	}
+}
+
+// printOutput tells of a file that a dry run would write.
+func (a *app) printOutput(path string, m tensor.Meta) {
+	a.console.print(fmt.Sprintf("%s: %s\n", render.Printable(path), describeOutput(m)))
+}
+
+func describeOutput(m tensor.Meta) string {
+	size := words.Count(m.Bytes(), "byte", "bytes")
+	if m.Bytes() >= 1024 {
+		size += " (" + words.Bytes(m.Bytes()) + ")"
+	}
+	return fmt.Sprintf("%v %v, %s of data", m.Shape, m.DType, size)
+}

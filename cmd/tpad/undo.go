@@ -1,0 +1,75 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/job"
+	"example.com/tpad.git/internal/option"
+	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/words"
+	"example.com/tpad.git/internal/work"
+)
+
+func newUndoCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "undo RECORD RESULTS (-o OUT | --out-dir DIR)",
+		Short: "Put a model's results back into the inputs' shapes",
+		Long: `Reverse the pad or stack that wrote RECORD with --record, giving one array for each
+of its inputs, under that input's name. The inputs themselves are not needed.
+
+RESULTS stands where the outputs stood: a file if there was one, and otherwise a
+folder with the same names. Results may have another dtype, and other lengths on
+the axes that were not chosen. --out-dir never replaces a file.`,
+		Example: `  tpad undo job.json predictions --out-dir labels
+  tpad undo job.json upscaled.npy -o picture.npy --scale 4
+  tpad undo job.json logits --out-dir per-utterance --axis 0`,
+	}
+	flags := cmd.Flags()
+	c := &undoCommand{app: a, flags: flags}
+	option.AddPath(flags, &c.job.Out, "output", "o", "write the one original to `FILE`")
+	option.AddPath(flags, &c.job.OutDir, "out-dir", "", "write the originals into `DIR`")
+	option.AddRepeatableList(flags, "axis", "where the chosen axes lie in the results, a `LIST`, if not as recorded")
+	flags.IntVar(&c.job.Options.Scale, "scale", 1, "results are `N` times as long on the chosen axes")
+	flags.String("value", "", "the `VALUE` of cells that no result covers (default 0)")
+	a.addWritingFlags(flags)
+	a.addBatchFlags(flags)
+	cmd.RunE = a.command(c.run)
+	return cmd
+}
+
+type undoCommand struct {
+	*app
+	flags *pflag.FlagSet
+	job   job.Undo
+}
+
+func (c *undoCommand) run(scope *work.Scope, args []string) error {
+	switch {
+	case len(args) != 2:
+		return fmt.Errorf("undo takes RECORD and RESULTS, but has %s", words.Count(len(args), "path", "paths"))
+	case c.job.Out == "" && c.job.OutDir == "":
+		return errors.New("undo needs an output: -o FILE for one original, or --out-dir DIR")
+	case c.job.Options.Scale < 1:
+		return fmt.Errorf("--scale %d: it must be 1 or more", c.job.Options.Scale)
+	}
+	p := option.NewParser(c.flags)
+	p.Fail(input.CheckPaths(args))
+	p.Fail(c.parseOutputFlags(c.flags, c.job.Out, c.job.OutDir))
+	c.job.Options.Axis = option.List(p, "axis", table.Entry.Int)
+	if value := option.Table(p, "value", table.Keep); value.Given() {
+		c.job.Options.Value = value.Groups[0][0]
+		if len(value.Groups) > 1 || value.Groups[0][0] != value.Groups[0][1] {
+			p.Fail(value.Errorf("undo takes one value, not a table"))
+		}
+	}
+	if p.Err() != nil {
+		return p.Err()
+	}
+	c.job.Opener, c.job.Runner, c.job.DryRun = c.opener, c.runner, c.printOutput
+	return c.job.Run(scope, args[0], args[1])
+}

@@ -1,0 +1,238 @@
+package job
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"example.com/tpad.git/internal/batch"
+	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/npy"
+	"example.com/tpad.git/internal/output"
+	"example.com/tpad.git/internal/record"
+	"example.com/tpad.git/internal/restore"
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/work"
+)
+
+// Undo is the undo command.
+type Undo struct {
+	Opener *input.Opener
+	Runner *batch.Runner
+
+	Out, OutDir string // one of the two
+	Options     restore.Options
+	// DryRun is told of each array when the Runner writes nothing.
+	DryRun func(path string, restored tensor.Meta)
+
+	record  *record.Record
+	results string
+	shared  *input.Array // the one file of results, if it serves many originals
+}
+
+// Run gives back each original of a record, from the results that stand where its outputs stood.
+func (u *Undo) Run(scope *work.Scope, recordPath, results string) error {
+	job, err := readRecord(recordPath)
+	if err != nil {
+		return err
+	}
+	u.record, u.results = job, results
+	originals := job.Originals()
+	if err := u.checkPaths(recordPath, originals); err != nil {
+		return err
+	}
+	if !job.Folder && job.Command != record.Pad {
+		if err := u.holdResults(scope); err != nil {
+			return err
+		}
+	}
+	if err := u.Options.Check(job); err != nil {
+		return err
+	}
+
+	if u.OutDir == "" {
+		return u.Runner.RunLast(scope, u.task(originals[0], u.Out))
+	}
+	u.Runner.Writer.SkipExisting = true // so that a file that appears from now on is not replaced either
+	return u.Runner.Run(scope, len(originals), func(i int) batch.Task { return u.task(originals[i], u.outPath(originals[i])) })
+}
+
+func (u *Undo) outPath(original []record.Input) string {
+	return input.Join(u.OutDir, filepath.FromSlash(original[0].Name))
+}
+
+func (u *Undo) resultPath(in record.Input) string {
+	if !u.record.Folder {
+		return u.results
+	}
+	return input.Join(u.results, filepath.FromSlash(in.Output))
+}
+
+func (u *Undo) checkPaths(recordPath string, originals [][]record.Input) error {
+	switch isFolder := input.IsFolder(u.results); {
+	case u.record.Folder && !isFolder:
+		return fmt.Errorf("%s: there is no such folder, and the recorded %s wrote one", u.results, u.record.Command)
+	case !u.record.Folder && isFolder:
+		return fmt.Errorf("%s: it is a folder, but the recorded %s wrote one file", u.results, u.record.Command)
+	case u.OutDir != "":
+		return u.checkNothingIsReplaced(originals)
+	case len(originals) > 1:
+		return fmt.Errorf("%s: it has %d originals, and -o writes one; use --out-dir DIR", recordPath, len(originals))
+	case output.SameFile(output.Stat(u.Out), input.Stat(recordPath)):
+		return fmt.Errorf("-o %s: that is the record, which would be lost", u.Out)
+	}
+	if originals[0][0].Member == nil {
+		warnOfMisnamed(u.Opener.Warn, u.Out)
+	}
+	return output.CheckTargets([]string{u.resultPath(originals[0][0])}, output.Target{Path: u.Out})
+}
+
+// checkNothingIsReplaced guards the originals themselves, whose names the outputs have.
+func (u *Undo) checkNothingIsReplaced(originals [][]record.Input) error {
+	folder := output.Target{Flag: "--out-dir", Path: u.OutDir}
+	existing, err := batch.ExistingFolders(folder)
+	if err != nil {
+		return err
+	}
+	name := func(i int) string { return filepath.FromSlash(originals[i][0].Name) }
+	outputs := batch.Outputs{Folders: []output.Target{folder}, Count: len(originals), Name: name, Source: name}
+	if err := outputs.Check(nil, slices.Values([]string{})); err != nil {
+		return err
+	}
+	if len(existing) == 0 || u.Runner.Writer.SkipExisting {
+		return nil
+	}
+	for i := range u.Runner.Shard.Count(len(originals)) {
+		path := u.outPath(originals[u.Runner.Shard.Nth(i)])
+		if _, err := os.Lstat(path); err == nil {
+			return fmt.Errorf("%s: it is there already, and undo replaces no file; choose another --out-dir, or resume with --skip-existing", path)
+		}
+	}
+	return nil
+}
+
+// holdResults opens a file whose first axis counts items or tiles. It is read in C order,
+// in which each of those lies in one piece.
+func (u *Undo) holdResults(scope *work.Scope) error {
+	scope.SetScratchDir(func() string { return output.ScratchDir(u.Out) })
+	open := u.Opener.Open
+	if u.Runner.DryRun {
+		open = u.Opener.Skim
+	}
+	in, err := open(scope, u.results)
+	if err != nil {
+		return err
+	}
+	if u.Runner.DryRun {
+		u.shared, err = in.Single(scope)
+		return err
+	}
+	u.shared, err = in.Hold(scope)
+	if err != nil || u.shared.Order == tensor.C {
+		return err
+	}
+	inC := transform.InOrder(u.shared.Array, tensor.C)
+	reader, err := inC.Open(scope, tensor.Access{Order: tensor.C, Random: true})
+	u.shared.Array = tensor.FromReader(inC.Meta, reader)
+	return err
+}
+
+func (u *Undo) task(original []record.Input, outPath string) batch.Task {
+	resultPath := u.resultPath(original[0])
+	return batch.Task{Inputs: []string{resultPath}, Outputs: []string{outPath}, Do: func(scope *work.Scope, files *output.Group) error {
+		if original[0].Member != nil {
+			return u.undoArchive(scope, files, original, outPath)
+		}
+		result, err := u.openResult(scope, resultPath)
+		if err != nil {
+			return err
+		}
+		restored, err := u.restore(result, original[0])
+		if err != nil {
+			return err
+		}
+		if u.Runner.DryRun {
+			u.DryRun(outPath, restored.Meta)
+			return nil
+		}
+		return files.Save(scope, output.Array{Path: outPath, Array: restored})
+	}}
+}
+
+func (u *Undo) openResult(scope *work.Scope, path string) (*input.Array, error) {
+	if u.shared != nil {
+		return u.shared, nil
+	}
+	in, err := u.Opener.Open(scope, path)
+	if err != nil {
+		return nil, err
+	}
+	return in.Single(scope)
+}
+
+func (u *Undo) restore(result *input.Array, in record.Input) (tensor.Array, error) {
+	restored, err := u.Options.Restore(u.record, in, result.Array)
+	if err != nil {
+		return tensor.Array{}, fmt.Errorf("%s: %w", result.Name, err)
+	}
+	if restored.HasHoles {
+		u.Opener.Warn("some cells were cut off by the recorded " + string(u.record.Command) + ", so they hold --value, which is 0 unless it is given")
+	}
+	return restored.Array, nil
+}
+
+// undoArchive restores the recorded members of an archive, and copies the rest.
+func (u *Undo) undoArchive(scope *work.Scope, files *output.Group, members []record.Input, outPath string) error {
+	in, err := u.Opener.Open(scope, u.resultPath(members[0]))
+	if err != nil {
+		return err
+	}
+	if in.Archive == nil {
+		return fmt.Errorf("%s: it is a .npy file, but the recorded pad wrote a .npz", in.Name)
+	}
+	recorded := make(map[*npy.Member]record.Input, len(members))
+	for _, member := range members {
+		m, err := in.Archive.Member(*member.Member)
+		if err != nil {
+			return err
+		}
+		recorded[m] = member
+	}
+	withRestored := func(m *npy.Member, use func(*work.Scope, tensor.Array) error) error {
+		return scope.Child().Run(func(scope *work.Scope) error {
+			result, err := in.Of(m).Single(scope)
+			if err != nil {
+				return err
+			}
+			restored, err := u.restore(result, recorded[m])
+			if err != nil {
+				return err
+			}
+			return use(scope, restored)
+		})
+	}
+
+	changed := slices.DeleteFunc(slices.Clone(in.Archive.Members), func(m *npy.Member) bool { return recorded[m].Place == nil })
+	if u.Runner.DryRun {
+		for _, m := range changed {
+			err := withRestored(m, func(_ *work.Scope, restored tensor.Array) error {
+				u.DryRun(outPath+":"+m.Key(), restored.Meta)
+				return nil
+			})
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	archive := archiveOutput{path: outPath, members: in.Archive.Members, changed: changed}
+	return archive.write(files, func(w io.Writer, m *npy.Member) error {
+		return withRestored(m, func(scope *work.Scope, restored tensor.Array) error {
+			scope.Meter().TotalBytes.Add(int64(restored.Bytes()))
+			return npy.Write(scope, w, restored)
+		})
+	})
+}
