@@ -22,6 +22,8 @@ def example_files() -> dict[str, bytes]:
         "volume": (np.arange(20 * 35 * 11) % 251).astype("u1").reshape(20, 35, 11),
         "kernel": got,
         "golden": golden,
+        "scans/ankle": np.arange(5 * 20 * 18, dtype="i2").reshape(5, 20, 18),
+        "scans/left/knee": np.arange(9 * 12 * 30, dtype="i2").reshape(9, 12, 30),
         "tokens/a": np.array([11, 12, 13]),
         "tokens/b": np.array([21]),
         "tokens/c": np.array([31, 32, 33, 34, 35]),
