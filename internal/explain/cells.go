@@ -64,6 +64,7 @@ func (f *finder) charge(m tensor.Meta, box tensor.Shape) {
 	if m.Bytes() <= smallBytes || bytes == 0 {
 		return
 	}
+	f.effort -= 2 * callEffort // one here, and one for the array that it is held against
 	stretch := m.DType.Size
 	for _, axis := range m.Order.Axes(len(box)) {
 		if box[axis] < m.Shape[axis] {

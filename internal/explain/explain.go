@@ -63,11 +63,12 @@ type finder struct {
 	in, padded tensor.Array // open, in the input's dtype and memory order
 	err        error
 
-	effort    int              // what the present stage may still spend
-	witnesses [][]int          // cells of padded that refuted the latest guesses
-	landmarks map[int]landmark // by axis
-	plausible map[string]bool  // what mayFit has found, by the widths of the last axes
-	answer    Answer
+	effort     int              // what the present stage may still spend
+	witnesses  [][]int          // cells of padded that refuted the latest guesses
+	landmarks  map[int]landmark // by axis
+	plausible  map[string]bool  // what mayFit has found, by the widths of the last axes
+	remembered int              // bytes in cores
+	answer     Answer
 }
 
 // Find looks for the simplest pad that turns in into padded. It may open both any

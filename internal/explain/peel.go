@@ -8,6 +8,9 @@ import (
 	"example.com/tpad.git/internal/transform"
 )
 
+// mostRemembered bounds the bytes that cores take. Further ones are worked out afresh.
+const mostRemembered = 4 << 20
+
 // A core is the padded array with the sides of its last axes cut off. It remembers what
 // has been learnt about it, which every style needs again.
 type core struct {
@@ -36,6 +39,7 @@ func (f *finder) explore(c *core) {
 		return
 	}
 	c.offsets, c.inner = f.offsets(c.box, c.axis), map[int]*core{}
+	f.remembered += 8 * cap(c.offsets)
 }
 
 // cut returns what is left of a core if the input starts at an offset on its axis.
@@ -47,7 +51,11 @@ func (f *finder) cut(c *core, offset int) *core {
 	inner := &core{box: c.box.Along(c.axis, offset, n), axis: c.axis - 1}
 	widths := [2]int{offset, c.box.Shape[c.axis] - n - offset}
 	inner.sides = f.newSides(transform.Crop(f.padded, inner.box), c.axis, widths, c.box, negated(c.box.Start))
-	c.inner[offset] = inner
+	const coreBytes = 2 << 10 // roughly, with its sides and what they learn
+	if f.remembered < mostRemembered {
+		c.inner[offset] = inner
+		f.remembered += coreBytes
+	}
 	return inner
 }
 

@@ -133,6 +133,9 @@ func (d *side) fitRamp(s style) *fill {
 			index = other
 		}
 	}
+	if d.number(index) == (dtype.Number{}) && !d.Rule.Bitwise { // the default, which has failed
+		return nil
+	}
 	item := d.cell(d.padded, index)
 	options := append(spellings(item, d.in.DType), exactSpelling(item, d.in.DType))
 	return d.firstThatGives(pad.LinearRamp, distinct(options), s)

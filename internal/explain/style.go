@@ -21,7 +21,7 @@ func (s style) shares() int {
 	case len(s.modes) > 1:
 		return 2
 	case s.modes[0] == pad.LinearRamp && !s.noOptions:
-		return 8
+		return 6
 	}
 	return 1
 }
