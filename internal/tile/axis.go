@@ -1,4 +1,4 @@
-// Package tile says where the tiles of an array lie.
+// Package tile cuts an array into tiles with halos, and joins such tiles again.
 package tile
 
 import (

@@ -16,12 +16,12 @@ func InsertAxis(a tensor.Array, axis int) tensor.Array {
 			access.Lookback = without(access.Lookback, axis)
 		}
 		reader, err := a.Open(scope, access)
-		return tensor.ReaderFunc(func(b tensor.Block) error { return reader.Read(dropAxis(b, axis)) }), err
+		return tensor.ReaderFunc(func(b tensor.Block) error { return reader.Read(DropAxis(b, axis)) }), err
 	})
 }
 
-// dropAxis removes an axis on which a block is one cell thick.
-func dropAxis(b tensor.Block, axis int) tensor.Block {
+// DropAxis removes an axis on which a block is one cell thick.
+func DropAxis(b tensor.Block, axis int) tensor.Block {
 	b.Start, b.Shape, b.Strides = without(b.Start, axis), without(b.Shape, axis), without(b.Strides, axis)
 	return b
 }

@@ -58,7 +58,7 @@ type sharedItem struct {
 
 func (s *stackReader) Read(b tensor.Block) error {
 	for i := b.Start[0]; i < b.Start[0]+b.Shape[0]; i++ {
-		part := dropAxis(b.Along(0, i, 1), 0)
+		part := DropAxis(b.Along(0, i, 1), 0)
 		read := s.readPart
 		if slices.Equal(part.Shape, s.Shape) && part.Item == s.DType.Size {
 			read = s.readWhole

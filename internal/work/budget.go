@@ -73,6 +73,9 @@ func (b Budget) LaneBytes() int {
 	return 24 * b.BlockBytes() / min(max(sharers, 2), maxWorkers)
 }
 
+// BandBytes is what a job may hold of a row of tiles that it is cutting.
+func (b Budget) BandBytes() int { return 30 * b.BlockBytes() / max(b.jobs, 1) }
+
 // StoreBytes is the most scratch memory that can be taken at once.
 func (b Budget) StoreBytes() int { return b.store }
 

@@ -1,0 +1,231 @@
+package tile
+
+import (
+	"bytes"
+	"math"
+
+	"example.com/tpad.git/internal/buffer"
+	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/work"
+)
+
+// A blender reads the weighted mean of the tiles over each cell. Tiles are always added
+// in the same order, so the bits do not depend on how the work is cut up.
+type blender struct {
+	joiner
+	dtype       dtype.Type
+	profiles    []profile
+	leastWeight float64
+	// rowAxis is the last axis that is cut. A row is the cells from that axis on.
+	rowAxis     int
+	cellsAtOnce int
+}
+
+func newBlender(j joiner, d dtype.Type, blend Blend, budget work.Budget) *blender {
+	b := &blender{joiner: j, dtype: d, leastWeight: blend.leastWeight(), cellsAtOnce: budget.BlockBytes() / 8}
+	for axis, line := range j.grid {
+		b.profiles = append(b.profiles, newProfile(blend, line))
+		if line.isCut {
+			b.rowAxis = axis
+		}
+	}
+	return b
+}
+
+func (b *blender) Read(block tensor.Block) error {
+	for part := range tensor.Consecutive(block.Box(), tensor.C, b.cellsAtOnce).All() {
+		if err := b.readPart(block.Sub(part)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *blender) readPart(block tensor.Block) error {
+	out := tensor.NewBlock(block.Box(), tensor.C, b.dtype.Size)
+	defer out.Release()
+	count := block.Shape.Cells()
+	floats, floatMemory := buffer.BorrowOf[float64](2 * count)
+	defer floatMemory.Release()
+	flags := buffer.Borrow(count)
+	defer flags.Release()
+	clear(flags.Bytes())
+	m := mixture{dtype: b.dtype, items: out.Bytes(), sums: floats[:count], weights: floats[count:], states: flags.Bytes()}
+
+	for p := range b.pieces(block.Box(), Line.core) {
+		if err := b.addPiece(m, block.Box(), p); err != nil {
+			return err
+		}
+	}
+	m.finish()
+	tensor.Copy(block.View, out.View)
+	return nil
+}
+
+// addPiece adds a piece to the mixture of a box, row by row.
+func (b *blender) addPiece(m mixture, box tensor.Box, p piece) error {
+	cells := tensor.NewBlock(p.box, tensor.C, b.dtype.Size)
+	defer cells.Release()
+	if err := b.readPiece(p, cells.Block); err != nil {
+		return err
+	}
+	size, rowLength := b.dtype.Size, p.box.Shape[b.rowAxis:].Cells()
+	floats, memory := buffer.BorrowOf[float64](2 * rowLength)
+	defer memory.Release()
+	r := row{weights: floats[:rowLength], values: floats[rowLength:], least: b.leastWeight}
+	b.weighRow(r.weights, p)
+	ownFrom, ownTo := b.unsharedCells(p)
+
+	places := tensor.Packed(box.Shape, tensor.C, 1)
+	first := 0
+	for axis, start := range p.box.Start {
+		first += (start - box.Start[axis]) * places.Strides[axis]
+	}
+	// add goes through the outer axes. Shared says that another core has this row too.
+	var add func(axis, position int, weight float64, shared bool)
+	items := cells.Bytes()
+	add = func(axis, position int, weight float64, shared bool) {
+		if axis < b.rowAxis {
+			line := b.grid[axis]
+			coreFrom, coreTo := line.core(p.place[axis])
+			from, to := line.unshared(p.place[axis])
+			for i := range p.box.Shape[axis] {
+				cell := p.box.Start[axis] + i
+				own := b.profiles[axis].at(cell-coreFrom, coreTo-coreFrom)
+				add(axis+1, position+i*places.Strides[axis], float64(weight*own), shared || cell < from || cell >= to)
+			}
+			return
+		}
+		r.items, r.scale, r.position = items[:rowLength*size], weight, position
+		items = items[rowLength*size:]
+		if shared {
+			m.add(r, 0, rowLength)
+			return
+		}
+		m.add(r, 0, ownFrom)
+		copy(m.items[(position+ownFrom)*size:], r.items[ownFrom*size:ownTo*size])
+		m.add(r, ownTo, rowLength)
+	}
+	add(0, first, 1, false)
+	return nil
+}
+
+// weighRow stores the weight along the row's axis of each cell of a piece's rows.
+func (b *blender) weighRow(weights []float64, p piece) {
+	from, to := b.grid[b.rowAxis].core(p.place[b.rowAxis])
+	channels := p.box.Shape[b.rowAxis+1:].Cells()
+	for i := range p.box.Shape[b.rowAxis] {
+		weight := b.profiles[b.rowAxis].at(p.box.Start[b.rowAxis]+i-from, to-from)
+		for channel := range channels {
+			weights[i*channels+channel] = weight
+		}
+	}
+}
+
+// unsharedCells is the part of a piece's rows that no other core along the row's axis has.
+func (b *blender) unsharedCells(p piece) (from, to int) {
+	from, to = b.grid[b.rowAxis].unshared(p.place[b.rowAxis])
+	start, length := p.box.Start[b.rowAxis], p.box.Shape[b.rowAxis]
+	from = min(max(from-start, 0), length)
+	to = min(max(to-start, from), length)
+	channels := p.box.Shape[b.rowAxis+1:].Cells()
+	return from * channels, to * channels
+}
+
+// A row is some neighbouring cells of one tile.
+type row struct {
+	items        []byte
+	position     int       // of the first in the mixture
+	weights      []float64 // each is multiplied by scale, and raised to least
+	scale, least float64
+	values       []float64 // room for the items as floats
+}
+
+// A mixture is what is known so far of the cells of a box. They lie in C order.
+type mixture struct {
+	dtype         dtype.Type
+	items         []byte    // from the first tile, and in the end the result
+	sums, weights []float64 // not yet set where the state is unseen
+	states        []byte
+}
+
+// The states of a cell.
+const (
+	unseen   = 0
+	agreed   = 1 // every tile so far has the same bits
+	disputed = 2
+)
+
+// add adds some cells of a row.
+func (m mixture) add(r row, from, to int) {
+	if from == to {
+		return
+	}
+	size := m.dtype.Size
+	items, values := r.items[from*size:to*size], r.values[from:to]
+	m.dtype.Swap(items)
+	dtype.Widen(values, items, m.dtype)
+	m.dtype.Swap(items)
+	r.items, r.values, r.weights = items, values, r.weights[from:to]
+	r.position += from
+	switch size {
+	case 1:
+		addWords[uint8](m, r)
+	case 2:
+		addWords[uint16](m, r)
+	case 4:
+		addWords[uint32](m, r)
+	default:
+		addWords[uint64](m, r)
+	}
+}
+
+// addWords compares items as words. The conversions stop the compiler from fusing operations.
+func addWords[W uint8 | uint16 | uint32 | uint64](m mixture, r row) {
+	n := len(r.values)
+	words, firsts := buffer.Cast[W](r.items)[:n], buffer.Cast[W](m.items)[r.position:][:n]
+	sums, totals, states := m.sums[r.position:][:n], m.weights[r.position:][:n], m.states[r.position:][:n]
+	weights, scale, least := r.weights[:n], r.scale, r.least
+	for i, v := range r.values {
+		weight := float64(scale * weights[i])
+		if weight < least {
+			weight = least
+		}
+		if states[i] == unseen {
+			firsts[i], sums[i], totals[i], states[i] = words[i], float64(weight*v), weight, agreed
+			continue
+		}
+		sums[i] += float64(weight * v)
+		totals[i] += weight
+		if words[i] != firsts[i] {
+			states[i] = disputed
+		}
+	}
+}
+
+// finish gives each disputed cell its weighted mean.
+func (m mixture) finish() {
+	size := m.dtype.Size
+	for from := 0; ; {
+		skipped := bytes.IndexByte(m.states[from:], disputed)
+		if skipped < 0 {
+			return
+		}
+		from += skipped
+		to := from
+		for to < len(m.states) && m.states[to] == disputed {
+			m.sums[to] /= m.weights[to]
+			to++
+		}
+		means, items := m.sums[from:to], m.items[from*size:to*size]
+		if m.dtype.IsInteger() {
+			for i, mean := range means {
+				means[i] = math.RoundToEven(mean)
+			}
+		}
+		dtype.Narrow(items, means, m.dtype)
+		m.dtype.Swap(items)
+		from = to
+	}
+}

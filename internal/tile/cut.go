@@ -1,0 +1,171 @@
+package tile
+
+import (
+	"slices"
+	"sort"
+	"sync"
+
+	"example.com/tpad.git/internal/buffer"
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/work"
+)
+
+// Cut returns the tiles of a uniform grid as one array in C order, count first. They are
+// cut from an array that has been padded by the grid's Widths.
+func Cut(padded tensor.Array, g Grid) (tensor.Array, error) {
+	meta := tensor.Meta{DType: padded.DType, Shape: slices.Concat(tensor.Shape{g.Count()}, g.Box(0).Shape)}
+	if _, err := meta.Shape.Bytes(meta.DType.Size); err != nil {
+		return tensor.Array{}, err
+	}
+	return tensor.New(meta, func(scope *work.Scope, _ tensor.Access) (tensor.Reader, error) {
+		cutter, err := NewCutter(scope, padded, g, true)
+		return tensor.ReaderFunc(func(b tensor.Block) error {
+			for number := b.Start[0]; number < b.Start[0]+b.Shape[0]; number++ {
+				if err := cutter.read(number, transform.DropAxis(b.Along(0, number, 1), 0)); err != nil {
+					return err
+				}
+			}
+			return nil
+		}), err
+	}), nil
+}
+
+// A Cutter gives the tiles of an open array one by one. Several goroutines may use it at once.
+//
+// A tile's rows are short, and reading each from the file would cost a system call. So it
+// reads a band of neighbouring tiles at once, in long rows, and cuts them from memory.
+type Cutter struct {
+	scope  *work.Scope
+	padded tensor.Meta
+	reader tensor.Reader
+	grid   Grid
+	origin []int // of the array's cell 0 in the padded one
+
+	bandAxis  int // along which a band's tiles lie
+	bandTiles int // 1 if there are no bands
+
+	mutex  sync.RWMutex
+	first  int // the number of the band's first tile; -1 before there is one
+	band   tensor.Block
+	memory []byte
+}
+
+// NewCutter opens an array that has been padded by the grid's Widths, until the scope
+// closes. With inOrder, most of its tiles will be asked for, from first to last.
+func NewCutter(scope *work.Scope, padded tensor.Array, g Grid, inOrder bool) (*Cutter, error) {
+	c := &Cutter{scope: scope, padded: padded.Meta, grid: g, bandTiles: 1, first: -1}
+	for _, pair := range g.Widths() {
+		c.origin = append(c.origin, pair[0])
+	}
+	if inOrder {
+		c.planBands()
+	}
+	var err error
+	c.reader, err = padded.Open(scope, tensor.Access{Order: padded.Order, Random: true})
+	return c, err
+}
+
+func (c *Cutter) planBands() {
+	const longRow = 16 << 10 // bytes
+	for axis, count := range c.grid.Counts() {
+		if count > 1 {
+			c.bandAxis = axis
+		}
+	}
+	shape, item := c.grid.Box(0).Shape, c.padded.DType.Size
+	if c.grid.Count() == 1 || item == 0 || c.padded.Order == tensor.C && shape[c.bandAxis:].Cells()*item >= longRow {
+		return
+	}
+	line := c.grid[c.bandAxis]
+	longest := c.scope.Budget().BandBytes() / item / shape.With(c.bandAxis, 1).Cells()
+	fit := sort.Search(line.count(), func(i int) bool { // the first tiles are the largest and the furthest apart
+		_, to := line.span(i)
+		return to+c.origin[c.bandAxis] > longest
+	})
+	if fit < 2 {
+		return
+	}
+	c.bandTiles = tensor.CeilDiv(line.count(), tensor.CeilDiv(line.count(), fit)) // evened out
+	memory := buffer.Borrow(c.bandBox(0).Shape.Cells() * item)
+	c.scope.OnClose(memory.Release)
+	c.memory = memory.Bytes()
+}
+
+// Tile returns one tile, in C order.
+func (c *Cutter) Tile(number int) tensor.Array {
+	meta := tensor.Meta{DType: c.padded.DType, Shape: c.grid.Box(number).Shape}
+	return tensor.FromReader(meta, tensor.ReaderFunc(func(b tensor.Block) error { return c.read(number, b) }))
+}
+
+// box is where a tile lies in the padded array.
+func (c *Cutter) box(number int) tensor.Box {
+	box := c.grid.Box(number)
+	for axis, origin := range c.origin {
+		box.Start[axis] += origin
+	}
+	return box
+}
+
+// bandBox covers the band that starts with a tile.
+func (c *Cutter) bandBox(first int) tensor.Box {
+	count := c.grid[c.bandAxis].count()
+	box := c.box(first)
+	last := c.box(first + min(c.bandTiles, count-first%count) - 1)
+	box.Shape[c.bandAxis] = last.Start[c.bandAxis] + last.Shape[c.bandAxis] - box.Start[c.bandAxis]
+	return box
+}
+
+// read fills a block that is numbered from the tile's first cell.
+func (c *Cutter) read(number int, b tensor.Block) error {
+	start := c.box(number).Start
+	for axis, i := range b.Start {
+		start[axis] += i
+	}
+	b.Start = start
+	if c.bandTiles == 1 {
+		return c.reader.Read(b)
+	}
+	first := number - number%c.grid[c.bandAxis].count()%c.bandTiles
+	if c.copyFromBand(first, b) {
+		return nil
+	}
+	if err := c.advanceTo(first); err != nil {
+		return err
+	}
+	if c.copyFromBand(first, b) {
+		return nil
+	}
+	return c.reader.Read(b) // the others have moved on
+}
+
+func (c *Cutter) copyFromBand(first int, b tensor.Block) bool {
+	c.mutex.RLock()
+	defer c.mutex.RUnlock()
+	if c.first != first {
+		return false
+	}
+	cells := c.band.Sub(b.Box())
+	cells.Offset += b.Skip
+	cells.Item = b.Item
+	tensor.Copy(b.View, cells.View)
+	return true
+}
+
+// advanceTo reads a band, unless it or a later one has been read.
+func (c *Cutter) advanceTo(first int) error {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.first >= first {
+		return nil
+	}
+	c.first = -1 // until it is whole
+	box, order, item := c.bandBox(first), c.padded.Order, c.padded.DType.Size
+	c.band = tensor.Block{View: tensor.NewView(tensor.Packed(box.Shape, order, item), c.memory), Start: box.Start}
+	parts := tensor.Consecutive(box, order, c.scope.Budget().BlockBytes()/item)
+	err := parts.Each(c.scope, func(_ int, part tensor.Box) error { return c.reader.Read(c.band.Sub(part)) })
+	if err == nil {
+		c.first = first
+	}
+	return err
+}

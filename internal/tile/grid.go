@@ -1,0 +1,171 @@
+package tile
+
+import (
+	"slices"
+	"sort"
+
+	"example.com/tpad.git/internal/tensor"
+)
+
+// A Line is one axis of an array together with the way it is cut.
+type Line struct {
+	rule  Axis
+	n     int // before scaling
+	scale int
+	isCut bool // if not, it stays whole
+	// weight is what a step along this axis adds to a tile's number.
+	weight int
+}
+
+func (l Line) count() int { return l.rule.Count(l.n) }
+
+// core is the cells that belong to tile i along the axis. They may reach past its end.
+func (l Line) core(i int) (from, to int) {
+	start, length := l.rule.CoreAt(l.n, i)
+	return start * l.scale, (start + length) * l.scale
+}
+
+// span is the core with its halo.
+func (l Line) span(i int) (from, to int) {
+	from, to = l.core(i)
+	return from - l.rule.Halo[0]*l.scale, to + l.rule.Halo[1]*l.scale
+}
+
+// covered is how many cells from the start lie in some core.
+func (l Line) covered() int {
+	_, end := l.core(l.count() - 1)
+	return min(end, l.n*l.scale)
+}
+
+// owned is the cells that tile i alone gives when overlaps are cut down the middle.
+func (l Line) owned(i int) (from, to int) {
+	from, to = l.core(i)
+	if i > 0 {
+		_, previousEnd := l.core(i - 1)
+		from = (previousEnd + from) / 2
+	}
+	if i+1 < l.count() {
+		nextStart, _ := l.core(i + 1)
+		to = (to + nextStart) / 2
+	}
+	return from, to
+}
+
+// unshared is the cells of core i that lie in no other core. It may have to <= from.
+func (l Line) unshared(i int) (from, to int) {
+	from, to = l.core(i)
+	if i > 0 {
+		_, from = l.core(i - 1)
+	}
+	if i+1 < l.count() {
+		to, _ = l.core(i + 1)
+	}
+	return from, to
+}
+
+// touching returns the run of tiles whose extents meet some cells.
+func (l Line) touching(from, to int, extent func(Line, int) (from, to int)) (first, count int) {
+	first = sort.Search(l.count(), func(i int) bool {
+		_, end := extent(l, i)
+		return end > from
+	})
+	beyond := sort.Search(l.count(), func(i int) bool {
+		start, _ := extent(l, i)
+		return start >= to
+	})
+	return first, beyond - first
+}
+
+// A Grid is all the tiles of an array, with a Line for each axis. They are numbered so
+// that the last axis varies fastest.
+type Grid []Line
+
+// NewGrid cuts some axes of a shape by rules that have passed Check. The others stay whole.
+func NewGrid(shape tensor.Shape, axes []int, rules []Axis) Grid {
+	g := make(Grid, len(shape))
+	weight := 1
+	for axis, n := range slices.Backward(shape) {
+		g[axis] = wholeLine(n)
+		if i := slices.Index(axes, axis); i >= 0 {
+			g[axis].rule, g[axis].isCut = rules[i], true
+		}
+		g[axis].weight = weight
+		weight *= g[axis].count()
+	}
+	return g
+}
+
+func wholeLine(n int) Line { return Line{rule: Axis{Parts: 1}, n: n, scale: 1, weight: 1} }
+
+// ForResults returns the grid of what a model made of the tiles. Each of the axes in from
+// is now the matching one in to, and scale times as long. The other axes are those of a result.
+func (g Grid) ForResults(result tensor.Shape, from, to []int, scale int) Grid {
+	moved := make(Grid, len(result))
+	for axis, n := range result {
+		moved[axis] = wholeLine(n)
+	}
+	for i, axis := range to {
+		moved[axis] = g[from[i]]
+		moved[axis].scale = scale
+	}
+	return moved
+}
+
+// Counts is the number of tiles along each axis.
+func (g Grid) Counts() tensor.Shape {
+	counts := make(tensor.Shape, len(g))
+	for axis, line := range g {
+		counts[axis] = line.count()
+	}
+	return counts
+}
+
+// Count is the number of tiles.
+func (g Grid) Count() int { return g.Counts().Cells() }
+
+// Box is the part of the array that a tile holds, halo included. It may reach outside the array.
+func (g Grid) Box(number int) tensor.Box {
+	box := tensor.Whole(make(tensor.Shape, len(g)))
+	for axis, line := range g {
+		from, to := line.span(number / line.weight % line.count())
+		box.Start[axis], box.Shape[axis] = from, to-from
+	}
+	return box
+}
+
+// IsUniform reports whether all tiles have one shape. If not, the first is the largest.
+func (g Grid) IsUniform() bool { return slices.Equal(g.Box(0).Shape, g.Box(g.Count()-1).Shape) }
+
+// Cells is the number of cells in all tiles together. It is a float because it may be absurd.
+func (g Grid) Cells() float64 {
+	cells := 1.0
+	for _, line := range g {
+		count, rule := float64(line.count()), line.rule
+		cores := count * float64(rule.Core)
+		if rule.Parts > 0 {
+			cores = float64(line.n)
+		}
+		cells *= (cores + count*float64(rule.Halo[0]+rule.Halo[1])) * float64(line.scale)
+	}
+	return cells
+}
+
+// Widths are the padding that the tiles need on each side of each axis.
+func (g Grid) Widths() [][2]int {
+	widths := make([][2]int, len(g))
+	for axis, line := range g {
+		from, _ := line.span(0)
+		_, to := line.span(line.count() - 1)
+		widths[axis] = [2]int{-from, max(to-line.n*line.scale, 0)}
+	}
+	return widths
+}
+
+// Uncovered are the cells at the end of each axis that lie in no core, as widths.
+func (g Grid) Uncovered() [][2]int {
+	widths := make([][2]int, len(g))
+	for axis, line := range g {
+		widths[axis][1] = line.n*line.scale - line.covered()
+	}
+	return widths
+}
