@@ -26,9 +26,13 @@ func (a *app) printOutput(path string, m tensor.Meta) {
 }
 
 func describeOutput(m tensor.Meta) string {
-	size := words.Count(m.Bytes(), "byte", "bytes")
-	if m.Bytes() >= 1024 {
-		size += " (" + words.Bytes(m.Bytes()) + ")"
+	return fmt.Sprintf("%v %v, %s of data", m.Shape, m.DType, describeSize(m.Bytes()))
+}
+
+func describeSize(bytes int) string {
+	size := words.Count(bytes, "byte", "bytes")
+	if bytes >= 1024 {
+		size += " (" + words.Bytes(bytes) + ")"
 	}
-	return fmt.Sprintf("%v %v, %s of data", m.Shape, m.DType, size)
+	return size
 }

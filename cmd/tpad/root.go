@@ -55,7 +55,7 @@ no pad, and 2 on error.`,
 		}
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(newPadCommand(a), newCropCommand(a), newStackCommand(a), newUndoCommand(a))
+	root.AddCommand(newPadCommand(a), newCropCommand(a), newStackCommand(a), newTileCommand(a), newUndoCommand(a))
 	root.AddCommand(newCompareCommand(a), newExplainCommand(a), newFixturesCommand(a), newInfoCommand(a), newShowCommand(a))
 	completeFlags(root, flags)
 	for _, cmd := range root.Commands() {

@@ -19,13 +19,14 @@ func newUndoCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "undo RECORD RESULTS (-o OUT | --out-dir DIR)",
 		Short: "Put a model's results back into the inputs' shapes",
-		Long: `Reverse the pad or stack that wrote RECORD with --record, giving one array for each
-of its inputs, under that input's name. The inputs themselves are not needed.
+		Long: `Reverse the pad, stack or tile that wrote RECORD with --record, giving one array
+for each of its inputs, under that input's name. The inputs are not needed.
 
 RESULTS stands where the outputs stood: a file if there was one, and otherwise a
 folder with the same names. Results may have another dtype, and other lengths on
 the axes that were not chosen. --out-dir never replaces a file.`,
 		Example: `  tpad undo job.json predictions --out-dir labels
+  tpad undo job.json logits.npy -o whole.npy --blend gaussian
   tpad undo job.json upscaled.npy -o picture.npy --scale 4
   tpad undo job.json logits --out-dir per-utterance --axis 0`,
 	}
@@ -35,6 +36,8 @@ the axes that were not chosen. --out-dir never replaces a file.`,
 	option.AddPath(flags, &c.job.OutDir, "out-dir", "", "write the originals into `DIR`")
 	option.AddRepeatableList(flags, "axis", "where the chosen axes lie in the results, a `LIST`, if not as recorded")
 	flags.IntVar(&c.job.Options.Scale, "scale", 1, "results are `N` times as long on the chosen axes")
+	option.AddChoice(flags, (*string)(&c.job.Options.Blend), "blend", []string{"crop", "mean", "hann", "gaussian"},
+		"what a cell gets where tiles overlap (default crop: a copy from the nearer one)")
 	flags.String("value", "", "the `VALUE` of cells that no result covers (default 0)")
 	a.addWritingFlags(flags)
 	a.addBatchFlags(flags)

@@ -73,3 +73,8 @@ func Paths(items []Item) []string {
 	}
 	return paths
 }
+
+// SortByPath gives items the order that shards divide.
+func SortByPath(items []Item) {
+	slices.SortFunc(items, func(a, b Item) int { return strings.Compare(a.Path, b.Path) })
+}

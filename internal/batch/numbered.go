@@ -2,6 +2,7 @@ package batch
 
 import (
 	"fmt"
+	"iter"
 	"os"
 	"strconv"
 	"strings"
@@ -25,25 +26,46 @@ func (n Numbered) Number(name string) (int, bool) {
 // Leftovers counts the numbered files in a folder that are not among these, and returns
 // the first by name. An earlier job that had more files leaves such.
 func (n Numbered) Leftovers(dir string) (count int, first string) {
-	folder, err := os.Open(dir)
-	if err != nil {
-		return 0, ""
-	}
-	defer func() { _ = folder.Close() }()
-	for {
-		names, _ := folder.Readdirnames(1000)
-		if len(names) == 0 {
-			return count, first
+	for name := range namesIn(dir) {
+		digits, isArray := strings.CutSuffix(name, ".npy")
+		_, isOurs := n.Number(name)
+		if isOurs || !isArray || digits == "" || strings.Trim(digits, "0123456789") != "" {
+			continue
 		}
-		for _, name := range names {
-			digits, isArray := strings.CutSuffix(name, ".npy")
-			_, isOurs := n.Number(name)
-			if isOurs || !isArray || digits == "" || strings.Trim(digits, "0123456789") != "" {
-				continue
-			}
+		count++
+		if first == "" || name < first {
+			first = name
+		}
+	}
+	return count, first
+}
+
+// Present counts the files of a shard that are in a folder.
+func (n Numbered) Present(dir string, shard Shard) int {
+	count := 0
+	for name := range namesIn(dir) {
+		if i, isOurs := n.Number(name); isOurs && i%shard.Stride() == shard.first {
 			count++
-			if first == "" || name < first {
-				first = name
+		}
+	}
+	return count
+}
+
+// namesIn yields the names in a folder without holding them all, or none if it cannot be read.
+func namesIn(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		folder, err := os.Open(dir)
+		if err != nil {
+			return
+		}
+		defer func() { _ = folder.Close() }()
+		for err == nil {
+			var names []string
+			names, err = folder.Readdirnames(1000)
+			for _, name := range names {
+				if !yield(name) {
+					return
+				}
 			}
 		}
 	}

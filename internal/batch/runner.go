@@ -71,15 +71,29 @@ func (r *Runner) Skips(task Task) bool {
 // Run runs the shard's tasks out of count, making folders for their outputs. A task that
 // fails is reported and the rest go on, so it returns an error only when it is cancelled.
 func (r *Runner) Run(scope *work.Scope, count int, task func(i int) Task) error {
-	mine := r.Shard.Count(count)
-	scope.Meter().TotalFiles.Add(int64(mine))
+	scope.Meter().TotalFiles.Add(int64(r.Shard.Count(count)))
+	return r.run(scope, r.Shard, count, task, func(err error) error {
+		r.Report(err)
+		return nil
+	})
+}
+
+// RunParts is Run for the tasks that make the parts of one input's output. It stops at the
+// first that fails, and leaves it to the caller to add them to the meter's total.
+func (r *Runner) RunParts(scope *work.Scope, shard Shard, count int, task func(i int) Task) error {
+	return r.run(scope, shard, count, task, func(err error) error { return err })
+}
+
+// run stops if handle, which is given each task's error or nil, returns an error.
+func (r *Runner) run(scope *work.Scope, shard Shard, count int, task func(i int) Task, handle func(error) error) error {
+	mine := shard.Count(count)
 	jobs := max(1, min(r.Jobs, work.MaxJobs, mine))
 	if r.DryRun {
 		jobs = 1
 	}
 	return scope.EachOn(jobs, mine, func(_, i int) error {
 		defer scope.Meter().Files.Add(1)
-		t := task(r.Shard.Nth(i))
+		t := task(shard.Nth(i))
 		err := r.MakeFolders(t.Outputs...)
 		if err == nil {
 			err = r.RunOne(scope.Share(jobs), t)
@@ -87,8 +101,7 @@ func (r *Runner) Run(scope *work.Scope, count int, task func(i int) Task) error 
 		if cancelled := scope.Err(); cancelled != nil {
 			return cancelled
 		}
-		r.Report(err)
-		return nil
+		return handle(err)
 	})
 }
 
@@ -132,7 +145,16 @@ func ParseShard(text string) (Shard, error) {
 }
 
 // Count is how many out of a number of tasks belong to the shard.
-func (s Shard) Count(tasks int) int { return tensor.CeilDiv(max(tasks-s.first, 0), max(s.stride, 1)) }
+func (s Shard) Count(tasks int) int { return tensor.CeilDiv(max(tasks-s.first, 0), s.Stride()) }
 
 // Nth is the number, among all tasks, of the shard's task i.
-func (s Shard) Nth(i int) int { return s.first + i*max(s.stride, 1) }
+func (s Shard) Nth(i int) int { return s.first + i*s.Stride() }
+
+// Stride is the number of shards.
+func (s Shard) Stride() int { return max(s.stride, 1) }
+
+// After is the same shard of the tasks that follow a number of others, counted from 0 again.
+func (s Shard) After(tasks int) Shard {
+	s.first = (s.first + s.Stride() - tasks%s.Stride()) % s.Stride()
+	return s
+}

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"iter"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/input"
@@ -128,7 +126,7 @@ func (p *Pad) list(inputs batch.Inputs, dir string) ([]batch.Item, error) {
 		return nil, errs[0]
 	}
 	p.Runner.Report(errs...)
-	slices.SortFunc(items, func(a, b batch.Item) int { return strings.Compare(a.Path, b.Path) })
+	batch.SortByPath(items)
 
 	outputs := batch.ForItems(items, folders...)
 	outputs.Record = p.Record.Path

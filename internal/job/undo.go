@@ -52,6 +52,9 @@ func (u *Undo) Run(scope *work.Scope, recordPath, results string) error {
 	if err := u.Options.Check(job); err != nil {
 		return err
 	}
+	if u.Options.Blend != "" && job.Command != record.Tile {
+		u.Opener.Warn("--blend does nothing here: it joins tiles, and the record is of a " + string(job.Command))
+	}
 
 	if u.OutDir == "" {
 		return u.Runner.RunLast(scope, u.task(originals[0], u.Out))
@@ -83,6 +86,9 @@ func (u *Undo) checkPaths(recordPath string, originals [][]record.Input) error {
 		return fmt.Errorf("%s: it has %d originals, and -o writes one; use --out-dir DIR", recordPath, len(originals))
 	case output.SameFile(output.Stat(u.Out), input.Stat(recordPath)):
 		return fmt.Errorf("-o %s: that is the record, which would be lost", u.Out)
+	}
+	if u.record.Command == record.Tile && u.record.Folder && u.isTile(u.Out, originals[0][0]) {
+		return fmt.Errorf("-o %s: that is one of the tiles, which would be lost", u.Out)
 	}
 	if originals[0][0].Member == nil {
 		warnOfMisnamed(u.Opener.Warn, u.Out)
@@ -146,11 +152,7 @@ func (u *Undo) task(original []record.Input, outPath string) batch.Task {
 		if original[0].Member != nil {
 			return u.undoArchive(scope, files, original, outPath)
 		}
-		result, err := u.openResult(scope, resultPath)
-		if err != nil {
-			return err
-		}
-		restored, err := u.restore(result, original[0])
+		restored, err := u.restoreOriginal(scope, original[0])
 		if err != nil {
 			return err
 		}
@@ -160,6 +162,19 @@ func (u *Undo) task(original []record.Input, outPath string) batch.Task {
 		}
 		return files.Save(scope, output.Array{Path: outPath, Array: restored})
 	}}
+}
+
+func (u *Undo) restoreOriginal(scope *work.Scope, in record.Input) (tensor.Array, error) {
+	if u.record.Command == record.Tile {
+		joined, err := u.joinTiles(scope, in)
+		u.warnOfHoles(joined)
+		return joined.Array, err
+	}
+	result, err := u.openResult(scope, u.resultPath(in))
+	if err != nil {
+		return tensor.Array{}, err
+	}
+	return u.restore(result, in)
 }
 
 func (u *Undo) openResult(scope *work.Scope, path string) (*input.Array, error) {
@@ -178,10 +193,14 @@ func (u *Undo) restore(result *input.Array, in record.Input) (tensor.Array, erro
 	if err != nil {
 		return tensor.Array{}, fmt.Errorf("%s: %w", result.Name, err)
 	}
+	u.warnOfHoles(restored)
+	return restored.Array, nil
+}
+
+func (u *Undo) warnOfHoles(restored restore.Restored) {
 	if restored.HasHoles {
 		u.Opener.Warn("some cells were cut off by the recorded " + string(u.record.Command) + ", so they hold --value, which is 0 unless it is given")
 	}
-	return restored.Array, nil
 }
 
 // undoArchive restores the recorded members of an archive, and copies the rest.

@@ -2,7 +2,10 @@ package output
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 
+	"example.com/tpad.git/internal/input"
 	"example.com/tpad.git/internal/words"
 )
 
@@ -48,4 +51,17 @@ func (f *File) Reserve(size int) error {
 		f.allocated = f.blocks.total + size
 	}
 	return nil
+}
+
+// CheckRoomIn refuses a number of bytes that cannot fit in a folder, which need not exist yet.
+func CheckRoomIn(dir string, size int) error {
+	for Stat(dir) == nil && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+	}
+	folder, err := os.Open(input.Join(dir, "."))
+	if err != nil { // writing will say why
+		return nil
+	}
+	defer func() { _ = folder.Close() }()
+	return describeDisk(folder).checkRoom(size)
 }

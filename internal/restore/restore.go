@@ -12,6 +12,7 @@ import (
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/table"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tile"
 	"example.com/tpad.git/internal/transform"
 )
 
@@ -20,6 +21,7 @@ type Options struct {
 	Axis  table.List[int] // where the chosen axes lie in a result
 	Scale int             // how many times as long those axes are; 0 is 1
 	Value *table.Entry    // of the cells that no result covers; nil is 0
+	Blend tile.Blend      // of overlapping tiles; empty is Crop
 }
 
 func (o Options) scale() int { return max(o.Scale, 1) }

@@ -24,6 +24,7 @@ type Flags struct {
 	like        string
 	allowCrop   bool
 	reflectType string
+	last        string
 	fills       []string
 }
 
@@ -112,6 +113,7 @@ func (f *Flags) Parse() (*Spec, error) {
 		StatLength:  option.Table(p, "stat-length", table.Entry.Length),
 		ReflectType: f.reflectType,
 	}
+	s.Tiling = f.parseTiling(p)
 	for _, text := range f.fills {
 		array, err := parseFillArray(text)
 		p.Fail(err)

@@ -23,6 +23,7 @@ type Spec struct {
 	Axis     table.List[int]
 	Interior table.List[int]
 	Size
+	Tiling
 	Fill
 }
 
@@ -46,7 +47,7 @@ func (s *Spec) Load(scope *work.Scope, opener *input.Opener, dir string) error {
 	for _, flag := range s.unusedFlags(s.Interior.Given()) {
 		opener.Warn(flag + " is ignored: no chosen mode uses it")
 	}
-	for _, flag := range s.idleTargetFlags() {
+	for _, flag := range s.idleSizeFlags() {
 		opener.Warn(flag)
 	}
 	if s.LikePath != "" {
@@ -59,12 +60,15 @@ func (s *Spec) Load(scope *work.Scope, opener *input.Opener, dir string) error {
 	return s.loadArrays(scope, opener, dir)
 }
 
-// idleTargetFlags returns a warning for each flag about a target shape that does nothing.
-func (s *Spec) idleTargetFlags() []string {
+// idleSizeFlags returns a warning for each flag about the size that does nothing.
+func (s *Spec) idleSizeFlags() []string {
 	var warnings []string
 	hasTarget := !s.hasWidths() && !s.Slice.Given()
 	if !hasTarget && s.Align.Given() {
 		warnings = append(warnings, "--align is ignored: it places data in a target shape, and widths are given")
+	}
+	if s.Grid.Given() && s.Last != "" {
+		warnings = append(warnings, "--last is ignored: the parts of --grid leave nothing over")
 	}
 	if !hasTarget && s.AllowCrop {
 		warnings = append(warnings, "--allow-crop is ignored: it is for a target shape, and widths are given")

@@ -69,3 +69,9 @@ func (r repeating) Read(b tensor.Block) error {
 	tensor.Copy(b.View, values.View)
 	return nil
 }
+
+// InItem returns a block of item i of an array as a block of the array, whose first axis counts the items.
+func InItem(b tensor.Block, i int) tensor.Block {
+	b.Start, b.Shape, b.Strides = slices.Concat([]int{i}, b.Start), slices.Concat([]int{1}, b.Shape), slices.Concat([]int{0}, b.Strides)
+	return b
+}

@@ -1,0 +1,86 @@
+package job
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"example.com/tpad.git/internal/batch"
+	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/output"
+	"example.com/tpad.git/internal/record"
+	"example.com/tpad.git/internal/restore"
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tile"
+	"example.com/tpad.git/internal/work"
+)
+
+// joinTiles joins the results for the tiles of one input.
+func (u *Undo) joinTiles(scope *work.Scope, in record.Input) (restore.Restored, error) {
+	if u.record.Folder {
+		return u.joinFolder(scope, in)
+	}
+	tiles, err := u.Options.Tiles(u.record, in, u.shared.Meta)
+	if err != nil {
+		return restore.Restored{}, fmt.Errorf("%s: %w", u.shared.Name, err)
+	}
+	joined, err := tiles.JoinStacked(u.shared.Array)
+	if err != nil {
+		return joined, fmt.Errorf("%s: %w", u.shared.Name, err)
+	}
+	return joined, nil
+}
+
+// joinFolder checks the header of every tile first. Afterwards a tile is open only while
+// a part of it is being read, so any number of them needs only a few descriptors.
+func (u *Undo) joinFolder(scope *work.Scope, in record.Input) (restore.Restored, error) {
+	dir, names := u.resultPath(in), batch.Numbered(restore.TileCount(in))
+	path := func(number int) string { return input.Join(dir, names.Name(number)) }
+	first, err := u.Opener.Describe(scope, path(0))
+	if err != nil {
+		return restore.Restored{}, err
+	}
+	tiles, err := u.Options.Tiles(u.record, in, first)
+	if err != nil {
+		return restore.Restored{}, fmt.Errorf("%s: %w", path(0), err)
+	}
+	var orders []tensor.Order
+	for number := range int(names) {
+		if err := scope.Err(); err != nil {
+			return restore.Restored{}, err
+		}
+		meta, err := u.Opener.Describe(scope, path(number))
+		if err != nil {
+			return restore.Restored{}, err
+		}
+		if err := tiles.Check(number, meta); err != nil {
+			return restore.Restored{}, fmt.Errorf("%s: %w", path(number), err)
+		}
+		orders = append(orders, meta.Order)
+	}
+
+	joined, err := tiles.Join(func(scope *work.Scope) (tile.ReadFunc, error) {
+		return func(number int, b tensor.Block) error {
+			return scope.Child().Run(func(scope *work.Scope) error {
+				result := u.Opener.Reopened(path(number), tiles.Meta(number, orders[number]))
+				reader, err := result.Open(scope, tensor.Access{Order: result.Order})
+				if err != nil {
+					return err
+				}
+				return reader.Read(b)
+			})
+		}, nil
+	})
+	if err != nil {
+		return joined, fmt.Errorf("%s: %w", dir, err)
+	}
+	return joined, nil
+}
+
+// isTile reports whether path names the result for one of an input's tiles.
+func (u *Undo) isTile(path string, in record.Input) bool {
+	var id output.Identifier
+	dir, name := filepath.Split(id.Key(path))
+	_, isNumbered := batch.Numbered(restore.TileCount(in)).Number(strings.ToLower(name))
+	return isNumbered && output.SameFile(output.Stat(dir), output.Stat(u.resultPath(in)))
+}

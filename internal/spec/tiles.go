@@ -1,0 +1,133 @@
+package spec
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"example.com/tpad.git/internal/option"
+	"example.com/tpad.git/internal/pad"
+	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tile"
+	"example.com/tpad.git/internal/words"
+	"example.com/tpad.git/internal/work"
+)
+
+// Tiling says how to cut an array into tiles.
+type Tiling struct {
+	TileSize, Grid, Overlap table.List[int]
+	Halo                    table.Table[int]
+	Last                    tile.Last
+}
+
+// TileFlags adds the flags of a cut into tiles.
+func TileFlags(set *pflag.FlagSet) *Flags {
+	f := &Flags{set: set, sizeRequired: true, sizes: []string{"size", "grid"}}
+	set.String("size", "", "a tile's lengths, halo included: one number, or a `LIST` such as 96,96,_ (_ keeps an axis whole)")
+	set.String("grid", "", "instead, cut into this many parts, as np.array_split does: a number or a `LIST`")
+	set.String("halo", "", "cells of context on each side, which undo drops, as a `TABLE`")
+	set.String("overlap", "", "with --size, cells that neighbouring cores share, which undo blends: a number or a `LIST`")
+	option.AddChoice(set, &f.last, "last", []string{"shift", "pad", "drop"}, "with --size, what to do with the cells that whole steps leave over (default shift)")
+	option.AddRepeatableList(set, "axis", "cut only these axes, a `LIST` such as -2,-1")
+	f.addFill()
+	return f
+}
+
+func (f *Flags) parseTiling(p *option.Parser) Tiling {
+	t := Tiling{
+		TileSize: option.List(p, "size", table.Entry.Positive),
+		Grid:     option.List(p, "grid", table.Entry.Positive),
+		Halo:     option.Table(p, "halo", table.Entry.Length),
+		Overlap:  option.List(p, "overlap", table.Entry.Length),
+		Last:     tile.Last(f.last),
+	}
+	if t.Grid.Given() && t.Overlap.Given() {
+		p.Fail(errors.New("--overlap needs --size; with --grid, use --halo"))
+	}
+	return t
+}
+
+// Tiled is an array that is ready to be cut.
+type Tiled struct {
+	Padded   tensor.Array // by the grid's widths
+	Grid     tile.Grid
+	Axes     []int // that are cut, in the order of --axis
+	Rules    []tile.Axis
+	Warnings []string
+}
+
+// Tile works out an array's tiles, and pads it by what they need. It reads none of its cells.
+func (s *Spec) Tile(scope *work.Scope, in tensor.Array) (Tiled, error) {
+	tiled, err := s.tile(scope, in)
+	return tiled, s.withHint(err, len(in.Shape))
+}
+
+func (s *Spec) tile(scope *work.Scope, in tensor.Array) (Tiled, error) {
+	chosen, err := table.ChooseAxes(s.Axis, len(in.Shape))
+	if err != nil {
+		return Tiled{}, err
+	}
+	t := Tiled{}
+	t.Axes, t.Rules, err = s.rules(in.Shape, chosen)
+	if err != nil {
+		return Tiled{}, err
+	}
+	t.Grid = tile.NewGrid(in.Shape, t.Axes, t.Rules)
+	if t.Grid.Cells()*float64(max(in.DType.Size, 1)) >= 1<<62 {
+		return Tiled{}, fmt.Errorf("its tiles would have %.3g cells, which is over the limit", t.Grid.Cells())
+	}
+	widths := t.Grid.Widths()
+	sides, err := s.sides(scope, in.DType, widths, chosen)
+	if err != nil {
+		return Tiled{}, err
+	}
+	t.Padded, err = pad.Pad(in, sides)
+	if err != nil {
+		return Tiled{}, err
+	}
+
+	t.Warnings = s.idleArrayWarnings(widths)
+	const mostChannels = 4
+	for axis, n := range in.Shape {
+		if !s.Axis.Given() && n <= mostChannels && t.Padded.Shape[axis] > n {
+			t.Warnings = append(t.Warnings, fmt.Sprintf("axis %d has only %s, and the tiles pad it; if it holds channels, give it as _ or choose the others with --axis",
+				axis, words.Count(n, "cell", "cells")))
+		}
+	}
+	return t, nil
+}
+
+// rules lists the axes that are cut, and how each is.
+func (t *Tiling) rules(shape tensor.Shape, chosen table.Axes) (axes []int, rules []tile.Axis, err error) {
+	sizes, sizeErr := t.TileSize.Spread(chosen)
+	parts, partsErr := t.Grid.Spread(chosen)
+	overlaps, overlapErr := t.Overlap.Spread(chosen)
+	halos, haloErr := t.Halo.Spread(chosen)
+	if err := cmp.Or(sizeErr, partsErr, overlapErr, haloErr); err != nil {
+		return nil, nil, err
+	}
+	if axis := slices.Index(shape, 0); axis >= 0 {
+		return nil, nil, fmt.Errorf("axis %d: it is empty, so there are no tiles", axis)
+	}
+	for _, axis := range chosen.Chosen {
+		rule := tile.Axis{Parts: table.Or(parts[axis], 0), Halo: table.OrZeros(halos)[axis]}
+		if size := sizes[axis]; size != nil {
+			before, after := rule.Halo[pad.Before], rule.Halo[pad.After]
+			if before >= *size || after >= *size-before {
+				return nil, nil, fmt.Errorf("axis %d: halos of %d and %d leave no core in tiles of %d; --size includes the halo", axis, before, after, *size)
+			}
+			rule.Core, rule.Overlap, rule.Last = *size-before-after, table.Or(overlaps[axis], 0), cmp.Or(t.Last, tile.Shift)
+		} else if parts[axis] == nil {
+			continue
+		}
+		if err := rule.Check(shape[axis]); err != nil {
+			return nil, nil, fmt.Errorf("axis %d: %w", axis, err)
+		}
+		axes, rules = append(axes, axis), append(rules, rule)
+	}
+	return axes, rules, nil
+}
