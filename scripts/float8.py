@@ -7,7 +7,7 @@ run of them, which shows every tie and both ends of the range, and NaN or -NaN.
 import ml_dtypes
 import numpy as np
 
-KINDS = ("e4m3fn", "e4m3fnuz", "e5m2", "e5m2fnuz", "e4m3", "e3m4", "e4m3b11fnuz")
+from oracle import FLOAT8_KINDS
 
 
 def cast(value: float, kind: str) -> int:
@@ -38,7 +38,7 @@ def runs(kind: str, sign: float) -> list[tuple[int, float, float]]:
 
 
 def main() -> None:
-    for kind in (f"float8_{name}" for name in KINDS):
+    for kind in (f"float8_{name}" for name in FLOAT8_KINDS):
         values = np.arange(256, dtype=np.uint8).view(getattr(ml_dtypes, kind))
         with np.errstate(all="ignore"):
             decoded = values.astype(np.float64).tolist()

@@ -3,12 +3,11 @@
 Each library is imported when it is needed, since no one environment has them all.
 """
 
-# mypy: disable-error-code="import-not-found"
-
 import argparse
 import json
 import multiprocessing
 import resource
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from oracle import OPTIONS, Array, numpy_pad
 
 type Case = dict[str, Any]
 
+MOST_SECONDS = 30  # for one case
 TORCH_MODES = {"constant": "constant", "edge": "replicate", "reflect": "reflect", "wrap": "circular"}
 
 
@@ -57,8 +57,8 @@ def pytorch_kernel(array: Array, case: Case) -> Array:
 
 
 def onnxruntime_pad(array: Array, pads: list[int], mode: str, value: Any) -> Array:
-    import onnxruntime
-    from onnx import helper
+    import onnxruntime  # type: ignore[import-not-found]
+    from onnx import helper  # type: ignore[import-not-found]
 
     inputs = {"data": array, "pads": np.array(pads, np.int64), "value": np.array(value, array.dtype)}
     types = {name: helper.np_dtype_to_tensor_dtype(a.dtype) for name, a in inputs.items()}
@@ -71,6 +71,7 @@ def onnxruntime_pad(array: Array, pads: list[int], mode: str, value: Any) -> Arr
     model = helper.make_model_gen_version(graph, opset_imports=[helper.make_opsetid("", 19)])
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
+    options.log_severity_level = 4  # errors are raised, so they need not be logged too
     padded: Array = onnxruntime.InferenceSession(model.SerializeToString(), options).run(None, inputs)[0]
     return padded
 
@@ -84,19 +85,30 @@ KERNELS = {"numpy": numpy_kernel, "pytorch": pytorch_kernel, "onnxruntime": onnx
 
 def write_result(kernel: str, golden: Path, case: Case, results: Path) -> None:
     padded = KERNELS[kernel](load_input(golden, case), case)
+    if padded.dtype.type.__module__ == "ml_dtypes":  # np.load cannot read all that np.save makes of these
+        padded = padded.view(f"V{padded.itemsize}")
     np.save(results / f"{case['name']}.npy", padded)
 
 
+def try_onnxruntime(golden: Path, case: Case, results: Path) -> None:
+    try:
+        write_result("onnxruntime", golden, case, results)
+    except Exception as refusal:  # noqa: BLE001 (its errors have no narrower class in common)
+        sys.exit(f"  {case['name']}: {str(refusal).rpartition('Status Message: ')[2]}")
+
+
 def write_onnxruntime_results(golden: Path, results: Path) -> None:
-    """Gives each case a process of its own. One that crashes leaves no result."""
+    """Gives each case a process of its own. One that crashes or is refused leaves no result."""
     import onnx  # noqa: F401 (once, and not in every process)
     import onnxruntime  # noqa: F401
 
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     forking = multiprocessing.get_context("fork")
     for case in read_cases(golden):
-        process = forking.Process(target=write_result, args=("onnxruntime", golden, case, results))
+        process = forking.Process(target=try_onnxruntime, args=(golden, case, results))
         process.start()
+        process.join(MOST_SECONDS)
+        process.kill()  # if it hangs
         process.join()
         if process.exitcode != 0:
             (results / f"{case['name']}.npy").unlink(missing_ok=True)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 type Array = NDArray[Any]
 
+FLOAT8_KINDS = ("e4m3fn", "e4m3fnuz", "e5m2", "e5m2fnuz", "e4m3", "e3m4", "e4m3b11fnuz")
 STATISTICS = ("maximum", "minimum", "mean", "median")
 COPY_MODES = ("edge", "reflect", "symmetric", "wrap")
 MODES = ("constant", *COPY_MODES, "linear_ramp", *STATISTICS, "empty")

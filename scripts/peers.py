@@ -1,8 +1,5 @@
 """The differential run against ONNX, JAX and OpenCV. Run it with scripts/run --env peers."""
 
-# mypy runs in the main environment, which lacks these peers.
-# mypy: disable-error-code="import-not-found"
-
 import functools
 import sys
 from collections.abc import Iterable
@@ -10,10 +7,10 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-import cv2
-import jax
+import cv2  # type: ignore[import-not-found]
+import jax  # type: ignore[import-not-found]
 import numpy as np
-import onnx
+import onnx  # type: ignore[import-not-found]
 
 from driver import Check, MismatchError, Tpad, run_cases
 from kernels import onnxruntime_pad

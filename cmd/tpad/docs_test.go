@@ -27,12 +27,12 @@ func TestDocs(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, block := range blocks.FindAllStringSubmatch(string(text), -1) {
+			if tool := missingTool(block[1]); tool != "" {
+				t.Logf("%s: skipped without %s:\n%s", page, tool, block[1])
+				continue
+			}
 			outputs := prompt.Split(block[1], -1)[1:]
 			for i, line := range prompt.FindAllStringSubmatch(block[1], -1) {
-				if _, err := exec.LookPath("parallel"); err != nil && strings.Contains(block[1], "parallel") {
-					t.Logf("%s: skipped without GNU parallel: %s", page, line[1])
-					continue
-				}
 				examples++
 				cmd := exec.Command("bash", "-c", line[1])
 				cmd.Dir = dir
@@ -47,4 +47,18 @@ func TestDocs(t *testing.T) {
 	if examples < 40 {
 		t.Errorf("found only %d examples", examples)
 	}
+}
+
+// missingTool names a tool that a block uses and this machine lacks, or returns "".
+func missingTool(block string) string {
+	for _, tool := range []struct{ name, use, probe string }{
+		{"GNU parallel", "parallel", "command -v parallel"},
+		{"a C compiler", "$ cc ", "echo '#include <stdio.h>' | cc -E -"},
+		{"Python and NumPy", "$ python3 ", "python3 -c 'import numpy'"},
+	} {
+		if strings.Contains(block, tool.use) && exec.Command("bash", "-c", tool.probe).Run() != nil {
+			return tool.name
+		}
+	}
+	return ""
 }
