@@ -89,7 +89,7 @@ func (o *Opener) openFile(scope *work.Scope, path string) (*Input, *os.File, err
 	}
 	name, file := "standard input", os.Stdin
 	if path != Stdin {
-		opened, err := os.Open(path)
+		opened, err := openToRead(path)
 		if err != nil {
 			return nil, nil, describe(path, err)
 		}

@@ -122,7 +122,7 @@ func (a *Array) Skip() error {
 		return err
 	}
 	r.taken += left
-	_, err := r.file.Seek(int64(r.taken), io.SeekStart)
+	_, err := r.stream.(io.Seeker).Seek(int64(r.taken), io.SeekStart)
 	return err
 }
 

@@ -36,7 +36,7 @@ func (w *Writer) catchSignals() {
 
 // Skips reports whether the file at a path exists and is to be left alone.
 func (w *Writer) Skips(path string) bool {
-	return w.SkipExisting && Dir(path) != "" && Stat(path) != nil
+	return w.SkipExisting && Stat(path) != nil && Dir(path) != ""
 }
 
 // Abandon removes every unfinished file. It is for work that has been cancelled but
