@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"example.com/tpad.git/internal/input"
 	"example.com/tpad.git/internal/output"
@@ -43,9 +44,27 @@ func ExistingFolders(folders ...output.Target) ([]fs.FileInfo, error) {
 		}
 		if info != nil {
 			existing = append(existing, info)
+		} else if nearest := nearestEntry(folder.Path); folder.Path != "" && !input.IsFolder(nearest) {
+			return nil, fmt.Errorf("%s %s: it cannot be made, as %s is not a folder", folder.Flag, folder.Path, nearest)
 		}
 	}
 	return existing, nil
+}
+
+// nearestEntry is the longest start of a path that names something, if only a broken link.
+func nearestEntry(path string) string {
+	for path != "" {
+		path = strings.TrimRight(path, "/"+string(filepath.Separator))
+		if _, err := os.Lstat(path); err == nil {
+			return path
+		}
+		parent, name := filepath.Split(path)
+		if name == "" { // a drive or the root, of which making the folder will tell
+			break
+		}
+		path = parent
+	}
+	return "."
 }
 
 // The outputs are numbered task by task within each folder, and the record comes last.
@@ -85,6 +104,9 @@ func (o Outputs) Check(items []Item, others iter.Seq[string]) error {
 			return fmt.Errorf("%s and %s would both be written to %s", o.describe(other), o.describe(i), o.path(i))
 		}
 	}
+	if err := o.checkParents(set, total); err != nil {
+		return err
+	}
 
 	writerOf := o.finder(set)
 	for path := range others {
@@ -99,6 +121,24 @@ func (o Outputs) Check(items []Item, others iter.Seq[string]) error {
 		inPlace := o.InPlace && writer == i && !isMember
 		if taken && !inPlace {
 			return fmt.Errorf("%s would be written over the input %s", o.describe(writer), file)
+		}
+	}
+	return nil
+}
+
+// checkParents refuses an output that would be written where another needs a folder.
+func (o Outputs) checkParents(set *output.PathSet, total int) error {
+	const mostRemembered = 4096
+	checked := map[string]bool{}
+	for i := range total {
+		if len(checked) > mostRemembered {
+			clear(checked)
+		}
+		for dir := filepath.Dir(o.path(i)); !checked[dir]; dir = filepath.Dir(dir) {
+			checked[dir] = true
+			if other, taken := set.Find(dir); taken {
+				return fmt.Errorf("%s would be written to %s, which %s needs as a folder", o.describe(other), o.path(other), o.describe(i))
+			}
 		}
 	}
 	return nil

@@ -72,8 +72,11 @@ func (r *Runner) Skips(task Task) bool {
 // fails is reported and the rest go on, so it returns an error only when it is cancelled.
 func (r *Runner) Run(scope *work.Scope, count int, task func(i int) Task) error {
 	scope.Meter().TotalFiles.Add(int64(r.Shard.Count(count)))
+	var failures failureSet
 	return r.run(scope, r.Shard, count, task, func(err error) error {
-		r.Report(err)
+		if err != nil && failures.add(err) {
+			r.Fail(err)
+		}
 		return nil
 	})
 }
@@ -103,6 +106,29 @@ func (r *Runner) run(scope *work.Scope, shard Shard, count int, task func(i int)
 		}
 		return handle(err)
 	})
+}
+
+// A failureSet remembers errors by their text, so that a bad file that many tasks read is
+// reported once. Several goroutines may use it at once.
+type failureSet struct {
+	mutex sync.Mutex
+	seen  map[string]bool
+}
+
+// add reports whether the error is a new one.
+func (f *failureSet) add(err error) bool {
+	const mostRemembered = 1024 // tasks that read one file are neighbours
+	text := err.Error()
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if f.seen[text] {
+		return false
+	}
+	if f.seen == nil || len(f.seen) == mostRemembered {
+		f.seen = map[string]bool{}
+	}
+	f.seen[text] = true
+	return true
 }
 
 // Report passes on the errors, if there are any, of some inputs among many.

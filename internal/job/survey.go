@@ -114,6 +114,9 @@ func (s survey) readItem(scope *work.Scope, item *batch.Item) ([]header, error) 
 	if err != nil {
 		return nil, err
 	}
+	if len(members) == 0 && !s.several {
+		s.opener.Warn(in.Name + ": it holds no arrays, so it is in no stack and no record")
+	}
 	headers := make([]header, 0, len(members))
 	for _, m := range members {
 		err := scope.Child().Run(func(scope *work.Scope) (err error) {

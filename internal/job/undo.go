@@ -71,7 +71,7 @@ func (u *Undo) resultPath(in record.Input) string {
 	if !u.record.Folder {
 		return u.results
 	}
-	return input.Join(u.results, filepath.FromSlash(in.Output))
+	return input.PlainOrGzipped(u.results, filepath.FromSlash(in.Output))
 }
 
 func (u *Undo) checkPaths(recordPath string, originals [][]record.Input) error {
