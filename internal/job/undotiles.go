@@ -2,6 +2,7 @@ package job
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -82,5 +83,5 @@ func (u *Undo) isTile(path string, in record.Input) bool {
 	var id output.Identifier
 	dir, name := filepath.Split(id.Key(path))
 	_, isNumbered := batch.Numbered(restore.TileCount(in)).Number(strings.ToLower(name))
-	return isNumbered && output.SameFile(output.Stat(dir), output.Stat(u.resultPath(in)))
+	return isNumbered && os.SameFile(output.Stat(dir), output.Stat(u.resultPath(in)))
 }
