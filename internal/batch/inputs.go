@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -68,12 +69,16 @@ func (in Inputs) CheckNames() error {
 // folders in its name.
 func (in Inputs) List(leaveOut ...fs.FileInfo) (items []Item, errs []error) {
 	items, errs = List(in.Args, leaveOut...)
+	items = slices.Grow(items, len(in.Listed))
 	for _, path := range in.Listed {
 		found, listErrs := List([]string{path}, leaveOut...)
 		errs = append(errs, listErrs...)
 		folders := keptFolders(path)
 		for _, item := range found {
 			item.Name = filepath.Join(folders, item.Name)
+			if start, ok := strings.CutSuffix(item.Path, item.Name); ok {
+				item.Name = item.Path[len(start):] // the name shares the path's memory
+			}
 			items = append(items, item)
 		}
 	}

@@ -51,16 +51,21 @@ func (r Recorder) check(runner *batch.Runner, job *record.Record) error {
 	if !runner.Writer.Skips(r.Path) {
 		return nil
 	}
-	earlier, err := readRecord(r.Path)
+	earlier, err := input.OpenText(r.Path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	if err != nil {
 		return fmt.Errorf("--record %w", err)
 	}
-	if earlier.Checksum() != job.Checksum() {
+	defer func() { _ = earlier.Close() }()
+	difference, err := record.Difference(earlier, job)
+	if err != nil {
+		return fmt.Errorf("--record %s: %w", r.Path, err)
+	}
+	if difference != "" {
 		return fmt.Errorf("--record %s: it describes another job (%s), so --skip-existing would mix the two; drop that flag to start again",
-			r.Path, record.Difference(earlier, job))
+			r.Path, difference)
 	}
 	return nil
 }

@@ -113,6 +113,7 @@ func (s *Stack) check(scope *work.Scope, batches [][]header) (*record.Record, er
 			return nil, err
 		}
 		job = started
+		job.Inputs = make([]record.Input, 0, len(batches)*len(batches[0]))
 	}
 	for number, items := range batches {
 		stack, err := s.newStacked(scope, items)

@@ -39,27 +39,22 @@ func (r *Record) Write(w io.Writer) error {
 // Read reads a record and checks all of it. It holds one input's text at a time.
 func Read(file io.Reader) (*Record, error) {
 	r := newReader(file)
-	syntaxErr := r.readObject()
-	switch {
-	case r.version > Version: // it may well have keys that are unknown here
-		return nil, fmt.Errorf("it is version %d, and this tpad reads version %d; upgrade tpad", r.version, Version)
-	case syntaxErr != nil:
-		return nil, fmt.Errorf("not a record, or a damaged one: %w, at byte %d", syntaxErr, r.decoder.InputOffset())
-	case r.version < 1:
-		return nil, errors.New("not a record: it has no version")
-	case r.firstErr != nil:
-		return nil, fmt.Errorf("not a record, or a damaged one: %w", r.firstErr)
+	if err := r.read(); err != nil {
+		return nil, err
 	}
 	if err := r.record.Check(); err != nil {
 		return nil, err
 	}
 	if r.checksum != r.record.Checksum() {
-		return nil, errors.New("its checksum is wrong, so it was edited or damaged; the command that made it can make it again")
+		return nil, errChecksum
 	}
 	return &r.record, nil
 }
 
+var errChecksum = errors.New("its checksum is wrong, so it was edited or damaged; the command that made it can make it again")
+
 type reader struct {
+	add      func(Input) // is given each input
 	decoder  *json.Decoder
 	record   Record
 	version  int
@@ -71,7 +66,25 @@ type reader struct {
 func newReader(file io.Reader) *reader {
 	decoder := json.NewDecoder(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
 	decoder.DisallowUnknownFields()
-	return &reader{decoder: decoder}
+	r := &reader{decoder: decoder}
+	r.add = r.record.Add
+	return r
+}
+
+// read goes through the file. It checks the form and the version, but not the values.
+func (r *reader) read() error {
+	syntaxErr := r.readObject()
+	switch {
+	case r.version > Version: // it may well have keys that are unknown here
+		return fmt.Errorf("it is version %d, and this tpad reads version %d; upgrade tpad", r.version, Version)
+	case syntaxErr != nil:
+		return fmt.Errorf("not a record, or a damaged one: %w, at byte %d", syntaxErr, r.decoder.InputOffset())
+	case r.version < 1:
+		return errors.New("not a record: it has no version")
+	case r.firstErr != nil:
+		return fmt.Errorf("not a record, or a damaged one: %w", r.firstErr)
+	}
+	return nil
 }
 
 func (r *reader) readObject() error {
@@ -118,7 +131,7 @@ func (r *reader) readInputs() error {
 		if err := r.decode("inputs", &in); err != nil {
 			return err
 		}
-		r.record.Add(in)
+		r.add(in)
 	}
 	return r.expect(']')
 }

@@ -7,9 +7,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash/fnv"
-	"reflect"
 	"slices"
-	"strings"
 
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/tile"
@@ -35,7 +33,9 @@ type Record struct {
 	Fill    []string // only tells jobs apart
 	Inputs  []Input
 
-	places map[string]*Place // by their encoding
+	// What inputs have in common is kept once, since there may be 100,000. The keys are encodings.
+	places map[string]*Place
+	lists  map[string][]int
 }
 
 // An Input is one array that went into the job. Names have / between folders.
@@ -64,6 +64,7 @@ type Place struct {
 // PaddedPlace is the place of an input that got these widths.
 func PaddedPlace(in tensor.Meta, axes []int, widths [][2]int) *Place {
 	p := &Place{Shape: in.Shape, Fortran: in.Order == tensor.Fortran, Axes: append([]int{}, axes...)}
+	p.Offset, p.Padded = slices.Grow(p.Offset, len(axes)), slices.Grow(p.Padded, len(axes))
 	for _, axis := range axes {
 		p.Offset = append(p.Offset, widths[axis][0])
 		p.Padded = append(p.Padded, widths[axis][0]+in.Shape[axis]+widths[axis][1])
@@ -74,15 +75,9 @@ func PaddedPlace(in tensor.Meta, axes []int, widths [][2]int) *Place {
 // Add appends an input.
 func (r *Record) Add(in Input) {
 	if r.places == nil {
-		r.places = map[string]*Place{}
+		r.places, r.lists = map[string]*Place{}, map[string][]int{}
 	}
-	var key encoding
-	key.place(in.Place)
-	if shared := r.places[string(key)]; shared != nil {
-		in.Place = shared
-	} else if len(r.places) < mostSharedPlaces {
-		r.places[string(key)] = in.Place
-	}
+	in.Place = r.sharePlace(in.Place)
 	if in.Output == in.Name {
 		in.Output = in.Name // one copy of the text
 	} else if last := len(r.Inputs) - 1; last >= 0 && in.Output == r.Inputs[last].Output {
@@ -91,8 +86,38 @@ func (r *Record) Add(in Input) {
 	r.Inputs = append(r.Inputs, in)
 }
 
-// mostSharedPlaces keeps the index small when few places are the same.
-const mostSharedPlaces = 10_000
+// mostShared keeps the indexes small when few places or lists are the same.
+const mostShared = 10_000
+
+// sharePlace returns an equal place that the record holds already, or else this one.
+func (r *Record) sharePlace(p *Place) *Place {
+	var key encoding
+	key.place(p)
+	if shared := r.places[string(key)]; shared != nil {
+		return shared
+	}
+	p.Axes, p.Padded, p.Offset = r.shareList(p.Axes), r.shareList(p.Padded), r.shareList(p.Offset)
+	if len(r.places) < mostShared {
+		r.places[string(key)] = p
+	}
+	return p
+}
+
+func (r *Record) shareList(list []int) []int {
+	if len(list) == 0 {
+		return list // JSON tells nil from empty
+	}
+	var key encoding
+	key.numbers(list...)
+	if shared := r.lists[string(key)]; shared != nil {
+		return shared
+	}
+	if len(r.lists) == mostShared {
+		clear(r.lists) // the items of a batch are neighbours, so the latest lists matter most
+	}
+	r.lists[string(key)] = list
+	return list
+}
 
 // Checksum is the same for two records only if they describe the same job. It covers
 // values, not their JSON, so a file may be laid out anew.
@@ -108,14 +133,7 @@ func (r *Record) Checksum() string {
 		e.text(word)
 	}
 	for _, in := range r.Inputs {
-		e.text(in.Name)
-		e.flag(in.Member != nil)
-		if in.Member != nil {
-			e.text(*in.Member)
-		}
-		e.text(in.Output)
-		e.numbers(in.Item)
-		e.place(in.Place)
+		e.input(in)
 		hash.Write(e)
 		e = e[:0]
 	}
@@ -146,6 +164,17 @@ func (e *encoding) flag(set bool) {
 	}
 }
 
+func (e *encoding) input(in Input) {
+	e.text(in.Name)
+	e.flag(in.Member != nil)
+	if in.Member != nil {
+		e.text(*in.Member)
+	}
+	e.text(in.Output)
+	e.numbers(in.Item)
+	e.place(in.Place)
+}
+
 func (e *encoding) place(p *Place) {
 	e.numbers(p.Shape...)
 	e.flag(p.Fortran)
@@ -171,22 +200,4 @@ func (r *Record) Originals() [][]Input {
 		}
 	}
 	return originals
-}
-
-// Difference names the first thing in which a job differs from an earlier one.
-func Difference(earlier, now *Record) string {
-	switch {
-	case earlier.Command != now.Command:
-		return fmt.Sprintf("it was a %s", earlier.Command)
-	case !slices.Equal(earlier.Fill, now.Fill):
-		return fmt.Sprintf("its fill was %q", strings.Join(earlier.Fill, " "))
-	case len(earlier.Inputs) != len(now.Inputs):
-		return fmt.Sprintf("it had %d inputs, not %d", len(earlier.Inputs), len(now.Inputs))
-	}
-	for i, in := range earlier.Inputs {
-		if !reflect.DeepEqual(in, now.Inputs[i]) {
-			return "the first input to differ was " + in.Name
-		}
-	}
-	return "its axes or its kind of output were others"
 }
