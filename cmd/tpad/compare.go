@@ -26,7 +26,7 @@ import (
 func newCompareCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare GOT WANT",
-		Short: "Diff arrays, folders or a fixture set",
+		Short: "Diff arrays, folders or a fixture set, exactly or as np.allclose does",
 		Long: `Compare two arrays, or two folders or .npz files by name. The exit status is 0 if
 they match, 1 if they differ and 2 if they could not be compared.
 

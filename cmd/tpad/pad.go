@@ -17,7 +17,7 @@ import (
 func newPadCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "pad [IN [OUT]]",
-		Short: "Pad one array, or many with --out-dir",
+		Short: "Pad one array or many, as np.pad and torch's F.pad do",
 		Long: `Pad an array as np.pad does. IN and OUT default to standard input and output.
 
 Give the size with one of --width, --torch-width, --onnx-pads, --shape, --min-shape,

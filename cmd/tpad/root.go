@@ -24,10 +24,10 @@ func newRootCommand(a *app) *cobra.Command {
 	color := "auto"
 	applyColor := func() { a.console.out, a.console.err = styleFor(os.Stdout, color), styleFor(os.Stderr, color) }
 	root := &cobra.Command{
-		Use:   "tpad",
-		Short: "Pad, crop, stack and compare NumPy arrays",
-		Long: `tpad pads, crops, stacks and compares NumPy .npy and .npz files. It writes the
-bytes that np.save(np.pad(...)) would, at the speed of a file copy, in 64 MiB.
+		Use:   "tpad COMMAND",
+		Short: "Pad, crop, stack, tile and compare NumPy .npy and .npz files",
+		Long: `tpad writes the bytes that np.save(np.pad(...)) would, at the speed of a file copy,
+in 64 MiB. Each command has its own --help.
 
 An array is a path, "-" for standard input or output, or FILE.npz:NAME.
 A headerless input is FILE:DTYPE:SHAPE, as in out.bin:float32:2x3x4.
@@ -55,8 +55,10 @@ no pad, and 2 on error.`,
 		}
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
+	root.SetHelpFunc(func(cmd *cobra.Command, _ []string) { _, _ = fmt.Fprint(cmd.OutOrStdout(), helpText(cmd)) })
+	cobra.EnableCommandSorting = false // help lists them in this order
 	root.AddCommand(newPadCommand(a), newCropCommand(a), newStackCommand(a), newTileCommand(a), newUndoCommand(a))
-	root.AddCommand(newCompareCommand(a), newExplainCommand(a), newFixturesCommand(a), newInfoCommand(a), newShowCommand(a))
+	root.AddCommand(newFixturesCommand(a), newCompareCommand(a), newExplainCommand(a), newInfoCommand(a), newShowCommand(a))
 	completeFlags(root, flags)
 	for _, cmd := range root.Commands() {
 		cmd.Flags().SortFlags = false // help lists them in the order in which they were added

@@ -18,7 +18,7 @@ import (
 func newStackCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "stack IN... (-o OUT | --out-dir DIR --batch-size N)",
-		Short: "Pad arrays to one shape and stack them, in one batch or many",
+		Short: "Pad arrays to one shape and stack them in batches, as pad_sequence does",
 		Long: `Pad each input to the greatest length on each axis, and stack them on a new first
 axis, as PyTorch's pad_sequence does. They go in argument order, a folder in name
 order, and a .npz member by member. Axis numbers are those of the items.

@@ -21,7 +21,7 @@ import (
 func newTileCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "tile IN... (--size LIST | --grid LIST) (-o OUT | --out-dir DIR)",
-		Short: "Cut arrays into patches or sub-domains, with halos",
+		Short: "Cut arrays into patches, sliding windows or sub-domains with halos",
 		Long: `Cut an array into tiles: patches for a model, or sub-domains with ghost cells. With
 -o they are one array, count first. With --out-dir each input gets a folder of
 numbered files. The last axis varies fastest. tpad undo joins them again.

@@ -18,7 +18,7 @@ import (
 func newUndoCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "undo RECORD RESULTS (-o OUT | --out-dir DIR)",
-		Short: "Put a model's results back into the inputs' shapes",
+		Short: "Unpad, unstack or stitch a model's results back into the inputs' shapes",
 		Long: `Reverse the pad, stack or tile that wrote RECORD with --record, giving one array
 for each of its inputs, under that input's name. The inputs are not needed.
 

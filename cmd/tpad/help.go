@@ -1,0 +1,112 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// A helpGroup is a heading, and the commands or flags that help lists under it.
+type helpGroup struct {
+	title string
+	names string // separated by spaces
+}
+
+func commandGroups() []helpGroup {
+	return []helpGroup{
+		{"Change an array's size", "pad crop"},
+		{"Prepare data for a model or a simulation, and put the results back", "stack tile undo"},
+		{"Test a kernel", "fixtures compare explain"},
+		{"Look at arrays", "info show"},
+		{"Other", "completion help"},
+	}
+}
+
+// flagGroups are the headings of a command's flags. A command need not have them all.
+func flagGroups(command string) []helpGroup {
+	fill := helpGroup{"What to pad with", "mode value end-value stat-length reflect-type fill"}
+	written := helpGroup{"Output", "output out-dir mask lengths compact record raw compress dry-run skip-existing sync"}
+	many := helpGroup{"Many arrays", "batch-size sort files-from key jobs shard"}
+	switch command {
+	case "pad", "crop", "stack":
+		size := helpGroup{"Size", "width torch-width onnx-pads slice shape like min-shape multiple align allow-crop crop-align axis interior"}
+		return []helpGroup{size, fill, written, many}
+	case "tile":
+		return []helpGroup{{"Tiles", "size grid halo overlap last axis"}, fill, written, many}
+	case "undo":
+		return []helpGroup{{"Results", "axis scale blend value"}, written, many}
+	case "compare":
+		return []helpGroup{
+			{"What passes", "atol rtol ulp nan-differs ignore-dtype bitwise allow"},
+			{"What to compare", "key mask raw fixtures"},
+			{"Report", "max-report border metrics json png"},
+		}
+	case "fixtures":
+		return []helpGroup{{"Cases", "modes dtypes ranks axis without with seed cases"}, {"Output", "raw check dry-run"}}
+	}
+	return nil
+}
+
+// helpText opens with the examples, which answer most questions.
+func helpText(cmd *cobra.Command) string {
+	cmd.InheritedFlags() // adds them to cmd.Flags()
+	sections := []string{cmd.Short + ".\n"}
+	add := func(title, lines string) {
+		if lines != "" {
+			sections = append(sections, title+":\n"+lines)
+		}
+	}
+	if cmd.HasExample() {
+		add("Examples", cmd.Example+"\n")
+	}
+	add("Usage", "  "+cmd.UseLine()+"\n")
+	if cmd.Long != "" {
+		sections = append(sections, strings.TrimSpace(cmd.Long)+"\n")
+	}
+	if cmd.HasParent() {
+		add("Commands", listCommands(cmd, func(string) bool { return true }))
+	} else {
+		for _, group := range commandGroups() {
+			add(group.title, listCommands(cmd, group.has))
+		}
+	}
+
+	groups := flagGroups(cmd.Name())
+	for _, group := range groups {
+		add(group.title, listFlags(cmd.Flags(), group.has))
+	}
+	isCommon := func(name string) bool { return name == "help" || cmd.Root().PersistentFlags().Lookup(name) != nil }
+	add("Flags", listFlags(cmd.Flags(), func(name string) bool {
+		isGrouped := slices.ContainsFunc(groups, func(g helpGroup) bool { return g.has(name) })
+		return !isGrouped && !isCommon(name)
+	}))
+	add("Flags of every command", listFlags(cmd.Flags(), isCommon))
+	return strings.Join(sections, "\n")
+}
+
+func (g helpGroup) has(name string) bool { return slices.Contains(strings.Fields(g.names), name) }
+
+func listCommands(parent *cobra.Command, isWanted func(name string) bool) string {
+	var lines strings.Builder
+	for _, cmd := range parent.Commands() {
+		if isWanted(cmd.Name()) && !cmd.Hidden {
+			fmt.Fprintf(&lines, "  %-11s %s\n", cmd.Name(), cmd.Short)
+		}
+	}
+	return lines.String()
+}
+
+func listFlags(all *pflag.FlagSet, isWanted func(name string) bool) string {
+	const width = 100
+	wanted := pflag.NewFlagSet("", pflag.ContinueOnError)
+	wanted.SortFlags = false
+	all.VisitAll(func(flag *pflag.Flag) {
+		if isWanted(flag.Name) {
+			wanted.AddFlag(flag)
+		}
+	})
+	return wanted.FlagUsagesWrapped(width)
+}
