@@ -38,14 +38,19 @@ func ReadInputs(args []string, listFile string) (Inputs, error) {
 		return inputs, fmt.Errorf("--files-from %s: %w", listFile, err)
 	}
 	isSeparator := func(r rune) bool { return r == '\n' || r == '\r' }
-	if bytes.IndexByte(text.Bytes(), 0) >= 0 {
+	hasNULs := bytes.IndexByte(text.Bytes(), 0) >= 0
+	if hasNULs {
 		isSeparator = func(r rune) bool { return r == 0 }
 	}
 	for path := range strings.FieldsFuncSeq(text.String(), isSeparator) {
+		trimmed := strings.TrimSpace(path)
+		if !hasNULs && trimmed != path && input.Stat(path) == nil { // the spaces are no part of a name
+			path = trimmed
+		}
 		if path == input.Stdin { // in a list it is a file
 			path = input.Join(".", path)
 		}
-		if strings.TrimSpace(path) != "" {
+		if trimmed != "" {
 			inputs.Listed = append(inputs.Listed, path)
 		}
 	}

@@ -80,7 +80,7 @@ func (r *reader) read() error {
 	case syntaxErr != nil:
 		return fmt.Errorf("not a record, or a damaged one: %w, at byte %d", syntaxErr, r.decoder.InputOffset())
 	case r.version < 1:
-		return errors.New("not a record: it has no version")
+		return errors.New("not a record: it has no version that is a whole number")
 	case r.firstErr != nil:
 		return fmt.Errorf("not a record, or a damaged one: %w", r.firstErr)
 	}
