@@ -79,11 +79,14 @@ def shell(line: str) -> Action:
 
 def make_input(path: str, dtype: str, shape: tuple[int, ...], order: Any = "C") -> Array:
     rng, count = np.random.default_rng(0), int(np.prod(shape))
-    values: Array = (
-        rng.standard_normal(count, np.float32)
-        if dtype[0] == "f"
-        else np.frombuffer(rng.bytes(count * np.dtype(dtype).itemsize), dtype)
-    )
+    values: Array
+    match np.dtype(dtype).kind:
+        case "f":
+            values = rng.standard_normal(count, np.float32)
+        case "c":
+            values = rng.standard_normal(2 * count, np.float32).view(np.complex64)
+        case _:
+            values = np.frombuffer(rng.bytes(count * np.dtype(dtype).itemsize), dtype)
     array = values.astype(dtype, copy=False).reshape(shape, order=order)
     np.save(path, array)
     return array
