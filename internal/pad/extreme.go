@@ -9,7 +9,6 @@ import (
 
 	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
-	"example.com/tpad.git/internal/simd"
 )
 
 type ordered interface {
@@ -105,65 +104,3 @@ func foldBy[T any](s sample, results []byte, isNaN func(T) bool, compare func(a,
 	})
 }
 
-// foldOrdered serves the types that the processor compares. Rows that are too narrow
-// for its vectors are joined into wide ones, whose results are folded in turn.
-func foldOrdered[T ordered](s sample, results []byte) error {
-	update := keepGreatest[T]
-	if s.mode == Minimum {
-		update = keepLeast[T]
-	}
-	const wideRowBytes = 128
-	joined := wideRowBytes / s.dtype.Size
-	if s.rowLength >= joined {
-		return fold(s, results, update)
-	}
-	wide, saved := make([]T, joined*s.rowLength), make([]T, s.rowLength)
-	return fold(s, results, func(best, rows []T) {
-		if len(rows) < 4*len(wide) {
-			update(best, rows)
-			return
-		}
-		done := len(rows) / len(wide) * len(wide)
-		copy(wide, rows)
-		update(wide, rows[len(wide):done])
-		copy(saved, best)
-		update(best, wide)
-		// Joining changed the order of the rows, which shows only among zeros and NaNs.
-		if s.dtype.Kind == dtype.Float && slices.ContainsFunc(best, isZeroOrNaN) {
-			copy(best, saved)
-			done = 0
-		}
-		update(best, rows[done:])
-	})
-}
-
-func isZeroOrNaN[T ordered](v T) bool { return v == 0 || math.IsNaN(float64(v)) }
-
-// These two give a tie of +0 and -0 to the last, as NumPy does across rows, and keep
-// the first NaN. Their test b == b is false only for NaN.
-
-func keepGreatest[T ordered](best, rows []T) {
-	n := len(best)
-	done := simd.KeepGreatest(best, rows)
-	best = best[done:]
-	for ; len(rows) > 0 && done < n; rows = rows[n:] {
-		for i, v := range rows[done:n] {
-			if b := best[i]; !(v < b) && b == b {
-				best[i] = v
-			}
-		}
-	}
-}
-
-func keepLeast[T ordered](best, rows []T) {
-	n := len(best)
-	done := simd.KeepLeast(best, rows)
-	best = best[done:]
-	for ; len(rows) > 0 && done < n; rows = rows[n:] {
-		for i, v := range rows[done:n] {
-			if b := best[i]; !(v > b) && b == b {
-				best[i] = v
-			}
-		}
-	}
-}

@@ -26,12 +26,16 @@ func kernelsFor[T any]() kernels {
 		return kernels{greatest: maxInt16, least: minInt16}
 	case *int32:
 		return kernels{greatest: maxInt32, least: minInt32}
+	case *int64:
+		return kernels{greatest: maxInt64, least: minInt64}
 	case *uint8:
 		return kernels{greatest: maxUint8, least: minUint8}
 	case *uint16:
 		return kernels{greatest: maxUint16, least: minUint16}
 	case *uint32:
 		return kernels{greatest: maxUint32, least: minUint32}
+	case *uint64:
+		return kernels{greatest: maxUint64, least: minUint64}
 	}
 	return kernels{}
 }
@@ -50,21 +54,26 @@ func countWithin(got, want *float64, n int, limits *Limits) int
 
 // The functions below are kernels.
 
-func addFloat32(acc, rows unsafe.Pointer, width, stride, count int)
-func addFloat64(acc, rows unsafe.Pointer, width, stride, count int)
-func maxFloat32(acc, rows unsafe.Pointer, width, stride, count int)
-func maxFloat64(acc, rows unsafe.Pointer, width, stride, count int)
-func minFloat32(acc, rows unsafe.Pointer, width, stride, count int)
-func minFloat64(acc, rows unsafe.Pointer, width, stride, count int)
-func maxInt8(acc, rows unsafe.Pointer, width, stride, count int)
-func maxInt16(acc, rows unsafe.Pointer, width, stride, count int)
-func maxInt32(acc, rows unsafe.Pointer, width, stride, count int)
-func maxUint8(acc, rows unsafe.Pointer, width, stride, count int)
-func maxUint16(acc, rows unsafe.Pointer, width, stride, count int)
-func maxUint32(acc, rows unsafe.Pointer, width, stride, count int)
-func minInt8(acc, rows unsafe.Pointer, width, stride, count int)
-func minInt16(acc, rows unsafe.Pointer, width, stride, count int)
-func minInt32(acc, rows unsafe.Pointer, width, stride, count int)
-func minUint8(acc, rows unsafe.Pointer, width, stride, count int)
-func minUint16(acc, rows unsafe.Pointer, width, stride, count int)
-func minUint32(acc, rows unsafe.Pointer, width, stride, count int)
+func addFloat32(sums, rows unsafe.Pointer, width, stride, count int)
+func addFloat64(sums, rows unsafe.Pointer, width, stride, count int)
+
+func maxFloat32(dst, a, b unsafe.Pointer, width, stride, count int)
+func maxFloat64(dst, a, b unsafe.Pointer, width, stride, count int)
+func maxInt8(dst, a, b unsafe.Pointer, width, stride, count int)
+func maxInt16(dst, a, b unsafe.Pointer, width, stride, count int)
+func maxInt32(dst, a, b unsafe.Pointer, width, stride, count int)
+func maxInt64(dst, a, b unsafe.Pointer, width, stride, count int)
+func maxUint8(dst, a, b unsafe.Pointer, width, stride, count int)
+func maxUint16(dst, a, b unsafe.Pointer, width, stride, count int)
+func maxUint32(dst, a, b unsafe.Pointer, width, stride, count int)
+func maxUint64(dst, a, b unsafe.Pointer, width, stride, count int)
+func minFloat32(dst, a, b unsafe.Pointer, width, stride, count int)
+func minFloat64(dst, a, b unsafe.Pointer, width, stride, count int)
+func minInt8(dst, a, b unsafe.Pointer, width, stride, count int)
+func minInt16(dst, a, b unsafe.Pointer, width, stride, count int)
+func minInt32(dst, a, b unsafe.Pointer, width, stride, count int)
+func minInt64(dst, a, b unsafe.Pointer, width, stride, count int)
+func minUint8(dst, a, b unsafe.Pointer, width, stride, count int)
+func minUint16(dst, a, b unsafe.Pointer, width, stride, count int)
+func minUint32(dst, a, b unsafe.Pointer, width, stride, count int)
+func minUint64(dst, a, b unsafe.Pointer, width, stride, count int)

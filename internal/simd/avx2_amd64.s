@@ -10,10 +10,10 @@
 
 #define NUMPY_NAN32 0x7FC00000
 
-// FOLD is the body of a kernel. For each 32-byte column, it holds acc in Y0 and runs STEP
-// once a row. STEP combines the row's bytes at (AX) into Y0.
-#define FOLD(STEP) \
-	MOVQ    acc+0(FP), DI     \
+// ADD_ROWS is the body of an addKernel. For each 32-byte column, it holds the sums in Y0
+// and adds the rows to them in order.
+#define ADD_ROWS(ADD) \
+	MOVQ    sums+0(FP), DI    \
 	MOVQ    rows+8(FP), SI    \
 	MOVQ    width+16(FP), BX  \
 	MOVQ    stride+24(FP), DX \
@@ -22,7 +22,7 @@ column:                       \
 	MOVQ    SI, AX            \
 	MOVQ    count+32(FP), CX  \
 row:                          \
-	STEP                      \
+	ADD     (AX), Y0, Y0      \
 	ADDQ    DX, AX            \
 	DECQ    CX                \
 	JNE     row               \
@@ -34,68 +34,131 @@ row:                          \
 	VZEROUPPER                \
 	RET
 
-#define PLAIN(OP) OP (AX), Y0, Y0
+TEXT ·addFloat32(SB), NOSPLIT, $0-40
+	ADD_ROWS(VADDPS)
 
-// OP gives the row's value if the two are equal or either is NaN. BLEND then restores
-// any NaN that was already in Y0.
+TEXT ·addFloat64(SB), NOSPLIT, $0-40
+	ADD_ROWS(VADDPD)
+
+// PICK_AT runs STEP, which picks between Y0 and Y1 into Y0, on the vectors at an offset.
+#define PICK_AT(OFFSET, STEP) \
+	VMOVDQU (SI)(OFFSET*1), Y0 \
+	VMOVDQU (DX)(OFFSET*1), Y1 \
+	STEP                       \
+	VMOVDQU Y0, (DI)(OFFSET*1)
+
+// PICK is the body of a pickKernel. The last vector of a run ends where the run does,
+// so it may overlap the one before. BX is its offset, and Y7 holds sign bits.
+#define PICK(STEP) \
+	MOVQ     dst+0(FP), DI     \
+	MOVQ     a+8(FP), SI       \
+	MOVQ     b+16(FP), DX      \
+	MOVQ     width+24(FP), R8  \
+	MOVQ     stride+32(FP), R9 \
+	MOVQ     count+40(FP), CX  \
+	VPCMPEQQ Y7, Y7, Y7        \
+	VPSLLQ   $63, Y7, Y7       \
+	XORQ     AX, AX            \
+	MOVQ     R8, BX            \
+	SUBQ     $32, BX           \
+	CMOVQLT  AX, BX            \
+run:                           \
+	XORQ     AX, AX            \
+	CMPQ     AX, BX            \
+	JGE      last              \
+vector:                        \
+	PICK_AT(AX, STEP)          \
+	ADDQ     $32, AX           \
+	CMPQ     AX, BX            \
+	JLT      vector            \
+last:                          \
+	PICK_AT(BX, STEP)          \
+	ADDQ     R8, DI            \
+	ADDQ     R9, SI            \
+	ADDQ     R9, DX            \
+	DECQ     CX                \
+	JNE      run               \
+	VZEROUPPER                 \
+	RET
+
+#define PLAIN(OP) OP Y1, Y0, Y0
+
+// OP gives Y1 if the two are equal or either is NaN. BLEND then restores any NaN of Y0.
 #define KEEP_NAN(OP, CMP, BLEND) \
-	OP    (AX), Y0, Y1           \
+	OP    Y1, Y0, Y1             \
 	CMP   $UNORDERED, Y0, Y0, Y2 \
 	BLEND Y2, Y0, Y1, Y0
 
-TEXT ·addFloat32(SB), NOSPLIT, $0-40
-	FOLD(PLAIN(VADDPS))
+// AVX2 has no maximum of 64-bit integers. These keep Y0 where LEFT > RIGHT, and else take Y1.
+#define SIGNED64(LEFT, RIGHT) \
+	VPCMPGTQ  RIGHT, LEFT, Y2 \
+	VBLENDVPD Y2, Y0, Y1, Y0
 
-TEXT ·addFloat64(SB), NOSPLIT, $0-40
-	FOLD(PLAIN(VADDPD))
+// Flipping the sign bits puts unsigned numbers in signed order.
+#define UNSIGNED64(LEFT, RIGHT) \
+	VPXOR Y7, LEFT, Y3  \
+	VPXOR Y7, RIGHT, Y4 \
+	SIGNED64(Y3, Y4)
 
-TEXT ·maxFloat32(SB), NOSPLIT, $0-40
-	FOLD(KEEP_NAN(VMAXPS, VCMPPS, VBLENDVPS))
+TEXT ·maxFloat32(SB), NOSPLIT, $0-48
+	PICK(KEEP_NAN(VMAXPS, VCMPPS, VBLENDVPS))
 
-TEXT ·maxFloat64(SB), NOSPLIT, $0-40
-	FOLD(KEEP_NAN(VMAXPD, VCMPPD, VBLENDVPD))
+TEXT ·maxFloat64(SB), NOSPLIT, $0-48
+	PICK(KEEP_NAN(VMAXPD, VCMPPD, VBLENDVPD))
 
-TEXT ·maxInt8(SB), NOSPLIT, $0-40
-	FOLD(PLAIN(VPMAXSB))
+TEXT ·maxInt8(SB), NOSPLIT, $0-48
+	PICK(PLAIN(VPMAXSB))
 
-TEXT ·maxUint8(SB), NOSPLIT, $0-40
-	FOLD(PLAIN(VPMAXUB))
+TEXT ·maxInt16(SB), NOSPLIT, $0-48
+	PICK(PLAIN(VPMAXSW))
 
-TEXT ·maxInt16(SB), NOSPLIT, $0-40
-	FOLD(PLAIN(VPMAXSW))
+TEXT ·maxInt32(SB), NOSPLIT, $0-48
+	PICK(PLAIN(VPMAXSD))
 
-TEXT ·maxUint16(SB), NOSPLIT, $0-40
-	FOLD(PLAIN(VPMAXUW))
+TEXT ·maxInt64(SB), NOSPLIT, $0-48
+	PICK(SIGNED64(Y0, Y1))
 
-TEXT ·maxInt32(SB), NOSPLIT, $0-40
-	FOLD(PLAIN(VPMAXSD))
+TEXT ·maxUint8(SB), NOSPLIT, $0-48
+	PICK(PLAIN(VPMAXUB))
 
-TEXT ·maxUint32(SB), NOSPLIT, $0-40
-	FOLD(PLAIN(VPMAXUD))
+TEXT ·maxUint16(SB), NOSPLIT, $0-48
+	PICK(PLAIN(VPMAXUW))
 
-TEXT ·minFloat32(SB), NOSPLIT, $0-40
-	FOLD(KEEP_NAN(VMINPS, VCMPPS, VBLENDVPS))
+TEXT ·maxUint32(SB), NOSPLIT, $0-48
+	PICK(PLAIN(VPMAXUD))
 
-TEXT ·minFloat64(SB), NOSPLIT, $0-40
-	FOLD(KEEP_NAN(VMINPD, VCMPPD, VBLENDVPD))
+TEXT ·maxUint64(SB), NOSPLIT, $0-48
+	PICK(UNSIGNED64(Y0, Y1))
 
-TEXT ·minInt8(SB), NOSPLIT, $0-40
-	FOLD(PLAIN(VPMINSB))
+TEXT ·minFloat32(SB), NOSPLIT, $0-48
+	PICK(KEEP_NAN(VMINPS, VCMPPS, VBLENDVPS))
 
-TEXT ·minUint8(SB), NOSPLIT, $0-40
-	FOLD(PLAIN(VPMINUB))
+TEXT ·minFloat64(SB), NOSPLIT, $0-48
+	PICK(KEEP_NAN(VMINPD, VCMPPD, VBLENDVPD))
 
-TEXT ·minInt16(SB), NOSPLIT, $0-40
-	FOLD(PLAIN(VPMINSW))
+TEXT ·minInt8(SB), NOSPLIT, $0-48
+	PICK(PLAIN(VPMINSB))
 
-TEXT ·minUint16(SB), NOSPLIT, $0-40
-	FOLD(PLAIN(VPMINUW))
+TEXT ·minInt16(SB), NOSPLIT, $0-48
+	PICK(PLAIN(VPMINSW))
 
-TEXT ·minInt32(SB), NOSPLIT, $0-40
-	FOLD(PLAIN(VPMINSD))
+TEXT ·minInt32(SB), NOSPLIT, $0-48
+	PICK(PLAIN(VPMINSD))
 
-TEXT ·minUint32(SB), NOSPLIT, $0-40
-	FOLD(PLAIN(VPMINUD))
+TEXT ·minInt64(SB), NOSPLIT, $0-48
+	PICK(SIGNED64(Y1, Y0))
+
+TEXT ·minUint8(SB), NOSPLIT, $0-48
+	PICK(PLAIN(VPMINUB))
+
+TEXT ·minUint16(SB), NOSPLIT, $0-48
+	PICK(PLAIN(VPMINUW))
+
+TEXT ·minUint32(SB), NOSPLIT, $0-48
+	PICK(PLAIN(VPMINUD))
+
+TEXT ·minUint64(SB), NOSPLIT, $0-48
+	PICK(UNSIGNED64(Y1, Y0))
 
 // The loop loads the next window before it stores the current one. Windows may overlap,
 // and a load that follows an overlapping store has to wait for it.

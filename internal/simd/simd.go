@@ -32,27 +32,35 @@ const (
 
 func roundDown(n, multiple int) int { return n - n%multiple }
 
-// A kernel combines each of count rows, which start stride bytes apart, with acc. It
-// handles the first width bytes of each, and width is a multiple of vectorBytes.
-type kernel func(acc, rows unsafe.Pointer, width, stride, count int)
+// An addKernel adds count rows, which start stride bytes apart, to sums. It handles the
+// first width bytes of each, and width is a multiple of vectorBytes.
+type addKernel func(sums, rows unsafe.Pointer, width, stride, count int)
+
+// A pickKernel compares count runs of width bytes, which start stride bytes apart in a and
+// in b, and packs the winners into dst. It touches at least a whole vector for each run.
+type pickKernel func(dst, a, b unsafe.Pointer, width, stride, count int)
 
 // kernels are those for one type of number. A kernel that the type lacks is nil.
-type kernels struct{ add, greatest, least kernel }
+type kernels struct {
+	add             addKernel
+	greatest, least pickKernel
+}
 
-// fold combines rows, each as long as acc, into acc. It returns how many leading
-// columns it handled.
-func fold[T any](k kernel, acc, rows []T) (columns int) {
-	itemSize := int(unsafe.Sizeof(acc[0]))
-	rowBytes := len(acc) * itemSize
+// AddRows adds each row to sums, in order. The rows are packed, and each is as long as
+// sums. It returns how many leading columns it handled.
+func AddRows[F float32 | float64](sums, rows []F) (columns int) {
+	add := kernelsFor[F]().add
+	itemSize := int(unsafe.Sizeof(sums[0]))
+	rowBytes := len(sums) * itemSize
 	width := roundDown(rowBytes, vectorBytes)
-	if k == nil || width == 0 {
+	if add == nil || width == 0 {
 		return 0
 	}
-	rowCount := len(rows) / len(acc)
+	rowCount := len(rows) / len(sums)
 	batch := rowsPerBatch(width)
 	for row := 0; row < rowCount; row += batch {
-		first := &rows[row*len(acc)]
-		k(unsafe.Pointer(&acc[0]), unsafe.Pointer(first), width, rowBytes, min(batch, rowCount-row))
+		first := &rows[row*len(sums)]
+		add(unsafe.Pointer(&sums[0]), unsafe.Pointer(first), width, rowBytes, min(batch, rowCount-row))
 	}
 	return width / itemSize
 }
@@ -67,16 +75,33 @@ func rowsPerBatch(width int) int {
 	return 32
 }
 
-// AddRows adds each row to sums, in order. The rows are packed, and each is as long as
-// sums. It returns how many leading columns it handled.
-func AddRows[F float32 | float64](sums, rows []F) int { return fold(kernelsFor[F]().add, sums, rows) }
+// Runs are stretches of Length values, which start Stride values apart.
+type Runs struct{ Count, Length, Stride int }
 
-// KeepGreatest is like AddRows, but keeps each column's greatest value. The first NaN
-// wins over everything, and the later of two equal values (0 and -0) wins.
-func KeepGreatest[T any](best, rows []T) int { return fold(kernelsFor[T]().greatest, best, rows) }
+// Greatest packs into dst the greater of each two values in the runs of a and b. A NaN wins,
+// and a's before b's; of two equal values (0 and -0), b's wins. It returns how many leading
+// runs it handled, and may spoil the rest of dst. If there is one run, dst may be a.
+func Greatest[T any](dst, a, b []T, runs Runs) int {
+	return pick(kernelsFor[T]().greatest, dst, a, b, runs)
+}
 
-// KeepLeast is like KeepGreatest, but keeps each column's least value.
-func KeepLeast[T any](best, rows []T) int { return fold(kernelsFor[T]().least, best, rows) }
+// Least is like Greatest, but packs the lesser values.
+func Least[T any](dst, a, b []T, runs Runs) int {
+	return pick(kernelsFor[T]().least, dst, a, b, runs)
+}
+
+func pick[T any](kernel pickKernel, dst, a, b []T, runs Runs) int {
+	itemSize := int(unsafe.Sizeof(dst[0]))
+	touched := max(runs.Length, vectorBytes/itemSize)
+	dstRoom := min(len(dst), runs.Count*runs.Length) - touched
+	srcRoom := min(len(a), len(b)) - touched
+	if kernel == nil || dstRoom < 0 || srcRoom < 0 {
+		return 0
+	}
+	count := min(dstRoom/runs.Length, srcRoom/runs.Stride) + 1 // the assembly checks no bounds
+	kernel(unsafe.Pointer(&dst[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&b[0]), runs.Length*itemSize, runs.Stride*itemSize, count)
+	return count
+}
 
 // Widen converts leading values of src, and returns how many.
 func Widen(dst []float64, src []float32) int {

@@ -2,6 +2,7 @@ package simd
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -50,16 +51,43 @@ func checkFold[T any](t *testing.T, r *rand.Rand, draw func() T, fast func(acc, 
 	}
 }
 
-func checkExtremes[T int8 | int16 | int32 | uint8 | uint16 | uint32 | float32 | float64](t *testing.T, r *rand.Rand, draw func() T) {
+func checkPick[T any](t *testing.T, r *rand.Rand, draw func() T, fast func(dst, a, b []T, runs Runs) int, plain func(a, b T) T) {
 	t.Helper()
-	pick := func(best, v T, loses bool) T {
-		if loses || math.IsNaN(float64(best)) {
-			return best
+	drawn := func(n int) []T {
+		values := make([]T, n)
+		for i := range values {
+			values[i] = draw()
 		}
-		return v
+		return values
 	}
-	checkFold(t, r, draw, KeepGreatest[T], func(best, v T) T { return pick(best, v, v < best) })
-	checkFold(t, r, draw, KeepLeast[T], func(best, v T) T { return pick(best, v, v > best) })
+	for range 200 {
+		runs := Runs{Count: 1 + r.IntN(60), Length: 1 + r.IntN(oneOf(r, 4, 100))}
+		runs.Stride = runs.Length + r.IntN(5)
+		size := runs.Count * runs.Length
+		a, b, got := drawn(runs.Count*runs.Stride), drawn(runs.Count*runs.Stride), drawn(size+vectorBytes)
+		want := slices.Clone(got)
+		done := fast(got, a, b, runs) * runs.Length
+		for i := range done {
+			at := i/runs.Length*runs.Stride + i%runs.Length
+			want[i] = plain(a[at], b[at])
+		}
+		copy(want[done:size], got[done:]) // these may be spoiled
+		if done <= size-vectorBytes || !bytes.Equal(bytesOf(got), bytesOf(want)) {
+			t.Fatalf("%T %+v: did %d values\n got %v\nwant %v", got, runs, done, got, want)
+		}
+	}
+}
+
+func checkExtremes[T cmp.Ordered](t *testing.T, r *rand.Rand, draw func() T) {
+	t.Helper()
+	pick := func(a, b T, aWins bool) T {
+		if isNaN := a != a; aWins || isNaN {
+			return a
+		}
+		return b
+	}
+	checkPick(t, r, draw, Greatest[T], func(a, b T) T { return pick(a, b, a > b) })
+	checkPick(t, r, draw, Least[T], func(a, b T) T { return pick(a, b, a < b) })
 }
 
 func TestFoldsMatchPlainLoops(t *testing.T) {
@@ -70,6 +98,8 @@ func TestFoldsMatchPlainLoops(t *testing.T) {
 	checkExtremes(t, r, func() uint8 { return uint8(r.Uint32()) })
 	checkExtremes(t, r, func() uint16 { return uint16(r.Uint32()) })
 	checkExtremes(t, r, r.Uint32)
+	checkExtremes(t, r, r.Uint64)
+	checkExtremes(t, r, func() int64 { return int64(r.Uint64()) })
 	checkExtremes(t, r, func() float32 { return float32(awkwardFloat(r)) })
 	checkExtremes(t, r, func() float64 { return awkwardFloat(r) })
 	checkFold(t, r, r.NormFloat64, AddRows[float64], func(a, b float64) float64 { return a + b })

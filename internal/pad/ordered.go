@@ -1,0 +1,156 @@
+package pad
+
+import (
+	"slices"
+
+	"example.com/tpad.git/internal/buffer"
+	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/simd"
+)
+
+// This file finds the maximum or minimum of the types that the processor compares. A tie
+// of +0 and -0 goes to the last, as in NumPy across rows, and the first NaN is kept.
+
+// A picker chooses the greater of two numbers, or the lesser.
+type picker[T ordered] struct{ least, isFloat bool }
+
+func foldOrdered[T ordered](s sample, results []byte) error {
+	p := picker[T]{least: s.mode == Minimum, isFloat: s.dtype.Kind == dtype.Float}
+	const wideRowBytes = 1024
+	if !simd.Enabled() || s.rowLength*s.dtype.Size >= wideRowBytes {
+		return fold(s, results, p.keepRows)
+	}
+	best := buffer.Cast[T](results)
+	return s.scan(func(items []byte, from, count int) {
+		values := buffer.Cast[T](items)
+		room, memory := buffer.BorrowOf[T](len(values) + len(best))
+		defer memory.Release()
+		winners := p.halveSlabs(room, values, s.slabCount, count, s.rowLength)
+		if p.isFloat {
+			settleTies(winners, values, count, s.rowLength)
+		}
+		if from == 0 {
+			copy(best, winners)
+		} else {
+			p.keepRows(best, winners)
+		}
+	})
+}
+
+// halveSlabs picks between the two halves of every slab until each has one row. That
+// fills the processor's vectors however narrow the rows are. The middle row of an odd
+// number is in both halves. The room must hold one more row for each slab than the values.
+func (p picker[T]) halveSlabs(room, values []T, slabCount, rowCount, rowLength int) []T {
+	firstSize := slabCount * rowLength * ((rowCount + 1) / 2)
+	dst, spare := room[:firstSize], room[firstSize:]
+	for rowCount > 1 {
+		half := (rowCount + 1) / 2
+		runs := simd.Runs{Count: slabCount, Length: half * rowLength, Stride: rowCount * rowLength}
+		a, b := values, values[runs.Stride-runs.Length:]
+		for run := p.pickVectors(dst, a, b, runs); run < runs.Count; run++ {
+			winners := dst[run*runs.Length:][:runs.Length]
+			copy(winners, a[run*runs.Stride:])
+			p.keepPlainly(winners, b[run*runs.Stride:][:runs.Length])
+		}
+		values, rowCount = dst, half
+		dst, spare = spare, dst
+	}
+	return values[:slabCount*rowLength]
+}
+
+// settleTies looks again at the lanes whose winner is a zero or NaN. Halving takes the
+// cells out of order, which shows only among those.
+func settleTies[T ordered](winners, values []T, rowCount, rowLength int) {
+	for lane, winner := range winners {
+		if winner != 0 && !isNaN(winner) {
+			continue
+		}
+		at := lane/rowLength*rowCount*rowLength + lane%rowLength
+		if winner == 0 {
+			at += (rowCount - 1) * rowLength
+			for values[at] != 0 {
+				at -= rowLength
+			}
+		} else {
+			for !isNaN(values[at]) {
+				at += rowLength
+			}
+		}
+		winners[lane] = values[at]
+	}
+}
+
+func isNaN[T ordered](v T) bool { return v != v }
+
+func (p picker[T]) pickVectors(dst, a, b []T, runs simd.Runs) int {
+	if p.least {
+		return simd.Least(dst, a, b, runs)
+	}
+	return simd.Greatest(dst, a, b, runs)
+}
+
+// keepRows updates a row of results with the rows that follow it.
+func (p picker[T]) keepRows(best, rows []T) {
+	if len(best) == 1 {
+		best[0] = p.bestOfLane(best[0], rows)
+		return
+	}
+	oneRow := simd.Runs{Count: 1, Length: len(best), Stride: len(best)}
+	for row := range slices.Chunk(rows, len(best)) {
+		if !simd.Enabled() || p.pickVectors(best, best, row, oneRow) == 0 {
+			p.keepPlainly(best, row)
+		}
+	}
+}
+
+// keepPlainly updates a row of results with one more row.
+func (p picker[T]) keepPlainly(best, row []T) {
+	best = best[:len(row)]
+	switch {
+	case p.isFloat && p.least:
+		for i, v := range row {
+			if !(v > best[i]) && !isNaN(best[i]) {
+				best[i] = v
+			}
+		}
+	case p.isFloat:
+		for i, v := range row {
+			if !(v < best[i]) && !isNaN(best[i]) {
+				best[i] = v
+			}
+		}
+	case p.least:
+		for i, v := range row {
+			best[i] = min(best[i], v)
+		}
+	default:
+		for i, v := range row {
+			best[i] = max(best[i], v)
+		}
+	}
+}
+
+// bestOfLane updates one result with the cells that follow it. Most cells of a long
+// lane change nothing, so it skips them four at a time.
+func (p picker[T]) bestOfLane(best T, lane []T) T {
+	for len(lane) > 0 && !isNaN(best) {
+		if p.least {
+			for len(lane) > 4 && lane[0] > best && lane[1] > best && lane[2] > best && lane[3] > best {
+				lane = lane[4:]
+			}
+		} else {
+			for len(lane) > 4 && lane[0] < best && lane[1] < best && lane[2] < best && lane[3] < best {
+				lane = lane[4:]
+			}
+		}
+		next := lane[:min(4, len(lane))]
+		for _, v := range next {
+			loses := p.least && v > best || !p.least && v < best
+			if !loses && !isNaN(best) {
+				best = v
+			}
+		}
+		lane = lane[len(next):]
+	}
+	return best
+}
