@@ -16,6 +16,7 @@ import numpy as np
 import torch
 
 import binary
+from benchmark_tiles import tiles
 from chart import draw
 from measure import Action, Bench, held_to, make_input, print_table, process, require_same, shell
 from oracle import numpy_pad, spell
@@ -241,6 +242,7 @@ def main() -> None:
         "pipes": pipes,
         "small": small_files,
         "compare": compare,
+        "tiles": tiles,
         "scale": scale,
     }
     parser.add_argument("sections", nargs="*", choices=sections, help="default: all")
