@@ -76,6 +76,10 @@ func (b Budget) LaneBytes() int {
 // BandBytes is what a job may hold of a row of tiles that it is cutting.
 func (b Budget) BandBytes() int { return 30 * b.BlockBytes() / max(b.jobs, 1) }
 
+// OpenFiles is how many tiles a job may keep open. Each may need a temporary file too,
+// and the process must work with 128 descriptors.
+func (b Budget) OpenFiles() int { return max(48/max(b.jobs, 1)-b.Workers(), 1) }
+
 // StoreBytes is the most scratch memory that can be taken at once.
 func (b Budget) StoreBytes() int { return b.store }
 
