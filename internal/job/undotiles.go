@@ -32,8 +32,8 @@ func (u *Undo) joinTiles(scope *work.Scope, in record.Input) (restore.Restored, 
 	return joined, nil
 }
 
-// joinFolder checks the header of every tile first. Afterwards a tile is open only while
-// a part of it is being read, so any number of them needs only a few descriptors.
+// joinFolder checks the header of every tile first. Afterwards only a few are open at a
+// time, however many there are.
 func (u *Undo) joinFolder(scope *work.Scope, in record.Input) (restore.Restored, error) {
 	dir, names := u.resultPath(in), batch.Numbered(restore.TileCount(in))
 	path := func(number int) string { return input.Join(dir, names.Name(number)) }
@@ -60,17 +60,11 @@ func (u *Undo) joinFolder(scope *work.Scope, in record.Input) (restore.Restored,
 		orders = append(orders, meta.Order)
 	}
 
+	result := func(number int) tensor.Array {
+		return u.Opener.Reopened(path(number), tiles.Meta(number, orders[number]))
+	}
 	joined, err := tiles.Join(func(scope *work.Scope) (tile.ReadFunc, error) {
-		return func(number int, b tensor.Block) error {
-			return scope.Child().Run(func(scope *work.Scope) error {
-				result := u.Opener.Reopened(path(number), tiles.Meta(number, orders[number]))
-				reader, err := result.Open(scope, tensor.Access{Order: result.Order})
-				if err != nil {
-					return err
-				}
-				return reader.Read(b)
-			})
-		}, nil
+		return newOpenTiles(scope, result).read, nil
 	})
 	if err != nil {
 		return joined, fmt.Errorf("%s: %w", dir, err)
