@@ -52,6 +52,12 @@ func narrow(dst *float32, src *float64, n int)
 //go:noescape
 func countWithin(got, want *float64, n int, limits *Limits) int
 
+//go:noescape
+func mixAdd(m *Mixture, first int, values *float32, weights *float64, n int, scale, least float64)
+
+//go:noescape
+func mixFinish(m *Mixture, n int)
+
 // The functions below are kernels.
 
 func addFloat32(sums, rows unsafe.Pointer, width, stride, count int)

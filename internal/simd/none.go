@@ -18,3 +18,7 @@ func widen(*float64, *float32, int) { panic(unreachable) }
 func narrow(*float32, *float64, int) { panic(unreachable) }
 
 func countWithin(_, _ *float64, _ int, _ *Limits) int { panic(unreachable) }
+
+func mixAdd(*Mixture, int, *float32, *float64, int, float64, float64) { panic(unreachable) }
+
+func mixFinish(*Mixture, int) { panic(unreachable) }

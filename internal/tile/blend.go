@@ -1,9 +1,6 @@
 package tile
 
 import (
-	"bytes"
-	"math"
-
 	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
@@ -51,7 +48,7 @@ func (b *blender) readPart(block tensor.Block) error {
 	flags := buffer.Borrow(count)
 	defer flags.Release()
 	clear(flags.Bytes())
-	m := mixture{dtype: b.dtype, items: out.Bytes(), sums: floats[:count], weights: floats[count:], states: flags.Bytes()}
+	m := newMixture(b.dtype, out.Bytes(), floats[:count], floats[count:], flags.Bytes())
 
 	for p := range b.pieces(block.Box(), Line.core) {
 		if err := b.addPiece(m, block.Box(), p); err != nil {
@@ -64,7 +61,7 @@ func (b *blender) readPart(block tensor.Block) error {
 }
 
 // addPiece adds a piece to the mixture of a box, row by row.
-func (b *blender) addPiece(m mixture, box tensor.Box, p piece) error {
+func (b *blender) addPiece(m *mixture, box tensor.Box, p piece) error {
 	cells := tensor.NewBlock(p.box, tensor.C, b.dtype.Size)
 	defer cells.Release()
 	if err := b.readPiece(p, cells.Block); err != nil {
@@ -73,7 +70,7 @@ func (b *blender) addPiece(m mixture, box tensor.Box, p piece) error {
 	size, rowLength := b.dtype.Size, p.box.Shape[b.rowAxis:].Cells()
 	floats, memory := buffer.BorrowOf[float64](2 * rowLength)
 	defer memory.Release()
-	r := row{weights: floats[:rowLength], values: floats[rowLength:], least: b.leastWeight}
+	r := &row{weights: floats[:rowLength], values: floats[rowLength:], least: b.leastWeight}
 	b.weighRow(r.weights, p)
 	ownFrom, ownTo := b.unsharedCells(p)
 
@@ -131,101 +128,4 @@ func (b *blender) unsharedCells(p piece) (from, to int) {
 	to = min(max(to-start, from), length)
 	channels := p.box.Shape[b.rowAxis+1:].Cells()
 	return from * channels, to * channels
-}
-
-// A row is some neighbouring cells of one tile.
-type row struct {
-	items        []byte
-	position     int       // of the first in the mixture
-	weights      []float64 // each is multiplied by scale, and raised to least
-	scale, least float64
-	values       []float64 // room for the items as floats
-}
-
-// A mixture is what is known so far of the cells of a box. They lie in C order.
-type mixture struct {
-	dtype         dtype.Type
-	items         []byte    // from the first tile, and in the end the result
-	sums, weights []float64 // not yet set where the state is unseen
-	states        []byte
-}
-
-// The states of a cell.
-const (
-	unseen   = 0
-	agreed   = 1 // every tile so far has the same bits
-	disputed = 2
-)
-
-// add adds some cells of a row.
-func (m mixture) add(r row, from, to int) {
-	if from == to {
-		return
-	}
-	size := m.dtype.Size
-	items, values := r.items[from*size:to*size], r.values[from:to]
-	m.dtype.Swap(items)
-	dtype.Widen(values, items, m.dtype)
-	m.dtype.Swap(items)
-	r.items, r.values, r.weights = items, values, r.weights[from:to]
-	r.position += from
-	switch size {
-	case 1:
-		addWords[uint8](m, r)
-	case 2:
-		addWords[uint16](m, r)
-	case 4:
-		addWords[uint32](m, r)
-	default:
-		addWords[uint64](m, r)
-	}
-}
-
-// addWords compares items as words. The conversions stop the compiler from fusing operations.
-func addWords[W uint8 | uint16 | uint32 | uint64](m mixture, r row) {
-	n := len(r.values)
-	words, firsts := buffer.Cast[W](r.items)[:n], buffer.Cast[W](m.items)[r.position:][:n]
-	sums, totals, states := m.sums[r.position:][:n], m.weights[r.position:][:n], m.states[r.position:][:n]
-	weights, scale, least := r.weights[:n], r.scale, r.least
-	for i, v := range r.values {
-		weight := float64(scale * weights[i])
-		if weight < least {
-			weight = least
-		}
-		if states[i] == unseen {
-			firsts[i], sums[i], totals[i], states[i] = words[i], float64(weight*v), weight, agreed
-			continue
-		}
-		sums[i] += float64(weight * v)
-		totals[i] += weight
-		if words[i] != firsts[i] {
-			states[i] = disputed
-		}
-	}
-}
-
-// finish gives each disputed cell its weighted mean.
-func (m mixture) finish() {
-	size := m.dtype.Size
-	for from := 0; ; {
-		skipped := bytes.IndexByte(m.states[from:], disputed)
-		if skipped < 0 {
-			return
-		}
-		from += skipped
-		to := from
-		for to < len(m.states) && m.states[to] == disputed {
-			m.sums[to] /= m.weights[to]
-			to++
-		}
-		means, items := m.sums[from:to], m.items[from*size:to*size]
-		if m.dtype.IsInteger() {
-			for i, mean := range means {
-				means[i] = math.RoundToEven(mean)
-			}
-		}
-		dtype.Narrow(items, means, m.dtype)
-		m.dtype.Swap(items)
-		from = to
-	}
 }
