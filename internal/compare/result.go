@@ -9,10 +9,12 @@ import (
 
 // A Pair is two arrays and how they compare.
 type Pair struct {
-	Name      string
-	Got, Want tensor.Meta
-	OnlyGot   bool     // which side has the array, if the reason is Missing
-	Border    [][2]int // if mismatches in the border were counted
+	Name        string
+	Got, Want   tensor.Meta
+	OnlyGot     bool     // which side has the array, if the reason is Missing
+	Border      [][2]int // if mismatches in the border were counted
+	Headerless  bool     // got is a headerless file of the wrong size, so its shape is only a count
+	Explanation []string // for a fixture's result: the flags of the pad that it really is, if known
 	Result
 }
 

@@ -60,6 +60,7 @@ type pairJSON struct {
 	Box         [][2]int       `json:"box,omitempty"`
 	Border      *int           `json:"border,omitempty"`
 	Interior    *int           `json:"interior,omitempty"`
+	Explanation []string       `json:"explanation,omitempty"`
 }
 
 type mismatchJSON struct {
@@ -72,6 +73,7 @@ type mismatchJSON struct {
 // mismatches. The keys "first" and "worst" do not depend on the limit.
 func PairJSON(p compare.Pair, limit int) string {
 	out := pairJSON{Name: p.Name, Equal: p.Equal(), Reason: p.Reason, Compared: p.Compared, Mismatched: p.Mismatched}
+	out.Explanation = p.Explanation
 	switch p.Reason {
 	case compare.Missing:
 		out.MissingFrom = "got"

@@ -39,6 +39,9 @@ func difference(p compare.Pair) string {
 		}
 		return "missing from GOT"
 	case compare.Shape:
+		if p.Headerless {
+			return fmt.Sprintf("%s, want %d for %v %v", words.Count(p.Got.Bytes(), "byte", "bytes"), p.Want.Bytes(), p.Want.DType, p.Want.Shape)
+		}
 		return fmt.Sprintf("shape %v, want %v", p.Got.Shape, p.Want.Shape)
 	case compare.DType:
 		why := fmt.Sprintf("dtype %v, want %v", p.Got.DType, p.Want.DType)
@@ -106,12 +109,7 @@ func (s Style) Summary(pairs, differing, unreadable int) string {
 func (s Style) Report(p compare.Pair) string {
 	var out strings.Builder
 	out.WriteString(s.Verdict(p))
-	section := func(label string, lines ...string) {
-		for _, line := range lines {
-			fmt.Fprintf(&out, "  %s %s\n", s.faint(fmt.Sprintf("%-6s", label)), line)
-			label = ""
-		}
-	}
+	section := func(label string, lines ...string) { s.section(&out, label, lines...) }
 	if p.Metrics != nil {
 		section("whole", spellMetrics(p.Metrics))
 	}
@@ -139,6 +137,14 @@ func (s Style) Report(p compare.Pair) string {
 		section("map", s.heatMap(p.Heat)...)
 	}
 	return out.String()
+}
+
+// section writes indented lines, with a label before the first.
+func (s Style) section(out *strings.Builder, label string, lines ...string) {
+	for _, line := range lines {
+		fmt.Fprintf(out, "  %s %s\n", s.faint(fmt.Sprintf("%-6s", label)), line)
+		label = ""
+	}
 }
 
 func where(p compare.Pair) []string {
