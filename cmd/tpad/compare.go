@@ -25,18 +25,21 @@ import (
 
 func newCompareCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "compare GOT WANT",
+		Use:   "compare (GOT WANT | --fixtures DIR [RESULTS])",
 		Short: "Diff arrays, folders or a fixture set, exactly or as np.allclose does",
 		Long: `Compare two arrays, or two folders or .npz files by name. The exit status is 0 if
 they match, 1 if they differ and 2 if they could not be compared.
 
 By default shape, dtype and every value must be equal. NaN equals NaN, and -0
 equals +0. Byte order and memory order do not matter. With tolerances, a cell
-passes if |got - want| <= atol + rtol * |want|, or if it is within --ulp steps.`,
+passes if |got - want| <= atol + rtol * |want|, or if it is within --ulp steps.
+
+With --fixtures, RESULTS is a folder with NAME.npy, or the headerless NAME.bin, for
+each case. The report says which mistake the failures of each mode look like.`,
 		Example: `  tpad compare got.npy want.npy
   tpad compare got.npy want.npy --atol 1e-6 --border 2 --png where.png
   tpad compare results golden --json
-  tpad compare --fixtures testdata/fixtures`,
+  tpad compare --fixtures golden results`,
 	}
 	flags := cmd.Flags()
 	c := &compareCommand{app: a, flags: flags}
@@ -55,7 +58,7 @@ passes if |got - want| <= atol + rtol * |want|, or if it is within --ulp steps.`
 	flags.String("border", "", "count mismatches in a border of these widths (a `TABLE`) apart")
 	flags.BoolVar(&c.json, "json", false, "print one JSON object")
 	option.AddPath(flags, &c.png, "png", "", "draw where the mismatches lie in `FILE`")
-	option.AddPath(flags, &c.fixtures, "fixtures", "", "pad and check every case of the manifest.json in `DIR`")
+	option.AddPath(flags, &c.fixtures, "fixtures", "", "check RESULTS, or else tpad's own pad, against the fixture set in `DIR`")
 	_ = cmd.MarkFlagDirname("fixtures") // fails only for an unknown flag
 	cmd.RunE = a.command(c.run)
 	return cmd
@@ -108,11 +111,14 @@ func (c *compareCommand) run(scope *work.Scope, args []string) error {
 	case c.fixtures != "" && len(args) == 0:
 		r.many = true
 		err = scope.Child().Run(c.compareFixtures)
+	case c.fixtures != "" && len(args) == 1:
+		r.many, r.diagnosed = true, true
+		err = scope.Child().Run(func(scope *work.Scope) error { return c.compareResults(scope, args[0]) })
 	case c.fixtures == "" && len(args) == 2:
 		r.many = input.IsFolder(args[0])
 		err = scope.Child().Run(func(scope *work.Scope) error { return c.comparePaths(scope, args) })
 	default:
-		return fmt.Errorf("compare takes GOT and WANT, or --fixtures DIR alone, but has %s", words.Count(len(args), "path", "paths"))
+		return fmt.Errorf("compare takes GOT and WANT, or --fixtures DIR and at most RESULTS, but has %s", words.Count(len(args), "path", "paths"))
 	}
 	if err == nil && r.pairs == 0 && c.console.failureCount() == 0 {
 		return fmt.Errorf("nothing to compare: %s and %s hold no arrays", args[0], args[1])
@@ -137,6 +143,9 @@ func (c *compareCommand) comparePaths(scope *work.Scope, paths []string) error {
 }
 
 func (c *compareCommand) compareFixtures(scope *work.Scope) error {
+	if c.job.Raw {
+		return errors.New("--raw describes a result, and none is given; use --fixtures DIR RESULTS")
+	}
 	set, err := fixture.Open(c.fixtures)
 	if err != nil {
 		return err
@@ -145,6 +154,37 @@ func (c *compareCommand) compareFixtures(scope *work.Scope) error {
 		return err
 	}
 	return set.Check(scope, c.job)
+}
+
+func (c *compareCommand) compareResults(scope *work.Scope, dir string) error {
+	if err := input.CheckPaths([]string{dir}); err != nil {
+		return err
+	}
+	set, err := fixture.Open(c.fixtures)
+	if err != nil {
+		return err
+	}
+	results, err := set.Results(dir, &c.job)
+	if err != nil {
+		return err
+	}
+	if err := c.prepare(scope, nil, slices.Concat(set.Files, results.Files())); err != nil {
+		return err
+	}
+	if err := results.Compare(scope); err != nil {
+		return err
+	}
+	if c.json || !c.console.quiet {
+		results.ExplainAll = c.json
+		diagnoses, err := results.Diagnose(scope)
+		if err != nil {
+			return err
+		}
+		if !c.json {
+			c.console.print(c.console.out.Diagnoses(diagnoses))
+		}
+	}
+	return results.Report(scope)
 }
 
 // prepare checks the paths that the user typed and those that a manifest lists, and opens the mask.

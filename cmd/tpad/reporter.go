@@ -10,10 +10,11 @@ import (
 // A reporter prints pairs as they come, so that a huge folder takes no memory. A
 // lone pair gets the full report; many get a line for each difference and a summary.
 type reporter struct {
-	console *console
-	json    bool
-	listed  int  // mismatches to list
-	many    bool // report briefly; set beforehand for folders, or by a second pair
+	console   *console
+	json      bool
+	listed    int  // mismatches to list
+	diagnosed bool // the failures have been described by mode, so need no line each
+	many      bool // report briefly; set beforehand for folders, or by a second pair
 
 	pairs, differing int
 	withMismatches   int          // pairs in which cells differ, whether or not that is allowed
@@ -57,6 +58,9 @@ func (r *reporter) printJSON(p compare.Pair) {
 
 func (r *reporter) printBrief(p compare.Pair) {
 	hasNews := !p.Equal() || p.Mismatched > 0 || p.Metrics != nil
+	if r.diagnosed && !p.Equal() && p.Metrics == nil {
+		return
+	}
 	if hasNews && !r.console.quiet {
 		r.console.print(r.console.out.Brief(p))
 	}
