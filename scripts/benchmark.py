@@ -16,6 +16,7 @@ import numpy as np
 import torch
 
 import binary
+from benchmark_datasets import datasets
 from benchmark_tiles import tiles
 from chart import draw
 from measure import Action, Bench, held_to, make_input, print_table, process, require_same, shell
@@ -244,6 +245,7 @@ def main() -> None:
         "compare": compare,
         "tiles": tiles,
         "scale": scale,
+        "datasets": datasets,
     }
     parser.add_argument("sections", nargs="*", choices=sections, help="default: all")
     parser.add_argument("--runs", type=int, default=15)
