@@ -13,6 +13,9 @@ type openTiles struct {
 	scope *work.Scope
 	array func(number int) tensor.Array
 
+	// Workers take turns at a tile, so that it is never open twice. Many tiles share each lock.
+	turns [64]sync.Mutex
+
 	mutex sync.Mutex
 	idle  map[int]openTile // by number; a tile is taken out while it is being read
 }
@@ -43,6 +46,9 @@ func newOpenTiles(scope *work.Scope, array func(number int) tensor.Array) *openT
 
 // read is a tile.ReadFunc.
 func (o *openTiles) read(number int, b tensor.Block) error {
+	turn := &o.turns[number%len(o.turns)]
+	turn.Lock()
+	defer turn.Unlock()
 	t, err := o.take(number)
 	if err == nil {
 		err = t.reader.Read(b)
@@ -76,8 +82,7 @@ func (o *openTiles) take(number int) (openTile, error) {
 func (o *openTiles) putBack(number int, t openTile) (spare openTile, ok bool) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	spare, ok = o.idle[number] // another worker opened it meanwhile
-	if !ok && len(o.idle) >= o.scope.Budget().OpenFiles() {
+	if len(o.idle) >= o.scope.Budget().OpenFiles() {
 		for other := range o.idle {
 			spare, ok = o.idle[other], true
 			delete(o.idle, other)

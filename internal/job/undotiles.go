@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/tpad.git/internal/batch"
@@ -13,6 +14,7 @@ import (
 	"example.com/tpad.git/internal/restore"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/tile"
+	"example.com/tpad.git/internal/transform"
 	"example.com/tpad.git/internal/work"
 )
 
@@ -61,9 +63,13 @@ func (u *Undo) joinFolder(scope *work.Scope, in record.Input) (restore.Restored,
 	}
 
 	result := func(number int) tensor.Array {
-		return u.Opener.Reopened(path(number), tiles.Meta(number, orders[number]))
+		stored := u.Opener.Reopened(path(number), tiles.Meta(number, orders[number]))
+		return transform.InOrder(stored, tensor.C)
 	}
 	joined, err := tiles.Join(func(scope *work.Scope) (tile.ReadFunc, error) {
+		if slices.Contains(orders, tensor.Fortran) {
+			scope.UseOneWorker() // transposing one tile takes the memory of all the workers
+		}
 		return newOpenTiles(scope, result).read, nil
 	})
 	if err != nil {

@@ -19,7 +19,11 @@ func Cut(padded tensor.Array, g Grid) (tensor.Array, error) {
 		return tensor.Array{}, err
 	}
 	return tensor.New(meta, func(scope *work.Scope, _ tensor.Access) (tensor.Reader, error) {
-		cutter, err := NewCutter(scope, padded, g, true)
+		source := padded
+		if _, tiles := planBands(padded.Meta, g, scope.Budget()); tiles == 1 {
+			source = transform.InOrder(padded, tensor.C) // or each block would pass over a whole tile
+		}
+		cutter, err := NewCutter(scope, source, g, true)
 		return tensor.ReaderFunc(func(b tensor.Block) error {
 			for number := b.Start[0]; number < b.Start[0]+b.Shape[0]; number++ {
 				if err := cutter.read(number, transform.DropAxis(b.Along(0, number, 1), 0)); err != nil {
@@ -59,43 +63,51 @@ func NewCutter(scope *work.Scope, padded tensor.Array, g Grid, inOrder bool) (*C
 		c.origin = append(c.origin, pair[0])
 	}
 	if inOrder {
-		c.planBands()
+		c.bandAxis, c.bandTiles = planBands(padded.Meta, g, scope.Budget())
+	}
+	if c.bandTiles > 1 {
+		memory := buffer.Borrow(c.bandBox(0).Shape.Cells() * padded.DType.Size)
+		scope.OnClose(memory.Release)
+		c.memory = memory.Bytes()
 	}
 	var err error
 	c.reader, err = padded.Open(scope, tensor.Access{Order: padded.Order, Random: true})
 	return c, err
 }
 
-func (c *Cutter) planBands() {
+// planBands chooses the axis along which bands lie, and how many tiles each has.
+func planBands(padded tensor.Meta, g Grid, budget work.Budget) (bandAxis, tiles int) {
 	const longRow = 16 << 10 // bytes
-	for axis, count := range c.grid.Counts() {
+	for axis, count := range g.Counts() {
 		if count > 1 {
-			c.bandAxis = axis
+			bandAxis = axis
 		}
 	}
-	shape, item := c.grid.Box(0).Shape, c.padded.DType.Size
-	if c.grid.Count() == 1 || item == 0 || c.padded.Order == tensor.C && shape[c.bandAxis:].Cells()*item >= longRow {
-		return
+	shape, item := g.Box(0).Shape, padded.DType.Size
+	if g.Count() == 1 || item == 0 || padded.Order == tensor.C && shape[bandAxis:].Cells()*item >= longRow {
+		return bandAxis, 1
 	}
-	line := c.grid[c.bandAxis]
-	longest := c.scope.Budget().BandBytes() / item / shape.With(c.bandAxis, 1).Cells()
+	line := g[bandAxis]
+	start, _ := line.span(0)
+	longest := budget.BandBytes() / item / shape.With(bandAxis, 1).Cells()
 	fit := sort.Search(line.count(), func(i int) bool { // the first tiles are the largest and the furthest apart
-		_, to := line.span(i)
-		return to+c.origin[c.bandAxis] > longest
+		_, end := line.span(i)
+		return end-start > longest
 	})
 	if fit < 2 {
-		return
+		return bandAxis, 1
 	}
-	c.bandTiles = tensor.CeilDiv(line.count(), tensor.CeilDiv(line.count(), fit)) // evened out
-	memory := buffer.Borrow(c.bandBox(0).Shape.Cells() * item)
-	c.scope.OnClose(memory.Release)
-	c.memory = memory.Bytes()
+	return bandAxis, tensor.CeilDiv(line.count(), tensor.CeilDiv(line.count(), fit)) // evened out
 }
 
 // Tile returns one tile, in C order.
 func (c *Cutter) Tile(number int) tensor.Array {
 	meta := tensor.Meta{DType: c.padded.DType, Shape: c.grid.Box(number).Shape}
-	return tensor.FromReader(meta, tensor.ReaderFunc(func(b tensor.Block) error { return c.read(number, b) }))
+	if c.bandTiles == 1 { // it comes straight from the file, and a large one is best transposed once
+		meta.Order = c.padded.Order
+	}
+	cells := tensor.FromReader(meta, tensor.ReaderFunc(func(b tensor.Block) error { return c.read(number, b) }))
+	return transform.InOrder(cells, tensor.C)
 }
 
 // box is where a tile lies in the padded array.

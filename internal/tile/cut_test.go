@@ -1,0 +1,46 @@
+package tile
+
+import (
+	"bytes"
+	"testing"
+
+	"example.com/tpad.git/internal/blockio"
+	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tensor/tensortest"
+	"example.com/tpad.git/internal/work"
+)
+
+type countingFile struct {
+	*bytes.Reader
+	bytesRead int
+}
+
+func (f *countingFile) ReadAt(p []byte, offset int64) (int, error) {
+	f.bytesRead += len(p)
+	return f.Reader.ReadAt(p, offset)
+}
+
+func TestLargeFortranTilesAreNotReadAgainForEachBlock(t *testing.T) {
+	meta := tensor.Meta{DType: dtype.Type{Kind: dtype.Uint, Size: 1}, Shape: tensor.Shape{64, 64, 64}, Order: tensor.Fortran}
+	grid := NewGrid(meta.Shape, []int{2}, []Axis{{Parts: 2}})
+	scope := work.NewScope(t.Context(), work.NewBudget(1, 4<<10, 1<<20))
+	defer scope.Close()
+	file := &countingFile{Reader: bytes.NewReader(make([]byte, meta.Bytes()))}
+	in := blockio.FromFile(meta, file)
+	all, err := Cut(in, grid)
+	if err != nil {
+		t.Fatal(err)
+	}
+	cutter, err := NewCutter(scope, in, grid, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, tiles := range map[string]tensor.Array{"all tiles": all, "one tile": cutter.Tile(1)} {
+		file.bytesRead = 0
+		tensortest.Stream(t, scope, tiles)
+		if file.bytesRead > 4*tiles.Bytes() {
+			t.Errorf("%s: %d bytes were read for %d", name, file.bytesRead, tiles.Bytes())
+		}
+	}
+}
