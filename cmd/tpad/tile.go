@@ -40,6 +40,7 @@ neighbours' data, and outside it the padding of --mode.`,
 	a.addWritingFlags(flags)
 	addFilesFromFlag(flags, &c.filesFrom)
 	a.addBatchFlags(flags)
+	option.AddRepeatableList(flags, "key", "of a .npz, cut only the members in this `LIST`")
 	cmd.RunE = a.command(c.run)
 	return cmd
 }
@@ -61,8 +62,11 @@ func (c *tileCommand) run(scope *work.Scope, args []string) error {
 	case len(args) == 0 && c.filesFrom == "":
 		args = []string{"-"}
 	}
-	if err := c.parseOutputFlags(c.flags, c.out, c.outDir); err != nil {
-		return err
+	p := option.NewParser(c.flags)
+	c.job.Keys = option.Keys(p)
+	p.Fail(c.parseOutputFlags(c.flags, c.out, c.outDir))
+	if p.Err() != nil {
+		return p.Err()
 	}
 	s, inputs, err := c.loadInputs(scope, c.spec, args, c.filesFrom)
 	if err != nil {

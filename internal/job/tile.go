@@ -23,6 +23,7 @@ type Tile struct {
 	Runner *batch.Runner
 
 	Spec   *spec.Spec
+	Keys   []string // of the members to cut; nil for all
 	Record Recorder
 	// DryRun is told of each input's tiles when the Runner writes nothing.
 	DryRun func(name string, in tensor.Meta, grid tile.Grid)
@@ -38,7 +39,7 @@ func (t *Tile) One(scope *work.Scope, inPath, outPath string) error {
 		return err
 	}
 	scope.SetScratchDir(func() string { return output.ScratchDir(outPath) })
-	headers, err := survey{opener: t.Opener}.run(scope, []batch.Item{{Path: inPath, Name: batch.OutputName(inPath)}})
+	headers, err := t.readHeaders(scope, []batch.Item{{Path: inPath, Name: batch.OutputName(inPath)}})
 	switch {
 	case err != nil:
 		return err
@@ -73,6 +74,14 @@ func (t *Tile) One(scope *work.Scope, inPath, outPath string) error {
 		}
 		return files.Save(scope, output.Array{Path: outPath, Array: tiles})
 	}})
+}
+
+func (t *Tile) readHeaders(scope *work.Scope, items []batch.Item) ([]header, error) {
+	headers, err := survey{opener: t.Opener, keys: t.Keys}.run(scope, items)
+	if t.Keys != nil && slices.ContainsFunc(headers, func(h header) bool { return h.member == nil }) {
+		t.Opener.Warn("--key applies only to whole .npz files")
+	}
+	return headers, err
 }
 
 // plan works out the tiles of every input, so that a refusal comes before any work. It also
@@ -134,7 +143,7 @@ func (t *Tile) Many(scope *work.Scope, inputs batch.Inputs, dir string) error {
 		return errs[0]
 	}
 	batch.SortByPath(items)
-	headers, err := survey{opener: t.Opener}.run(scope, items)
+	headers, err := t.readHeaders(scope, items)
 	if err != nil {
 		return err
 	}

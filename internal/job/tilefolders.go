@@ -9,6 +9,7 @@ import (
 	"example.com/tpad.git/internal/input"
 	"example.com/tpad.git/internal/output"
 	"example.com/tpad.git/internal/tile"
+	"example.com/tpad.git/internal/words"
 )
 
 // tileFolders are the folders that tiles go into, one for each input. Their checks take
@@ -71,7 +72,7 @@ func (f tileFolders) checkRoom(runner *batch.Runner) error {
 		return nil
 	}
 	if err := output.CheckRoomIn(f.dir, int(min(bytes, 1<<62))); err != nil {
-		return fmt.Errorf("cannot write %d tiles to %s: %w", count, f.dir, err)
+		return fmt.Errorf("cannot write %s to %s: %w", words.Count(count, "tile", "tiles"), f.dir, err)
 	}
 	return nil
 }

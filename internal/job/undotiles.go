@@ -38,7 +38,10 @@ func (u *Undo) joinTiles(scope *work.Scope, in record.Input) (restore.Restored, 
 // time, however many there are.
 func (u *Undo) joinFolder(scope *work.Scope, in record.Input) (restore.Restored, error) {
 	dir, names := u.resultPath(in), batch.Numbered(restore.TileCount(in))
-	path := func(number int) string { return input.Join(dir, names.Name(number)) }
+	path := func(number int) string { return input.PlainOrGzipped(dir, names.Name(number)) }
+	if !input.IsFolder(dir) {
+		return restore.Restored{}, fmt.Errorf("%s: there is no such folder of tiles; the results must be laid out as tile's --out-dir was, with a folder for each input", dir)
+	}
 	first, err := u.Opener.Describe(scope, path(0))
 	if err != nil {
 		return restore.Restored{}, err
