@@ -2,21 +2,23 @@ package pad
 
 import (
 	"cmp"
-	"math"
-	"slices"
-
-	"github.com/x448/float16"
 
 	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 )
 
-type ordered interface {
-	int8 | int16 | int32 | int64 | uint8 | uint16 | uint32 | uint64 | float32 | float64
+type integer interface {
+	int8 | int16 | int32 | int64 | uint8 | uint16 | uint32 | uint64
 }
+
+type ordered interface{ integer | float32 | float64 }
 
 // extreme finds each lane's maximum or minimum. NaN and NaT win.
 func (s sample) extreme(results []byte) error {
+	sign := direction(+1)
+	if s.mode == Minimum {
+		sign = -1
+	}
 	switch d, format := s.dtype, s.dtype.FloatFormat(); {
 	case d.Kind == dtype.Bool:
 		err := foldOrdered[uint8](s, results)
@@ -29,13 +31,13 @@ func (s sample) extreme(results []byte) error {
 	case d.Kind == dtype.Int:
 		return bySize(d, foldOrdered[int8], foldOrdered[int16], foldOrdered[int32], foldOrdered[int64])(s, results)
 	case d.Kind == dtype.Datetime:
-		return foldBy(s, results, isNaT, cmp.Compare[int64])
+		return fold(s, results, sign.keepTimes)
 	case d.Kind == dtype.Complex && format == dtype.Float32:
-		return foldBy(s, results, hasNaN[float32], compareComplex[float32])
+		return fold(s, results, keepComplex[float32](sign))
 	case d.Kind == dtype.Complex:
-		return foldBy(s, results, hasNaN[float64], compareComplex[float64])
+		return fold(s, results, keepComplex[float64](sign))
 	case format == dtype.Float16:
-		return foldBy(s, results, float16.Float16.IsNaN, compareFloat16)
+		return fold(s, results, sign.keepFloat16)
 	case format == dtype.Float32:
 		return foldOrdered[float32](s, results)
 	default:
@@ -59,48 +61,94 @@ func bySize[T any](d dtype.Type, one, two, four, eight T) T {
 func isNaT(ticks int64) bool { return ticks == dtype.NaT }
 
 func hasNaN[F dtype.Real](z [2]F) bool {
-	return math.IsNaN(float64(z[0])) || math.IsNaN(float64(z[1]))
+	return isNaN(z[0]) || isNaN(z[1])
 }
 
 func compareComplex[F dtype.Real](a, b [2]F) int {
 	return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1]))
 }
 
-func compareFloat16(a, b float16.Float16) int { return cmp.Compare(a.Float32(), b.Float32()) }
-
-// fold starts each lane's result at its first cell. It then calls update with a row of
-// results and the rows of cells that follow.
+// fold finds the winners of each chunk. It starts from the first row of a slab, and calls
+// update with that row and the rows that follow.
 func fold[T any](s sample, results []byte, update func(best, rows []T)) error {
-	all := buffer.Cast[T](results)
-	return s.scan(func(items []byte, from, count int) {
-		values := buffer.Cast[T](items)
-		slabSize := count * s.rowLength
+	return s.scan(func(c chunk) {
+		winners, memory := buffer.BorrowOf[T](s.laneCount())
+		defer memory.Release()
+		values, slabSize := buffer.Cast[T](c.items), c.count*s.rowLength
 		for slab := range s.slabCount {
-			best := all[slab*s.rowLength:][:s.rowLength]
+			best := winners[slab*s.rowLength:][:s.rowLength]
 			rows := values[slab*slabSize:][:slabSize]
-			if from == 0 {
-				copy(best, rows)
-				rows = rows[s.rowLength:]
-			}
-			update(best, rows)
+			copy(best, rows)
+			update(best, rows[s.rowLength:])
+		}
+		keepWinners(c, buffer.Cast[T](results), winners, update)
+	})
+}
+
+// keepWinners updates the results with the winners of a chunk.
+func keepWinners[T any](c chunk, results, winners []T, update func(best, rows []T)) {
+	c.inTurn(func() {
+		if c.from == 0 {
+			copy(results, winners)
+		} else {
+			update(results, winners)
 		}
 	})
 }
 
-// foldBy serves the types for which NumPy gives a tie to the first.
-func foldBy[T any](s sample, results []byte, isNaN func(T) bool, compare func(a, b T) int) error {
-	better := +1
-	if s.mode == Minimum {
-		better = -1
+// A direction is +1 for a maximum and -1 for a minimum. Once numbers are multiplied by it,
+// the greatest wins. It serves the types for which NumPy gives a tie to the first.
+type direction int
+
+func (sign direction) keepTimes(best, rows []int64) {
+	lane := 0
+	for _, v := range rows {
+		if b := best[lane]; isNaT(v) || !isNaT(b) && int64(sign)*v > int64(sign)*b {
+			best[lane] = v
+		}
+		lane = nextLane(lane, len(best))
 	}
-	return fold(s, results, func(best, rows []T) {
-		for row := range slices.Chunk(rows, len(best)) {
-			for i, v := range row {
-				if !isNaN(best[i]) && (isNaN(v) || compare(v, best[i]) == better) {
-					best[i] = v
-				}
-			}
-		}
-	})
 }
 
+func (sign direction) keepFloat16(best, rows []uint16) {
+	lane := 0
+	for _, v := range rows {
+		if sign.rankFloat16(v) > sign.rankFloat16(best[lane]) {
+			best[lane] = v
+		}
+		lane = nextLane(lane, len(best))
+	}
+}
+
+// rankFloat16 is greater for a better value. Both zeros have one rank, as do all NaNs.
+func (sign direction) rankFloat16(bits uint16) int {
+	const magnitudeBits, infinity = 0x7FFF, 0x7C00
+	magnitude := int(bits & magnitudeBits)
+	if magnitude > infinity {
+		return infinity + 1
+	}
+	ownSign := 1 - 2*int(bits>>15)
+	return int(sign) * ownSign * magnitude
+}
+
+func keepComplex[F dtype.Real](towards direction) func(best, rows [][2]F) {
+	return func(best, rows [][2]F) {
+		sign, lane := F(towards), 0
+		for i := range rows {
+			re, im, b := sign*rows[i][0], sign*rows[i][1], &best[lane]
+			lane = nextLane(lane, len(best))
+			loses := re < sign*b[0] && !isNaN(im) || re == sign*b[0] && im <= sign*b[1]
+			if !loses && !isNaN(b[0]) && !isNaN(b[1]) {
+				*b = rows[i]
+			}
+		}
+	}
+}
+
+// nextLane steps along a row and on to the next, so that one loop serves narrow rows too.
+func nextLane(lane, rowLength int) int {
+	if lane+1 == rowLength {
+		return 0
+	}
+	return lane + 1
+}

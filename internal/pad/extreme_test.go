@@ -2,9 +2,12 @@ package pad
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/x448/float16"
 
 	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
@@ -51,6 +54,12 @@ func lastTieWins[T ordered](mode Mode, best, v T) bool {
 	return math.IsNaN(float64(v)) || mode == Maximum && v >= best || mode == Minimum && v <= best
 }
 
+func firstTieWins[T any](isNaN func(T) bool, compare func(a, b T) int) func(Mode, T, T) bool {
+	return func(mode Mode, best, v T) bool {
+		return !isNaN(best) && (isNaN(v) || mode == Maximum && compare(v, best) > 0 || mode == Minimum && compare(v, best) < 0)
+	}
+}
+
 func checkIntegerExtremes[T ordered](t *testing.T, kind dtype.Kind, size int) {
 	t.Helper()
 	checkExtremes(t, dtype.Type{Kind: kind, Size: size}, func(r *rand.Rand) T { return T(r.Uint64()) }, lastTieWins[T])
@@ -78,4 +87,12 @@ func TestExtremesMatchALoopOverEachLane(t *testing.T) {
 	checkIntegerExtremes[uint64](t, dtype.Uint, 8)
 	checkExtremes(t, float32Type, tyingFloat, lastTieWins[float32])
 	checkExtremes(t, dtype.Type{Kind: dtype.Float, Size: 8}, func(r *rand.Rand) float64 { return -float64(tyingFloat(r)) }, lastTieWins[float64])
+
+	tyingFloat16 := func(r *rand.Rand) float16.Float16 { return float16.Fromfloat32(tyingFloat(r)) }
+	checkExtremes(t, dtype.Type{Kind: dtype.Float, Size: 2}, tyingFloat16,
+		firstTieWins(float16.Float16.IsNaN, func(a, b float16.Float16) int { return cmp.Compare(a.Float32(), b.Float32()) }))
+	tyingComplex := func(r *rand.Rand) [2]float32 { return [2]float32{tyingFloat(r), tyingFloat(r)} }
+	checkExtremes(t, dtype.Type{Kind: dtype.Complex, Size: 8}, tyingComplex, firstTieWins(hasNaN[float32], compareComplex[float32]))
+	ticks := func(r *rand.Rand) int64 { return []int64{dtype.NaT, int64(r.Uint64())}[min(1, r.IntN(50))] }
+	checkExtremes(t, dtype.Type{Kind: dtype.Datetime, Size: 8}, ticks, firstTieWins(isNaT, cmp.Compare[int64]))
 }

@@ -26,6 +26,9 @@ func (l lanes) cellsAtOnce() int {
 	return max(1, l.scope.Budget().BlockBytes()/max(8, l.dtype.Size))
 }
 
+// neighboursAtOnce is how many neighbouring lanes to take together if they are too long to load whole.
+func (l lanes) neighboursAtOnce() int { return l.cellsAtOnce() / 4 }
+
 // floatsPerCell is 2 for complex numbers, and otherwise 1.
 func (l lanes) floatsPerCell() int { return l.dtype.Size / l.dtype.Part().Size }
 
@@ -80,12 +83,16 @@ func (l lanes) store(dst tensor.Block, results tensor.PackedBlock) {
 	tensor.Copy(dst.View, results.View)
 }
 
-// keep fills a box of a side now, a group of lanes at a time, and stores it.
-func (l lanes) keep(f filler, data tensor.Reader, box tensor.Box, group int) (blockio.File, error) {
-	// Give every worker a share, but not so thin that reading it is all system calls.
+// workerShare is a number of lanes that gives every worker some, but not so few that
+// reading them is all system calls.
+func (l lanes) workerShare() int {
 	const thinnest = 8 << 10
 	share := tensor.CeilDiv(l.face().Shape.Cells(), l.scope.Budget().Workers())
-	group = min(group, max(share, thinnest/l.dtype.Size))
+	return max(share, thinnest/l.dtype.Size, 1)
+}
+
+// keep fills a box of a side now, a group of lanes at a time, and stores it.
+func (l lanes) keep(f filler, data tensor.Reader, box tensor.Box, group int) (blockio.File, error) {
 	side := tensor.ReaderFunc(func(b tensor.Block) error { return f.fill(b, data) })
 	return blockio.Keep(l.scope, side, l.groups(box, group), l.dtype.Size)
 }

@@ -61,11 +61,13 @@ func storeMeans(results []byte, sums []float64, count int, d dtype.Type) {
 
 func addAcrossRows[F dtype.Real](s sample, sums []F) error {
 	row := s.rowLength * s.floatsPerCell()
-	return s.scan(func(items []byte, _, count int) {
-		asFloats(items, s.dtype, func(values []F) {
-			for slab := range s.slabCount {
-				addRows(sums[slab*row:][:row], values[slab*count*row:][:count*row])
-			}
+	return s.scan(func(c chunk) {
+		asFloats(c.items, s.dtype, func(values []F) {
+			c.inTurn(func() {
+				for slab := range s.slabCount {
+					addRows(sums[slab*row:][:row], values[slab*c.count*row:][:c.count*row])
+				}
+			})
 		})
 	})
 }

@@ -67,15 +67,17 @@ func median[F dtype.Real](s sample, results []byte) error {
 
 // gatherLanes copies the sample as floats into a view whose axes are slab, lane and cell.
 func gatherLanes[F dtype.Real](s sample, held tensor.View) error {
-	return s.scan(func(items []byte, from, count int) {
-		asFloats(items, s.dtype, func(values []F) {
-			tensor.Copy(held.With(held.Slice(2, from, count)), rowsByLane(s, values, count))
+	return s.scan(func(c chunk) {
+		asFloats(c.items, s.dtype, func(values []F) {
+			c.inTurn(func() {
+				tensor.Copy(held.With(held.Slice(2, c.from, c.count)), rowsByLane(s, values, c.count))
+			})
 		})
 	})
 }
 
 // rowsByLane sees some loaded rows of the sample with the axes slab, lane and cell.
-func rowsByLane[F dtype.Real](s sample, values []F, count int) tensor.View {
+func rowsByLane[T any](s sample, values []T, count int) tensor.View {
 	bytes := buffer.BytesOf(values)
 	size := len(bytes) / (s.laneCount() * count)
 	layout := tensor.Layout{

@@ -1,6 +1,8 @@
 package pad
 
 import (
+	"slices"
+
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/transform"
 	"example.com/tpad.git/internal/work"
@@ -21,7 +23,7 @@ func (p *plan) open(scope *work.Scope, access tensor.Access) (tensor.Reader, err
 			continue
 		}
 		l := lanes{scope: scope, dtype: p.in.DType, order: p.in.Order, shape: shape, axis: axis, n: a.n}
-		l.spanBlocks = access.Random || blocks.Part[axis] < a.length
+		l.spanBlocks = access.Random || blocks.Part[axis] < a.length || p.isWorthKeeping(l, blocks)
 		reader, err = p.newStage(l, reader)
 		if err != nil {
 			return nil, err
@@ -29,6 +31,30 @@ func (p *plan) open(scope *work.Scope, access tensor.Access) (tensor.Reader, err
 		shape = shape.With(axis, a.length)
 	}
 	return reader, nil
+}
+
+// isWorthKeeping reports whether a stage's statistic is better kept, although every block
+// holds whole lanes. In Fortran order a later axis may take a pass over this stage. That
+// would repeat a median, which is slow, and read lanes again if it takes them in parts.
+func (p *plan) isWorthKeeping(l lanes, blocks tensor.Partition) bool {
+	const shortestLane = 16 // so that what is kept is small beside the array
+	a := p.axes[l.axis]
+	inParts := l.order.Stride(l.shape, l.axis)*a.length > l.neighboursAtOnce()
+	if a.n < shortestLane || !a.uses(Median) && !(inParts && a.uses(Maximum, Minimum, Mean)) {
+		return false
+	}
+	for axis := l.axis + 1; axis < len(p.axes); axis++ {
+		later := p.axes[axis]
+		if later.uses(Maximum, Minimum, Mean, Median) && blocks.Part[axis] < later.length {
+			return true
+		}
+	}
+	return false
+}
+
+// uses reports whether a side of the axis grows in one of the modes.
+func (a axisPlan) uses(modes ...Mode) bool {
+	return slices.ContainsFunc(a.sides[:], func(side Side) bool { return side.Width > 0 && slices.Contains(modes, side.Mode) })
 }
 
 // dataBox is the part of the input that is left by the crops that come first.

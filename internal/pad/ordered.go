@@ -20,20 +20,15 @@ func foldOrdered[T ordered](s sample, results []byte) error {
 	if !simd.Enabled() || s.rowLength*s.dtype.Size >= wideRowBytes {
 		return fold(s, results, p.keepRows)
 	}
-	best := buffer.Cast[T](results)
-	return s.scan(func(items []byte, from, count int) {
-		values := buffer.Cast[T](items)
-		room, memory := buffer.BorrowOf[T](len(values) + len(best))
+	return s.scan(func(c chunk) {
+		values := buffer.Cast[T](c.items)
+		room, memory := buffer.BorrowOf[T](len(values) + s.laneCount())
 		defer memory.Release()
-		winners := p.halveSlabs(room, values, s.slabCount, count, s.rowLength)
+		winners := p.halveSlabs(room, values, s.slabCount, c.count, s.rowLength)
 		if p.isFloat {
-			settleTies(winners, values, count, s.rowLength)
+			settleTies(winners, values, c.count, s.rowLength)
 		}
-		if from == 0 {
-			copy(best, winners)
-		} else {
-			p.keepRows(best, winners)
-		}
+		keepWinners(c, buffer.Cast[T](results), winners, p.keepRows)
 	})
 }
 

@@ -202,7 +202,10 @@ func TestMeansAreSummedInNumPysOrder(t *testing.T) {
 
 // With a large block the lanes are held and selected from; with a small one they are searched in passes.
 func TestMediansInPassesMatchHeldOnes(t *testing.T) {
-	kinds := []dtype.Type{{Kind: dtype.Float, Size: 2}, float32Type, {Kind: dtype.Float, Size: 8}, {Kind: dtype.Complex, Size: 8}, {Kind: dtype.Complex, Size: 16}, {Kind: dtype.Int, Size: 8}}
+	kinds := []dtype.Type{{Kind: dtype.Float, Size: 2}, float32Type, {Kind: dtype.Float, Size: 8}, {Kind: dtype.Complex, Size: 8}, {Kind: dtype.Complex, Size: 16}, {Kind: dtype.Bool, Size: 1}}
+	for _, size := range []int{1, 2, 4, 8} {
+		kinds = append(kinds, dtype.Type{Kind: dtype.Int, Size: size}, dtype.Type{Kind: dtype.Uint, Size: size})
+	}
 	for seed, r := range tensortest.Seeds(400) {
 		d, shape := kinds[r.IntN(len(kinds))], tensor.Shape{1 + r.IntN(3), 50 + r.IntN(200), 1 + r.IntN(3)}
 		values, distinct := make([]float64, shape.Cells()*d.Size/d.Part().Size), []int{1, 2, 5, 1000}[r.IntN(4)]

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"sync/atomic"
 
 	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
@@ -16,25 +17,6 @@ import (
 
 // lanesPerPass is how many neighbouring lanes share the passes.
 const lanesPerPass = 256
-
-// A key is a number as an unsigned integer that sorts in the same order.
-type key = uint64
-
-const signBit = 1 << 63
-
-func keyOf(v float64) key {
-	b := math.Float64bits(v + 0) // the sum turns -0 into +0
-	// A positive number gets its sign bit set, and a negative one has all its bits flipped.
-	allOnesIfNegative := uint64(int64(b) >> 63)
-	return b ^ (allOnesIfNegative | signBit)
-}
-
-func valueOf(k key) float64 {
-	if k >= signBit {
-		return math.Float64frombits(k - signBit)
-	}
-	return math.Float64frombits(^k)
-}
 
 // A search looks for the key of one rank in one lane.
 type search struct {
@@ -121,21 +103,31 @@ func (s *search) finish(found, previous key) {
 
 // narrow keeps the one range of this pass that holds the rank.
 func (s *search) narrow() {
-	shift := s.shift()
+	shift, previous := s.shift(), s.below
 	for i, count := range s.counts() {
 		if s.rank < int(count) {
 			start := s.low + key(i)<<shift
+			if shift == 0 { // each count is of one key, so no more passes are needed
+				s.done, s.found, s.previous = true, start, start
+				if s.rank == 0 {
+					s.previous = previous
+				}
+				return
+			}
 			width := min(key(1)<<shift-1, s.greatest-start)
 			s.low, s.high, s.candidates = max(start, s.least), start+width, int(count)
 			return
 		}
 		s.rank -= int(count)
+		if count > 0 {
+			previous = s.low + key(i)<<shift
+		}
 	}
 	s.finish(s.greatest, s.greatest) // the file is changing, which is reported when it is closed
 }
 
-// A keyFunc appends to keys those of some cells of a lane, which are given as floats.
-type keyFunc func(keys []key, lane int, cells []float64) []key
+// A keyFunc appends to keys those of some packed cells of a lane. Several may run at once.
+type keyFunc func(keys []key, lane int, items []byte) []key
 
 // runSearches makes passes over the sample until the search in every lane is done.
 func (s sample) runSearches(searches []search, keysOf keyFunc) error {
@@ -143,10 +135,8 @@ func (s sample) runSearches(searches []search, keysOf keyFunc) error {
 	perLane := max(s.scope.Budget().LaneBytes()/8/len(searches), fewestSlots)
 	slots, memory := buffer.BorrowOf[uint64](perLane * len(searches))
 	defer memory.Release()
-	keys, keyMemory := buffer.BorrowOf[key](s.rowsAtOnce())
-	defer keyMemory.Release()
 	for i := range searches {
-		searches[i].slots, searches[i].high = slots[i*perLane:][:perLane], math.MaxUint64
+		searches[i].slots = slots[i*perLane:][:perLane]
 	}
 	eachUndone := func(do func(*search)) (found bool) {
 		for i := range searches {
@@ -158,12 +148,7 @@ func (s sample) runSearches(searches []search, keysOf keyFunc) error {
 		return found
 	}
 	for eachUndone((*search).startPass) {
-		err := s.scanLanes(func(lane int, cells []float64) {
-			if !searches[lane].done {
-				searches[lane].see(keysOf(keys[:0], lane, cells))
-			}
-		})
-		if err != nil {
+		if err := s.scan(func(c chunk) { s.seeChunk(c, searches, keysOf) }); err != nil {
 			return err
 		}
 		eachUndone((*search).endPass)
@@ -171,49 +156,53 @@ func (s sample) runSearches(searches []search, keysOf keyFunc) error {
 	return nil
 }
 
-// scanLanes hands use all the cells of each lane in order, some at a time.
-func (s sample) scanLanes(use func(lane int, cells []float64)) error {
-	floats := s.floatsPerCell()
-	return s.scan(func(items []byte, _, count int) {
-		asFloats(items, s.dtype, func(values []float64) {
-			if s.rowLength > 1 {
-				byLane := tensor.NewBlock(tensor.Whole(tensor.Shape{s.slabCount, s.rowLength, count}), tensor.C, 8*floats)
-				defer byLane.Release()
-				tensor.Copy(byLane.View, rowsByLane(s, values, count))
-				values = buffer.Cast[float64](byLane.Bytes())
-			}
-			for lane := range s.laneCount() {
-				use(lane, values[lane*count*floats:][:count*floats])
-			}
-		})
+// seeChunk shows each search that is not done the keys of its lane.
+func (s sample) seeChunk(c chunk, searches []search, keysOf keyFunc) {
+	items := c.items
+	if s.rowLength > 1 {
+		byLane := tensor.NewBlock(tensor.Whole(tensor.Shape{s.slabCount, s.rowLength, c.count}), tensor.C, s.dtype.Size)
+		defer byLane.Release()
+		tensor.Copy(byLane.View, rowsByLane(s, items, c.count))
+		items = byLane.Bytes()
+	}
+	room, memory := buffer.BorrowOf[key](len(searches) * c.count)
+	defer memory.Release()
+	keys, laneBytes := make([][]key, len(searches)), c.count*s.dtype.Size
+	for lane := range searches {
+		if !searches[lane].done {
+			keys[lane] = keysOf(room[lane*c.count:][:0], lane, items[lane*laneBytes:][:laneBytes])
+		}
+	}
+	c.inTurn(func() {
+		for lane := range searches {
+			searches[lane].see(keys[lane])
+		}
 	})
 }
 
-func (s sample) newSearches(rank int) []search {
-	return slices.Repeat([]search{{candidates: s.count, rank: rank}}, s.laneCount())
+func (s sample) newSearches(rank int, greatest key) []search {
+	return slices.Repeat([]search{{candidates: s.count, rank: rank, high: greatest}}, s.laneCount())
 }
 
 func (s sample) realMediansInPasses(results []byte) error {
-	searches, hasNaN := s.newSearches(s.count/2), make([]bool, s.laneCount())
-	err := s.runSearches(searches, func(keys []key, lane int, cells []float64) []key {
-		keys = keys[:len(cells)]
-		for i, v := range cells {
-			keys[i] = keyOf(v)
-			if math.IsNaN(v) {
-				hasNaN[lane] = true
-			}
+	coding := keyCodingOf(s.dtype)
+	searches, hasNaN := s.newSearches(s.count/2, coding.greatest), make([]atomic.Bool, s.laneCount())
+	err := s.runSearches(searches, func(keys []key, lane int, items []byte) []key {
+		keys = keys[:len(items)/s.dtype.Size]
+		if sawNaN := coding.encode(keys, items); sawNaN {
+			hasNaN[lane].Store(true)
 		}
 		return keys
 	})
 	middle, sums := s.middle(), make([]float64, s.laneCount())
 	for lane, search := range searches {
-		switch high := valueOf(search.found); {
-		case hasNaN[lane]:
+		switch high := coding.decode(search.found); {
+		case hasNaN[lane].Load():
 			sums[lane] = math.NaN()
 		case middle.count == 1:
 			sums[lane] = middle.sum(high, high)
 		default:
-			sums[lane] = middle.sum(valueOf(search.previous), high)
+			sums[lane] = middle.sum(coding.decode(search.previous), high)
 		}
 	}
 	storeMeans(results, sums, middle.count, s.dtype)
@@ -247,26 +236,30 @@ func (s sample) complexMediansInPasses(results []byte) error {
 // complexOfRank finds the cell of a rank in each lane: first its real part, and then
 // its imaginary part among the cells that have that real part.
 func (s sample) complexOfRank(rank int) ([][2]float64, error) {
-	byReal := s.newSearches(rank)
-	err := s.runSearches(byReal, func(keys []key, _ int, cells []float64) []key {
-		for z := range slices.Chunk(cells, 2) {
-			keys = append(keys, keyOf(z[0]))
-		}
+	byReal := s.newSearches(rank, math.MaxUint64)
+	err := s.runSearches(byReal, func(keys []key, _ int, items []byte) []key {
+		asFloats(items, s.dtype, func(parts []float64) {
+			for i := 0; i < len(parts); i += 2 {
+				keys = append(keys, keyOf(parts[i]))
+			}
+		})
 		return keys
 	})
 	if err != nil {
 		return nil, err
 	}
-	byImaginary := s.newSearches(0)
+	byImaginary := s.newSearches(0, math.MaxUint64)
 	for lane := range byImaginary {
 		byImaginary[lane].rank = byReal[lane].rank
 	}
-	err = s.runSearches(byImaginary, func(keys []key, lane int, cells []float64) []key {
-		for z := range slices.Chunk(cells, 2) {
-			if keyOf(z[0]) == byReal[lane].found {
-				keys = append(keys, keyOf(z[1]))
+	err = s.runSearches(byImaginary, func(keys []key, lane int, items []byte) []key {
+		asFloats(items, s.dtype, func(parts []float64) {
+			for i := 0; i < len(parts); i += 2 {
+				if keyOf(parts[i]) == byReal[lane].found {
+					keys = append(keys, keyOf(parts[i+1]))
+				}
 			}
-		}
+		})
 		return keys
 	})
 	found := make([][2]float64, s.laneCount())
@@ -279,12 +272,17 @@ func (s sample) complexOfRank(rank int) ([][2]float64, error) {
 // keepFirstNaNs makes the result of each lane that has a NaN the first such cell.
 func keepFirstNaNs[F dtype.Real](s sample, results [][2]F) error {
 	replaced := make([]bool, len(results))
-	return s.scan(func(items []byte, _, count int) {
-		for i, z := range buffer.Cast[[2]F](items) {
-			lane := i/(count*s.rowLength)*s.rowLength + i%s.rowLength
-			if hasNaN(z) && !replaced[lane] {
-				results[lane], replaced[lane] = z, true
+	return s.scan(func(c chunk) {
+		c.inTurn(func() {
+			for i, z := range buffer.Cast[[2]F](c.items) {
+				if !hasNaN(z) {
+					continue
+				}
+				lane := i/(c.count*s.rowLength)*s.rowLength + i%s.rowLength
+				if !replaced[lane] {
+					results[lane], replaced[lane] = z, true
+				}
 			}
-		}
+		})
 	})
 }

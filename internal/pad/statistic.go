@@ -1,6 +1,7 @@
 package pad
 
 import (
+	"example.com/tpad.git/internal/blockio"
 	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
@@ -11,17 +12,27 @@ type statistic struct {
 	lanes
 	mode        Mode
 	from, count int // the cells that it uses
+	workers     int // that share the scan of one group of lanes
 }
 
 func newStatistic(l lanes, end int, mode Mode, count int, data tensor.Reader) (filler, error) {
-	s := statistic{lanes: l, mode: mode, count: count}
+	s := statistic{lanes: l, mode: mode, count: count, workers: 1}
 	if end == After {
 		s.from = l.n - count
 	}
 	if !l.spanBlocks {
 		return s, nil
 	}
-	kept, err := l.keep(s, data, l.face(), s.lanesAtOnce(l.shape))
+	// Workers take a group of lanes each, or else share the rows of the only group. A median
+	// does most of its work after its scan, so it is better off with thinner groups.
+	group := s.lanesAtOnce(l.shape)
+	if mode == Median {
+		group = min(group, l.workerShare())
+	}
+	if group >= l.face().Shape.Cells() {
+		s.workers = l.scope.Budget().Workers()
+	}
+	kept, err := l.keep(s, data, l.face(), group)
 	if err != nil {
 		return nil, err
 	}
@@ -32,7 +43,7 @@ func newStatistic(l lanes, end int, mode Mode, count int, data tensor.Reader) (f
 // lanesAtOnce is how many lanes of a box to reduce together: as many as fit whole,
 // or if that is few, enough neighbours to make each read a long one.
 func (s statistic) lanesAtOnce(shape tensor.Shape) int {
-	neighbours := min(s.order.Stride(shape, s.axis), s.cellsAtOnce()/4)
+	neighbours := min(s.order.Stride(shape, s.axis), s.neighboursAtOnce())
 	if s.mode == Median {
 		neighbours = s.medianNeighbours(neighbours)
 	}
@@ -96,16 +107,31 @@ func (s sample) loadRows(from, count int, use func(items []byte)) error {
 	return err
 }
 
-// scan loads the whole sample in order, some rows at a time.
-func (s sample) scan(use func(items []byte, from, count int)) error {
-	step := s.rowsAtOnce()
-	for from := 0; from < s.count; from += step {
-		count := min(step, s.count-from)
-		if err := s.loadRows(from, count, func(items []byte) { use(items, from, count) }); err != nil {
-			return err
+// A chunk is some rows of a sample, packed.
+type chunk struct {
+	items       []byte
+	from, count int
+	// inTurn runs an action after those of all earlier chunks, and alone. Call it once.
+	inTurn func(action func())
+}
+
+// scan loads the whole sample, a chunk at a time. It may call use on several at once.
+func (s sample) scan(use func(chunk)) error {
+	step, turns := s.rowsAtOnce(), blockio.NewTurnstile()
+	return s.scope.EachOn(s.workers, tensor.CeilDiv(s.count, step), func(_, i int) error {
+		c := chunk{from: i * step, count: min(step, s.count-i*step)}
+		c.inTurn = func(action func()) {
+			_ = turns.Take(i, func() error { action(); return nil }) // no action fails
 		}
-	}
-	return nil
+		err := s.loadRows(c.from, c.count, func(items []byte) {
+			c.items = items
+			use(c)
+		})
+		if err != nil {
+			c.inTurn(func() {}) // later chunks are waiting
+		}
+		return err
+	})
 }
 
 // asFloats hands use packed native numbers as floats, widening them if need be.
