@@ -33,9 +33,9 @@ func (s sample) extreme(results []byte) error {
 	case d.Kind == dtype.Datetime:
 		return fold(s, results, sign.keepTimes)
 	case d.Kind == dtype.Complex && format == dtype.Float32:
-		return fold(s, results, keepComplex[float32](sign))
+		return fold(s, results, complexPicker[float32]{float32(sign)}.keep)
 	case d.Kind == dtype.Complex:
-		return fold(s, results, keepComplex[float64](sign))
+		return fold(s, results, complexPicker[float64]{float64(sign)}.keep)
 	case format == dtype.Float16:
 		return fold(s, results, sign.keepFloat16)
 	case format == dtype.Float32:
@@ -131,16 +131,21 @@ func (sign direction) rankFloat16(bits uint16) int {
 	return int(sign) * ownSign * magnitude
 }
 
-func keepComplex[F dtype.Real](towards direction) func(best, rows [][2]F) {
-	return func(best, rows [][2]F) {
-		sign, lane := F(towards), 0
-		for i := range rows {
-			re, im, b := sign*rows[i][0], sign*rows[i][1], &best[lane]
-			lane = nextLane(lane, len(best))
-			loses := re < sign*b[0] && !isNaN(im) || re == sign*b[0] && im <= sign*b[1]
-			if !loses && !isNaN(b[0]) && !isNaN(b[1]) {
-				*b = rows[i]
-			}
+// A complexPicker orders complex numbers by their real parts, and then their imaginary ones.
+type complexPicker[F dtype.Real] struct{ sign F }
+
+func (p complexPicker[F]) keep(best, rows [][2]F) {
+	lane := 0
+	for i := range rows {
+		v, b := &rows[i], &best[lane]
+		lane = nextLane(lane, len(best))
+		re, bestRe := p.sign*v[0], p.sign*b[0]
+		if re < bestRe && !isNaN(v[1]) { // as most cells are
+			continue
+		}
+		losesTie := re == bestRe && p.sign*v[1] <= p.sign*b[1]
+		if !losesTie && !isNaN(b[0]) && !isNaN(b[1]) {
+			*b = *v
 		}
 	}
 }

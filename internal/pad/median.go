@@ -52,6 +52,9 @@ func (s sample) median(results []byte) error {
 }
 
 func median[F dtype.Real](s sample, results []byte) error {
+	if s.suitsNetwork() {
+		return mediansByNetwork[F](s, results)
+	}
 	held := tensor.NewBlock(tensor.Whole(tensor.Shape{s.slabCount, s.rowLength, s.count}), tensor.C, medianCellSize(s.dtype))
 	defer held.Release()
 	if err := gatherLanes[F](s, held.View); err != nil {

@@ -20,7 +20,8 @@ const lanesPerPass = 256
 
 // A search looks for the key of one rank in one lane.
 type search struct {
-	low, high  key // the candidates lie in this range
+	low, high  key  // the candidates lie in this range
+	narrowed   bool // until then, every key is a candidate
 	candidates int
 	rank       int // among the candidates; once found, among the keys that equal it
 
@@ -38,7 +39,11 @@ func (s *search) collects() bool { return s.candidates <= len(s.slots) }
 
 // shift is how many low bits of a key do not matter to the count that it adds to.
 func (s *search) shift() int {
-	const mostCounts = 1 << 16 // more would not stay in the cache
+	// Few counts stay in the cache, but the highest 12 bits of a float say little of its rank.
+	mostCounts := 1 << 12
+	if s.high-s.low > math.MaxUint32 {
+		mostCounts = 1 << 16
+	}
 	countBits := bits.Len(uint(min(len(s.slots), mostCounts))) - 1
 	return max(0, bits.Len64(s.high-s.low)-countBits)
 }
@@ -50,24 +55,54 @@ func (s *search) startPass() {
 	clear(s.counts())
 }
 
-func (s *search) see(keys []key) {
-	low, span, shift, collects := s.low, s.high-s.low, s.shift(), s.collects()
-	least, greatest, below := s.least, s.greatest, s.below
+// sifted is what some keys of a lane add to a pass.
+type sifted struct {
+	candidates             []key
+	least, greatest, below key
+}
+
+// sift keeps the candidates among some keys, in place. It leaves the search as it is, so
+// several workers may sift at once.
+func (s *search) sift(keys []key) sifted {
+	found := sifted{candidates: keys}
+	if s.narrowed {
+		found.candidates, found.below = keepInRange(keys, s.low, s.high)
+	}
+	found.least = picker[key]{least: true}.bestOfLane(math.MaxUint64, found.candidates)
+	found.greatest = picker[key]{}.bestOfLane(0, found.candidates)
+	return found
+}
+
+// keepInRange also returns the greatest key under low, or 0. It is kept out of line so
+// that its variables fit in registers.
+//
+//go:noinline
+func keepInRange(keys []key, low, high key) (inRange []key, below key) {
+	span, kept, furthest := high-low, 0, key(0)
 	for _, k := range keys {
-		offset := k - low // a key under low wraps round to a large offset
-		if offset > span {
-			below = max(below, k*key(oneIf(k < low)))
-			continue
-		}
-		least, greatest = min(least, k), max(greatest, k)
-		if !collects {
-			s.slots[offset>>shift]++
-		} else if s.collected < len(s.slots) { // there are more only if the file is changing
-			s.slots[s.collected] = k
-			s.collected++
+		offset := k - low // a key under low wraps round, past those over high
+		furthest = max(furthest, offset)
+		if offset <= span {
+			keys[kept] = k
+			kept++
 		}
 	}
-	s.least, s.greatest, s.below = least, greatest, below
+	if low+furthest < low {
+		below = low + furthest
+	}
+	return keys[:kept], below
+}
+
+func (s *search) see(keys sifted) {
+	s.least, s.greatest, s.below = min(s.least, keys.least), max(s.greatest, keys.greatest), max(s.below, keys.below)
+	if s.collects() { // all fit, unless the file is changing
+		s.collected += copy(s.slots[s.collected:], keys.candidates)
+		return
+	}
+	counts, low, shift := s.slots, s.low, uint(s.shift())%64 // the remainder spares the loop a check
+	for _, k := range keys.candidates {
+		counts[(k-low)>>shift]++
+	}
 }
 
 func (s *search) endPass() {
@@ -116,6 +151,7 @@ func (s *search) narrow() {
 			}
 			width := min(key(1)<<shift-1, s.greatest-start)
 			s.low, s.high, s.candidates = max(start, s.least), start+width, int(count)
+			s.narrowed = true
 			return
 		}
 		s.rank -= int(count)
@@ -167,15 +203,18 @@ func (s sample) seeChunk(c chunk, searches []search, keysOf keyFunc) {
 	}
 	room, memory := buffer.BorrowOf[key](len(searches) * c.count)
 	defer memory.Release()
-	keys, laneBytes := make([][]key, len(searches)), c.count*s.dtype.Size
+	keys, laneBytes := make([]sifted, len(searches)), c.count*s.dtype.Size
 	for lane := range searches {
 		if !searches[lane].done {
-			keys[lane] = keysOf(room[lane*c.count:][:0], lane, items[lane*laneBytes:][:laneBytes])
+			all := keysOf(room[lane*c.count:][:0], lane, items[lane*laneBytes:][:laneBytes])
+			keys[lane] = searches[lane].sift(all)
 		}
 	}
 	c.inTurn(func() {
 		for lane := range searches {
-			searches[lane].see(keys[lane])
+			if !searches[lane].done {
+				searches[lane].see(keys[lane])
+			}
 		}
 	})
 }

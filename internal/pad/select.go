@@ -9,8 +9,7 @@ import (
 func selectNth[F ordered](x []F, k int) {
 	const few = 8
 	for len(x) > few {
-		a, b, c := x[rand.IntN(len(x))], x[rand.IntN(len(x))], x[rand.IntN(len(x))]
-		pivot := max(min(a, b), min(max(a, b), c)) // the middle one of the three
+		pivot := choosePivot(x, k)
 		split := partition(x, pivot)
 		if split == 0 { // the pivot is the least: set all its equals aside
 			split = partitionEquals(x, pivot)
@@ -29,6 +28,29 @@ func selectNth[F ordered](x []F, k int) {
 			x[j], x[j-1] = x[j-1], x[j]
 		}
 	}
+}
+
+// choosePivot returns a value of x that is likely to leave few on the side of rank k.
+func choosePivot[F ordered](x []F, k int) F {
+	const sampleSize, margin = 64, 5
+	if len(x) < 16*sampleSize {
+		a, b, c := x[rand.IntN(len(x))], x[rand.IntN(len(x))], x[rand.IntN(len(x))]
+		return max(min(a, b), min(max(a, b), c)) // the middle one of the three
+	}
+	sample := x[:sampleSize]
+	for i := range sample {
+		j := i + rand.IntN(len(x)-i)
+		x[i], x[j] = x[j], x[i]
+	}
+	// Aim a little past k towards the middle, so that k falls in the smaller part.
+	rank := k * sampleSize / len(x)
+	if rank < sampleSize/2 {
+		rank = min(rank+margin, sampleSize/2)
+	} else {
+		rank = max(rank-margin, sampleSize/2)
+	}
+	selectNth(sample, rank)
+	return sample[rank]
 }
 
 // partition moves the values below the pivot to the front and counts them. It

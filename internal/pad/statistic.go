@@ -1,9 +1,12 @@
 package pad
 
 import (
+	"sync"
+
 	"example.com/tpad.git/internal/blockio"
 	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/simd"
 	"example.com/tpad.git/internal/tensor"
 )
 
@@ -11,12 +14,16 @@ import (
 type statistic struct {
 	lanes
 	mode        Mode
-	from, count int // the cells that it uses
-	workers     int // that share the scan of one group of lanes
+	from, count int                    // the cells that it uses
+	network     func() []simd.Exchange // for a median
+	workers     int                    // that share the scan of one group of lanes
 }
 
 func newStatistic(l lanes, end int, mode Mode, count int, data tensor.Reader) (filler, error) {
 	s := statistic{lanes: l, mode: mode, count: count, workers: 1}
+	if mode == Median {
+		s.network = sync.OnceValue(func() []simd.Exchange { return medianNetwork(count) })
+	}
 	if end == After {
 		s.from = l.n - count
 	}

@@ -17,9 +17,9 @@ func kernelsFor[T any]() kernels {
 	}
 	switch any((*T)(nil)).(type) {
 	case *float32:
-		return kernels{add: addFloat32, greatest: maxFloat32, least: minFloat32}
+		return kernels{add: addFloat32, greatest: maxFloat32, least: minFloat32, exchange: exchangeFloat32}
 	case *float64:
-		return kernels{add: addFloat64, greatest: maxFloat64, least: minFloat64}
+		return kernels{add: addFloat64, greatest: maxFloat64, least: minFloat64, exchange: exchangeFloat64}
 	case *int8:
 		return kernels{greatest: maxInt8, least: minInt8}
 	case *int16:
@@ -62,6 +62,9 @@ func mixFinish(m *Mixture, n int)
 
 func addFloat32(sums, rows unsafe.Pointer, width, stride, count int)
 func addFloat64(sums, rows unsafe.Pointer, width, stride, count int)
+
+func exchangeFloat32(rows unsafe.Pointer, stride int, network *Exchange, count int)
+func exchangeFloat64(rows unsafe.Pointer, stride int, network *Exchange, count int)
 
 func maxFloat32(dst, a, b unsafe.Pointer, width, stride, count int)
 func maxFloat64(dst, a, b unsafe.Pointer, width, stride, count int)

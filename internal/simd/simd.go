@@ -40,10 +40,15 @@ type addKernel func(sums, rows unsafe.Pointer, width, stride, count int)
 // in b, and packs the winners into dst. It touches at least a whole vector for each run.
 type pickKernel func(dst, a, b unsafe.Pointer, width, stride, count int)
 
+// An exchangeKernel makes count exchanges in the first ExchangeBytes of rows that start
+// stride bytes apart.
+type exchangeKernel func(rows unsafe.Pointer, stride int, network *Exchange, count int)
+
 // kernels are those for one type of number. A kernel that the type lacks is nil.
 type kernels struct {
 	add             addKernel
 	greatest, least pickKernel
+	exchange        exchangeKernel
 }
 
 // AddRows adds each row to sums, in order. The rows are packed, and each is as long as
@@ -101,6 +106,32 @@ func pick[T any](kernel pickKernel, dst, a, b []T, runs Runs) int {
 	count := min(dstRoom/runs.Length, srcRoom/runs.Stride) + 1 // the assembly checks no bounds
 	kernel(unsafe.Pointer(&dst[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&b[0]), runs.Length*itemSize, runs.Stride*itemSize, count)
 	return count
+}
+
+// An Exchange names two rows. It leaves the lesser value of each column in Low and the
+// greater in High, or a NaN in both if either is one.
+type Exchange struct{ Low, High uint16 }
+
+// ExchangeBytes is how much of a row goes through a network at a time: one cache line.
+const ExchangeBytes = 64
+
+// RunNetwork makes the exchanges in order, in at least the given leading columns of rows
+// that start stride values apart. Enabled must be true, and the rows must be a multiple
+// of ExchangeBytes long.
+func RunNetwork[F float32 | float64](rows []F, columns, stride int, network []Exchange) {
+	if len(network) == 0 {
+		return
+	}
+	itemSize := int(unsafe.Sizeof(rows[0]))
+	step, lastRow := ExchangeBytes/itemSize, uint16(0)
+	for _, e := range network {
+		lastRow = max(lastRow, e.Low, e.High)
+	}
+	exchange := kernelsFor[F]().exchange
+	for column := 0; column < columns; column += step {
+		_ = rows[int(lastRow)*stride+column+step-1] // the assembly checks no bounds
+		exchange(unsafe.Pointer(&rows[column]), stride*itemSize, &network[0], len(network))
+	}
 }
 
 // Widen converts leading values of src, and returns how many.
