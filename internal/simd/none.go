@@ -9,6 +9,8 @@ func Enabled() bool { return false }
 
 func kernelsFor[T any]() kernels { return kernels{} }
 
+func convertersFor[T any]() converters { return converters{} }
+
 const unreachable = "simd: not enabled"
 
 func shuffle(_, _ unsafe.Pointer, _, _, _ int, _ *Pattern) { panic(unreachable) }
