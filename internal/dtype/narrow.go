@@ -43,7 +43,8 @@ func narrowFloats(dst []byte, src []float64, format *FloatFormat) {
 		done := simd.Narrow(values, src)
 		narrowEach(values[done:], src[done:])
 	case format == Float16:
-		narrowFloat16(buffer.Cast[uint16](dst), src)
+		done := simd.ToFloat16(buffer.Cast[simd.Float16](dst), src)
+		narrowFloat16(buffer.Cast[uint16](dst)[done:], src[done:])
 	case format == BFloat16:
 		narrowBFloat16(buffer.Cast[uint16](dst), src)
 	case format.Size == 1:

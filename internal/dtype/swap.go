@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/tpad.git/internal/buffer"
+	"example.com/tpad.git/internal/simd"
 )
 
 // Swap turns packed, aligned items of a plain dtype from their stored byte
@@ -25,6 +26,7 @@ func (d Type) wordSize() int {
 
 // reverseBytes reverses each word of data in place.
 func reverseBytes(data []byte, wordSize int) {
+	data = data[simd.ReverseWords(data, wordSize):]
 	switch wordSize {
 	case 2:
 		words := buffer.Cast[uint16](data)

@@ -67,7 +67,8 @@ func widenFloats[F Real](dst []F, src []byte, format *FloatFormat) {
 		}
 		widenEach(dst[done:], values[done:])
 	case format == Float16:
-		widenFloat16(dst, buffer.Cast[float16.Float16](src))
+		done := simd.ToFloats(dst, buffer.Cast[simd.Float16](src))
+		widenFloat16(dst[done:], buffer.Cast[float16.Float16](src)[done:])
 	case format == BFloat16:
 		widenBFloat16(dst, buffer.Cast[uint16](src))
 	case format.Size == 1:
@@ -78,6 +79,8 @@ func widenFloats[F Real](dst []F, src []byte, format *FloatFormat) {
 }
 
 func widenEach[T integer | Real, F Real](dst []F, src []T) {
+	done := simd.ToFloats(dst, src)
+	dst, src = dst[done:], src[done:]
 	dst = dst[:len(src)] // one bounds check, instead of one for each value
 	for i, v := range src {
 		dst[i] = F(v)
