@@ -54,7 +54,7 @@ func ExistingFolders(folders ...output.Target) ([]fs.FileInfo, error) {
 // nearestEntry is the longest start of a path that names something, if only a broken link.
 func nearestEntry(path string) string {
 	for path != "" {
-		path = strings.TrimRight(path, "/"+string(filepath.Separator))
+		path = strings.TrimRight(filepath.FromSlash(path), string(filepath.Separator))
 		if _, err := os.Lstat(path); err == nil {
 			return path
 		}
