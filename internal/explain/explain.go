@@ -24,6 +24,9 @@ type Options struct {
 	Only   *Only        // the one mode that every side must have
 	Widths [][2]int     // to try first
 	Rule   compare.Rule // when the pad's result matches
+	// NoCrops leaves out the slow search for crops and interior padding, for a caller
+	// that knows that the whole input lies in the padded array.
+	NoCrops bool
 }
 
 // Only is one mode for every side.
@@ -158,7 +161,7 @@ func (f *finder) search() {
 		return
 	}
 	root := f.wholeArray()
-	if f.tryGrowing(root, oneMode) || f.tryGrowing(root, tables) || f.tryCropsAndGaps(oneMode, tables) {
+	if f.tryGrowing(root, oneMode) || f.tryGrowing(root, tables) || !f.NoCrops && f.tryCropsAndGaps(oneMode, tables) {
 		return
 	}
 	f.describeFailure(root)
