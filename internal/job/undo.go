@@ -14,6 +14,7 @@ import (
 	"example.com/tpad.git/internal/record"
 	"example.com/tpad.git/internal/restore"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tile"
 	"example.com/tpad.git/internal/transform"
 	"example.com/tpad.git/internal/work"
 )
@@ -31,6 +32,8 @@ type Undo struct {
 	record  *record.Record
 	results string
 	shared  *input.Array // the one file of results, if it serves many originals
+
+	transposer tile.Transposer
 }
 
 // Run gives back each original of a record, from the results that stand where its outputs stood.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"example.com/tpad.git/internal/batch"
@@ -14,7 +13,6 @@ import (
 	"example.com/tpad.git/internal/restore"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/tile"
-	"example.com/tpad.git/internal/transform"
 	"example.com/tpad.git/internal/work"
 )
 
@@ -65,13 +63,14 @@ func (u *Undo) joinFolder(scope *work.Scope, in record.Input) (restore.Restored,
 		orders = append(orders, meta.Order)
 	}
 
-	result := func(number int) tensor.Array {
-		stored := u.Opener.Reopened(path(number), tiles.Meta(number, orders[number]))
-		return transform.InOrder(stored, tensor.C)
-	}
 	joined, err := tiles.Join(func(scope *work.Scope) (tile.ReadFunc, error) {
-		if slices.Contains(orders, tensor.Fortran) {
-			scope.UseOneWorker() // transposing one tile takes the memory of all the workers
+		stayOpen := tiles.InUse() <= scope.Budget().OpenFiles()
+		result := func(number int) tensor.Array {
+			stored := u.Opener.Reopened(path(number), tiles.Meta(number, orders[number]))
+			if stayOpen { // or else it would be transposed again and again
+				return u.transposer.InC(stored)
+			}
+			return stored
 		}
 		return newOpenTiles(scope, result).read, nil
 	})

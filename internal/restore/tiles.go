@@ -47,6 +47,9 @@ func (t Tiles) Meta(number int, order tensor.Order) tensor.Meta {
 	return tensor.Meta{DType: t.first.DType, Shape: t.grid.Box(number).Shape, Order: order}
 }
 
+// InUse is about how many results a join reads from in turn.
+func (t Tiles) InUse() int { return t.grid.InUse() }
+
 // Check refuses a result for a tile that does not go with the first.
 func (t Tiles) Check(number int, found tensor.Meta) error {
 	needed := t.Meta(number, found.Order)

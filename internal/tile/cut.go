@@ -46,6 +46,8 @@ type Cutter struct {
 	grid   Grid
 	origin []int // of the array's cell 0 in the padded one
 
+	transposer Transposer
+
 	bandAxis  int // along which a band's tiles lie
 	bandTiles int // 1 if there are no bands
 
@@ -107,7 +109,7 @@ func (c *Cutter) Tile(number int) tensor.Array {
 		meta.Order = c.padded.Order
 	}
 	cells := tensor.FromReader(meta, tensor.ReaderFunc(func(b tensor.Block) error { return c.read(number, b) }))
-	return transform.InOrder(cells, tensor.C)
+	return c.transposer.InC(cells)
 }
 
 // box is where a tile lies in the padded array.

@@ -44,3 +44,20 @@ func TestLargeFortranTilesAreNotReadAgainForEachBlock(t *testing.T) {
 		}
 	}
 }
+
+func TestTilesInUse(t *testing.T) {
+	parts, overlapping := Axis{Parts: 3}, Axis{Core: 6, Overlap: 3, Last: Shift}
+	for _, c := range []struct {
+		axes  []int
+		rules []Axis
+		want  int
+	}{
+		{[]int{0, 1}, []Axis{parts, overlapping}, 3},
+		{[]int{0, 1}, []Axis{overlapping, parts}, 6},
+		{[]int{1, 2}, []Axis{parts, parts}, 9}, // each channel goes through all the tiles
+	} {
+		if got := NewGrid(tensor.Shape{12, 12, 12}, c.axes, c.rules).InUse(); got != c.want {
+			t.Errorf("%v on axes %v: %d tiles are in use, want %d", c.rules, c.axes, got, c.want)
+		}
+	}
+}

@@ -50,6 +50,18 @@ func (g Grid) overlaps() bool {
 	return false
 }
 
+// InUse is about how many tiles a join reads from in turn, before it is done with them.
+func (g Grid) InUse() int {
+	if len(g) == 0 {
+		return 1
+	}
+	layer := g[1:].Count()
+	if g[:1].overlaps() {
+		return 2 * layer
+	}
+	return layer
+}
+
 type joiner struct {
 	grid Grid
 	read ReadFunc
