@@ -88,8 +88,6 @@ NEIGHBOURS = [
     Workload("float64 2^20 x 17, edge 1", "f8", (2**20, 17), 1, "edge"),
     Workload("float32 3 x 2^23, reflect 1", "f4", (3, 2**23), 1, "reflect"),
     Workload("float32 2^23 x 3, mean 1", "f4", (2**23, 3), 1, "mean"),
-    Workload("float32 Fortran 8192x8192, mean 16", "f4", MATRIX, 16, "mean", order="F"),
-    Workload("uint8 16384x8192, maximum 16", "u1", (16384, 8192), 16, "maximum"),
 ]
 
 
