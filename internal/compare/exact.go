@@ -147,6 +147,37 @@ func excess(got, want dtype.Number, rtol Distance) (e expansion, ok bool) {
 	return e, true
 }
 
+// withinBySquares decides the rule under a single tolerance, by comparing the squares of
+// its two sides exactly. It fails where a number to be squared is not exactly a float,
+// or comes near the ends of float64's range.
+func withinBySquares(got, want dtype.Number, atol, rtol Distance) (pass, ok bool) {
+	bothTolerances := atol.High != 0 && rtol.High != 0
+	if bothTolerances || atol.Low != 0 || rtol.Low != 0 || got.Low != 0 || want.Low != 0 {
+		return false, false
+	}
+	isModerate := func(v float64) bool { return v == 0 || math.Abs(v) > 1e-60 && math.Abs(v) < 1e60 }
+	var e expansion
+	addSquare := func(sign, v float64) {
+		square := float64(v * v)
+		e.add(sign*square, sign*math.FMA(v, v, -square))
+	}
+	if !isModerate(atol.High) || !isModerate(rtol.High) {
+		return false, false
+	}
+	addSquare(-1, atol.High)
+	for _, part := range [...][2]float64{{got.Re, want.Re}, {got.Im, want.Im}} {
+		g, w := part[0], part[1]
+		difference, lost := twoSum(g, -w)
+		bound := float64(rtol.High * w)
+		if !isModerate(g) || !isModerate(w) || lost != 0 || math.FMA(rtol.High, w, -bound) != 0 {
+			return false, false
+		}
+		addSquare(1, difference)
+		addSquare(-1, bound)
+	}
+	return !e.positive(), true
+}
+
 // exactly adds floats with no rounding.
 func exactly(terms ...float64) *big.Rat {
 	sum := new(big.Rat)

@@ -27,6 +27,10 @@ func (j *judge) values(f *field, got, want []byte, count int, fail func(i int, e
 	if isReal(*a) && isReal(*b) && !j.Bitwise && j.tryReals(f, got, want, count, fail) {
 		return
 	}
+	if a.Kind == dtype.Complex && b.Kind == dtype.Complex && !j.Bitwise {
+		j.complexes(f, got, want, count, fail)
+		return
+	}
 	for i := range count {
 		g, w := itemRange(got, a.Size, i, 1), itemRange(want, b.Size, i, 1)
 		sameBits := f.sameType && bytes.Equal(g, w)
@@ -79,8 +83,27 @@ func (j *judge) tryReals(f *field, got, want []byte, count int, fail func(i int,
 		if j.MaxAbs.High > before.MaxAbs.High || j.MaxRel > before.MaxRel || j.MaxULP > before.MaxULP {
 			j.updateShortcut(f)
 		}
+		if !pass {
+			i = j.failRun(f, g, w, i+1, fail) - 1
+		}
 	}
 	return true
+}
+
+// complexes is the fast path of values for complex numbers. It widens them all at once.
+func (j *judge) complexes(f *field, got, want []byte, count int, fail func(i int, err Distance)) {
+	both, memory := buffer.BorrowOf[float64](4 * count)
+	defer memory.Release()
+	g, w := both[:2*count], both[2*count:]
+	dtype.Widen(g, got, *f.got.Type)
+	dtype.Widen(w, want, *f.want.Type)
+	for i := range count {
+		re, im := 2*i, 2*i+1
+		pass, err := j.numbers(f, dtype.Number{Re: g[re], Im: g[im]}, dtype.Number{Re: w[re], Im: w[im]})
+		if !pass {
+			fail(i, err)
+		}
+	}
 }
 
 // widenExactly converts values to float64, and reports whether that surely lost nothing.
@@ -132,6 +155,39 @@ func (j *judge) numbers(f *field, got, want dtype.Number) (pass bool, err Distan
 const beyondRange = math.MaxUint64
 
 func stepsBetween(format *dtype.FloatFormat, a, b float64) uint64 {
+	switch format { // calls through the format's table are several times slower
+	case dtype.Float32:
+		return float32Steps(float32(a), float32(b))
+	case dtype.Float64:
+		if isFinite(a) && isFinite(b) {
+			const signBit = 1 << 63
+			return stepsBetweenBits(math.Float64bits(a), math.Float64bits(b), signBit)
+		}
+	}
+	return stepsBetweenOrdinals(format, a, b)
+}
+
+func float32Steps(a, b float32) uint64 {
+	const signBit, infinity = 1 << 31, 0x7F80_0000
+	m, n := uint64(math.Float32bits(a)), uint64(math.Float32bits(b))
+	if m&^signBit >= infinity || n&^signBit >= infinity {
+		return beyondRange
+	}
+	return stepsBetweenBits(m, n, signBit)
+}
+
+// stepsBetweenBits counts the steps between two finite floats, given as their bits.
+func stepsBetweenBits(a, b, signBit uint64) uint64 {
+	m, n := a&^signBit, b&^signBit
+	steps := max(m, n) - min(m, n)
+	if a&signBit != b&signBit {
+		steps = m + n
+	}
+	return steps
+}
+
+// stepsBetweenOrdinals is the definition of stepsBetween.
+func stepsBetweenOrdinals(format *dtype.FloatFormat, a, b float64) uint64 {
 	m, aFinite := format.Ordinal(a)
 	n, bFinite := format.Ordinal(b)
 	if !aFinite || !bFinite {

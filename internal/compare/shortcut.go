@@ -77,3 +77,34 @@ func (s *shortcut) covers(got, want float64) bool {
 	}
 	return d < s.Atol+s.Rtol*size || steps <= s.PassingSteps
 }
+
+// failRun calls fail for the pairs from i on that clearly fail, and raise none of the
+// greatest errors. It returns the first position that needs judging.
+func (j *judge) failRun(f *field, got, want []float64, i int, fail func(i int, err Distance)) int {
+	needsWholeAtol := f.integers && j.Rtol.High == 0
+	for ; i < len(got); i++ {
+		d, size := math.Abs(got[i]-want[i]), math.Abs(want[i])
+		if !(d <= j.shortcut.Abs) || d/size > j.MaxRel {
+			break
+		}
+		need := d - float64(j.Rtol.High*size)
+		roundingError := float64(slack*d) + nearUnderflow
+		if need-roundingError <= j.Atol.High {
+			break
+		}
+		if !needsWholeAtol {
+			need += roundingError
+		}
+		if need > j.PassingAtol.High {
+			break
+		}
+		if f.ulpFormat != nil {
+			steps := stepsBetween(f.ulpFormat, got[i], want[i])
+			if steps > j.MaxULP || steps <= j.ULP {
+				break
+			}
+		}
+		fail(i, Distance{High: d})
+	}
+	return i
+}

@@ -58,6 +58,10 @@ func (j *judge) within(got, want dtype.Number, d float64) bool {
 	if j.Atol.High == 0 && j.Rtol.High == 0 {
 		return false
 	}
+	rtolReachesOne := !(Distance{High: 1}).exceeds(j.Rtol)
+	if rtolReachesOne && got == (dtype.Number{}) { // the distance is |want| itself
+		return true
+	}
 	const underflow = 1e-320
 	bound := j.Atol.High + j.Rtol.High*magnitude(want)
 	gap := math.Abs(d - bound)
@@ -68,6 +72,9 @@ func (j *judge) within(got, want dtype.Number, d float64) bool {
 	if e, ok := excess(got, want, j.Rtol); ok && j.Atol.High < nearOverflow {
 		e.add(-j.Atol.High, -j.Atol.Low)
 		return !e.positive()
+	}
+	if pass, ok := withinBySquares(got, want, j.Atol, j.Rtol); ok {
+		return pass
 	}
 	// Fractions are slow, and a wrong constant brings the same pair again and again.
 	pair := [2]dtype.Number{got, want}

@@ -121,8 +121,11 @@ func (w *worker) compareChunk(box tensor.Box, c *chunk) {
 func (w *worker) judgeField(f *field, got, want []byte, cells int) {
 	perCell := f.got.Count()
 	fail := func(value int, err Distance) {
-		for len(w.errs) < cells {
-			w.errs = append(w.errs, passed)
+		if len(w.errs) < cells {
+			w.errs = slices.Grow(w.errs, cells)[:cells]
+			for i := range w.errs {
+				w.errs[i] = passed
+			}
 		}
 		cell := value
 		if perCell > 1 { // dividing is slow
@@ -165,7 +168,8 @@ func (w *worker) noteMismatches(box tensor.Box, c *chunk) {
 		return Mismatch{slices.Clone(index), gotText, wantText, w.errs[cell]}
 	}
 	worstCell := -1 // spelling is slow, so it waits for the end of the chunk
-	for cell, err := range w.errs {
+	for cell := 0; cell < len(w.errs); cell++ {
+		err := w.errs[cell]
 		if len(mask) > 0 {
 			for mask[0] == 0 {
 				advance(index, box, axes)
@@ -176,6 +180,19 @@ func (w *worker) noteMismatches(box tensor.Box, c *chunk) {
 		if err != passed {
 			if found.Mismatched == 0 {
 				found.beginMismatches(index, w.got.Shape)
+			}
+			if c.mask == nil && len(axes) > 0 && w.cutoff != nil && slices.Compare(index, w.cutoff) > 0 {
+				axis := axes[0]
+				restOfRow := box.Start[axis] + box.Shape[axis] - index[axis]
+				run := leadingMismatches(w.errs[cell:min(cell+restOfRow, len(w.errs))])
+				if len(run) >= shortestRun {
+					if worst := w.noteRun(index, axis, run); worst >= 0 {
+						worstCell = cell + worst
+					}
+					cell += len(run) - 1
+					advance(index, box, axes)
+					continue
+				}
 			}
 			w.locate(index, err.High)
 			if found.Worst.beatenBy(err, index) {
@@ -222,14 +239,19 @@ func (w *worker) locate(index []int, err float64) {
 	r.Mismatched++
 	r.enclose(index)
 	r.Heat.add(index, err)
+	r.deepest = max(r.deepest, w.depth(index))
+	if w.opt.Border != nil && w.got.Shape.InBorder(index, w.opt.Border) {
+		r.InBorder++
+	}
+}
+
+// depth is how far a cell is from the nearest edge. Channel axes have no edges.
+func (w *worker) depth(index []int) int {
 	depth := math.MaxInt32
 	for axis, n := range w.got.Shape {
 		if n > maxChannels {
 			depth = min(depth, index[axis], n-1-index[axis])
 		}
 	}
-	r.deepest = max(r.deepest, depth)
-	if w.opt.Border != nil && w.got.Shape.InBorder(index, w.opt.Border) {
-		r.InBorder++
-	}
+	return depth
 }

@@ -1,0 +1,111 @@
+package compare
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tensor/tensortest"
+	"example.com/tpad.git/internal/work"
+)
+
+// nudged is v, or the float64 on either side of it.
+func nudged(r *rand.Rand, v float64) float64 {
+	return math.Nextafter(v, v+float64(r.IntN(3)-1))
+}
+
+func TestComplexBoundaryAgainstFractions(t *testing.T) {
+	for seed, r := range tensortest.Seeds(2000) {
+		im, re := math.Sincos(7 * r.Float64())
+		want := dtype.Number{Re: re, Im: im}
+		got := []dtype.Number{{}, {Re: nudged(r, 2*re), Im: nudged(r, 2*im)}, {Re: re - im, Im: re + im}}[r.IntN(3)]
+		j := judge{Rule: Rule{Rtol: Distance{High: nudged(r, 1)}}}
+		if r.IntN(3) == 0 {
+			j.Atol, j.Rtol = j.Rtol, j.Atol
+		}
+		if j.within(got, want, distanceBetween(got, want, false).High) != withinByFractions(got, want, j.Atol, j.Rtol) {
+			t.Fatalf("seed %d: wrong verdict on %v against %v under %+v", seed, got, want, j.Rule)
+		}
+	}
+}
+
+func TestStepsAgainstOrdinals(t *testing.T) {
+	values := []float64{0, math.Copysign(0, -1), 1, -1, 0.1, 5e-324, -1e-45, math.MaxFloat32, 1e39, -math.MaxFloat64, math.Inf(1)}
+	for _, format := range []*dtype.FloatFormat{dtype.Float32, dtype.Float64} {
+		for _, a := range values {
+			for _, b := range values {
+				if got, want := stepsBetween(format, a, b), stepsBetweenOrdinals(format, a, b); got != want {
+					t.Errorf("%s: %d steps from %v to %v, want %d", format.Name, got, a, b, want)
+				}
+			}
+		}
+	}
+}
+
+func TestValuesAgainstJudgingEachPair(t *testing.T) {
+	types := []dtype.Type{{Kind: dtype.Float, Size: 8}, {Kind: dtype.Float, Size: 4}, {Kind: dtype.Int, Size: 2}, {Kind: dtype.Complex, Size: 16}}
+	for seed, r := range tensortest.Seeds(400) {
+		const count = 100
+		d := types[r.IntN(len(types))]
+		items := func() []byte {
+			parts := make([]float64, count*d.Size/d.Part().Size)
+			for i := range parts {
+				parts[i] = nudged(r, float64(r.IntN(8)-2))
+			}
+			packed := make([]byte, count*d.Size)
+			dtype.Narrow(packed, parts, d)
+			return packed
+		}
+		got, want, f := items(), items(), &pairFields(d, d)[0]
+		rule := Rule{Atol: Distance{High: float64(r.IntN(3))}, Rtol: Distance{High: float64(r.IntN(3)) / 2}, ULP: uint64(r.IntN(3))}
+		fast, plain := judge{Rule: rule}, judge{Rule: rule}
+		errs := slices.Repeat([]Distance{passed}, count)
+		fast.values(f, got, want, count, func(i int, err Distance) { errs[i] = err })
+		for i := range count {
+			pass, err := plain.numbers(f, d.Number(itemRange(got, d.Size, i, 1)), d.Number(itemRange(want, d.Size, i, 1)))
+			if pass {
+				err = passed
+			}
+			if errs[i] != err {
+				t.Fatalf("seed %d: value %d has the error %v, want %v", seed, i, errs[i], err)
+			}
+		}
+		if fast.Errors != plain.Errors {
+			t.Fatalf("seed %d: found %+v, want %+v", seed, fast.Errors, plain.Errors)
+		}
+	}
+}
+
+// Under a mask, even one that hides nothing, mismatches are located one by one.
+func TestRunsAgainstSingleMismatches(t *testing.T) {
+	for seed, r := range tensortest.Seeds(60) {
+		shape := []tensor.Shape{{3, 1100}, {1100, 2}, {21, 30}}[r.IntN(3)]
+		cells := make([]uint64, shape.Cells())
+		for i := range cells {
+			cells[i] = math.Float64bits(float64(r.IntN(40)))
+		}
+		if r.IntN(3) == 0 {
+			cells[r.IntN(len(cells))] = math.Float64bits(math.NaN())
+		}
+		got, want := stored(r, "f8", shape, cells), stored(r, "f8", shape, make([]uint64, len(cells)))
+		opt := Options{MaxReport: 3, Border: [][2]int{{r.IntN(3), r.IntN(3)}, {r.IntN(9), r.IntN(9)}}}
+		report := func() string {
+			result, err := Arrays(work.NewScope(t.Context(), work.Budget{}), got, want, opt)
+			if err != nil {
+				t.Fatal(err)
+			}
+			heat := *result.Heat
+			return fmt.Sprint(result.Mismatched, result.First, result.Worst, result.Least, result.Most, result.InBorder, result.deepest, heat)
+		}
+		byRuns := report()
+		all := tensor.FromReader(tensor.Meta{DType: dtype.Type{Kind: dtype.Bool, Size: 1}, Shape: shape}, tensor.Constant{1})
+		opt.Mask = &all
+		if singly := report(); byRuns != singly {
+			t.Fatalf("seed %d: found %.300s, want %.300s", seed, byRuns, singly)
+		}
+	}
+}
