@@ -58,6 +58,9 @@ func (p *plan) broadcastError(axis, end int) error {
 // input, and go on into the padding of earlier axes with their nearest value.
 func (p *plan) openValues(l lanes, end int) (tensor.Reader, error) {
 	values := p.alignedValues(l.axis, end)
+	if values.Order.For(values.Shape) != l.order.For(values.Shape) {
+		values = transform.InOrder(values, l.order) // or each block would take a few cells from all over the file
+	}
 	side := l.sideBox(end, p.axes[l.axis].sides[end].Width)
 	shape, origin := slices.Clone(values.Shape), make([]int, len(p.axes))
 	for axis, a := range p.axes {
