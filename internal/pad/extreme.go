@@ -68,19 +68,32 @@ func compareComplex[F dtype.Real](a, b [2]F) int {
 	return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1]))
 }
 
-// fold finds the winners of each chunk. It starts from the first row of a slab, and calls
-// update with that row and the rows that follow.
+// fold starts from the first row of each slab, and calls update with that row of results
+// and the rows that follow.
 func fold[T any](s sample, results []byte, update func(best, rows []T)) error {
-	return s.scan(func(c chunk) {
-		winners, memory := buffer.BorrowOf[T](s.laneCount())
-		defer memory.Release()
+	foldChunk := func(c chunk, winners []T, isFirst bool) {
 		values, slabSize := buffer.Cast[T](c.items), c.count*s.rowLength
 		for slab := range s.slabCount {
 			best := winners[slab*s.rowLength:][:s.rowLength]
 			rows := values[slab*slabSize:][:slabSize]
-			copy(best, rows)
-			update(best, rows[s.rowLength:])
+			if isFirst {
+				copy(best, rows)
+				rows = rows[s.rowLength:]
+			}
+			update(best, rows)
 		}
+	}
+	return s.scan(func(c chunk) {
+		// In a lane's first rows the winner changes often, and each change is a mispredicted
+		// branch. So only a chunk of many rows is worth starting afresh, out of turn.
+		const manyRows = 128
+		if c.count < manyRows {
+			c.inTurn(func() { foldChunk(c, buffer.Cast[T](results), c.from == 0) })
+			return
+		}
+		winners, memory := buffer.BorrowOf[T](s.laneCount())
+		defer memory.Release()
+		foldChunk(c, winners, true)
 		keepWinners(c, buffer.Cast[T](results), winners, update)
 	})
 }
@@ -135,18 +148,35 @@ func (sign direction) rankFloat16(bits uint16) int {
 type complexPicker[F dtype.Real] struct{ sign F }
 
 func (p complexPicker[F]) keep(best, rows [][2]F) {
-	lane := 0
-	for i := range rows {
-		v, b := &rows[i], &best[lane]
-		lane = nextLane(lane, len(best))
-		re, bestRe := p.sign*v[0], p.sign*b[0]
-		if re < bestRe && !isNaN(v[1]) { // as most cells are
-			continue
+	if len(best) == 1 {
+		p.keepInLane(&best[0], rows)
+		return
+	}
+	for ; len(rows) > 0; rows = rows[len(best):] {
+		row := rows[:len(best)]
+		for i := range row {
+			if !(p.sign*row[i][0] < p.sign*best[i][0]) || isNaN(row[i][1]) {
+				p.weigh(&best[i], &row[i])
+			}
 		}
-		losesTie := re == bestRe && p.sign*v[1] <= p.sign*b[1]
-		if !losesTie && !isNaN(b[0]) && !isNaN(b[1]) {
-			*b = *v
+	}
+}
+
+func (p complexPicker[F]) keepInLane(best *[2]F, lane [][2]F) {
+	bar := p.sign * best[0]
+	for i := range lane {
+		if !(p.sign*lane[i][0] < bar) || isNaN(lane[i][1]) {
+			p.weigh(best, &lane[i])
+			bar = p.sign * best[0]
 		}
+	}
+}
+
+// weigh decides on a cell that does not lose by its real part alone. Few cells get this far.
+func (p complexPicker[F]) weigh(best, v *[2]F) {
+	losesTie := v[0] == best[0] && p.sign*v[1] <= p.sign*best[1]
+	if !losesTie && !isNaN(best[0]) && !isNaN(best[1]) {
+		*best = *v
 	}
 }
 

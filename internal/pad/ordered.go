@@ -1,8 +1,6 @@
 package pad
 
 import (
-	"slices"
-
 	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/simd"
@@ -90,10 +88,41 @@ func (p picker[T]) keepRows(best, rows []T) {
 		best[0] = p.bestOfLane(best[0], rows)
 		return
 	}
-	oneRow := simd.Runs{Count: 1, Length: len(best), Stride: len(best)}
-	for row := range slices.Chunk(rows, len(best)) {
-		if !simd.Enabled() || p.pickVectors(best, best, row, oneRow) == 0 {
-			p.keepPlainly(best, row)
+	n := len(best)
+	for ; !simd.Enabled() && len(rows) >= 4*n; rows = rows[4*n:] {
+		p.keepFourRows(best, rows)
+	}
+	for ; len(rows) > 0; rows = rows[n:] {
+		if !simd.Enabled() || p.pickVectors(best, best, rows, simd.Runs{Count: 1, Length: n, Stride: n}) == 0 {
+			p.keepPlainly(best, rows[:n])
+		}
+	}
+}
+
+// keepFourRows saves three in four loads and stores of the results.
+func (p picker[T]) keepFourRows(best, rows []T) {
+	n := len(best)
+	a, b, c, d := rows[:n], rows[n:][:n], rows[2*n:][:n], rows[3*n:][:n]
+	switch {
+	case p.isFloat && p.least:
+		for i, v := range best {
+			if !(a[i] > v && b[i] > v && c[i] > v && d[i] > v) {
+				best[i] = p.bestOfLane(v, []T{a[i], b[i], c[i], d[i]})
+			}
+		}
+	case p.isFloat:
+		for i, v := range best {
+			if !(a[i] < v && b[i] < v && c[i] < v && d[i] < v) {
+				best[i] = p.bestOfLane(v, []T{a[i], b[i], c[i], d[i]})
+			}
+		}
+	case p.least:
+		for i, v := range best {
+			best[i] = min(v, a[i], b[i], c[i], d[i])
+		}
+	default:
+		for i, v := range best {
+			best[i] = max(v, a[i], b[i], c[i], d[i])
 		}
 	}
 }
