@@ -2,9 +2,11 @@ package pad
 
 import (
 	"bytes"
+	"errors"
 	"math"
 	"slices"
 	"testing"
+	"time"
 
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
@@ -51,6 +53,25 @@ func TestMediansMatchSorting(t *testing.T) {
 		budget := work.NewBudget(2, []int{400, 1 << 19, 1 << 19}[r.IntN(3)], 1<<20)
 		if !bytes.Equal(tensortest.Stream(t, work.NewScope(t.Context(), budget), out), encode(want)) {
 			t.Fatalf("seed %d: wrong median of %v %v", seed, d, in.Shape)
+		}
+	}
+}
+
+func TestAFailedReadEndsASharedScan(t *testing.T) {
+	broken := errors.New("the disk is broken")
+	meta := tensor.Meta{DType: float32Type, Shape: tensor.Shape{5000, 2}}
+	in := tensor.FromReader(meta, tensor.ReaderFunc(func(b tensor.Block) error {
+		if b.Start[0] <= 2500 && 2500 < b.Start[0]+b.Shape[0] {
+			time.Sleep(10 * time.Millisecond) // for later chunks to start waiting
+			return broken
+		}
+		return tensor.Constant(nil).Read(b)
+	}))
+	for _, mode := range []Mode{Maximum, Mean, Median} {
+		out := must(Pad(in, Uniform([][2]int{{1, 0}, {}}, Side{Mode: mode})))
+		_, err := out.Open(work.NewScope(t.Context(), work.NewBudget(4, 400, 1<<20)), tensor.Access{})
+		if !errors.Is(err, broken) {
+			t.Errorf("%s: got the error %v", mode, err)
 		}
 	}
 }

@@ -53,6 +53,10 @@ func (l lanes) invertPart(b tensor.Block, data tensor.Reader, edge int) error {
 
 func invertItems(values, edges []byte, d dtype.Type) {
 	switch {
+	case d.Kind == dtype.Float && d.FloatFormat() == dtype.Float32:
+		invertReals(buffer.Cast[float32](values), buffer.Cast[float32](edges))
+	case d.Kind == dtype.Float && d.FloatFormat() == dtype.Float64:
+		invertReals(buffer.Cast[float64](values), buffer.Cast[float64](edges))
 	case d.IsFloating():
 		invertFloats(values, edges, d)
 	case d.Kind == dtype.Timedelta:
@@ -81,6 +85,18 @@ func invertTimes(values, edges []int64) {
 		} else {
 			values[i] = 2*e - values[i]
 		}
+	}
+}
+
+// invertReals is invertFloats without the conversions, for the types that the processor has.
+func invertReals[F dtype.Real](values, edges []F) {
+	values, nan := values[:len(edges)], F(dtype.NaN())
+	for i, e := range edges {
+		v := F(2*e) - values[i]
+		if isNaN(v) {
+			v = nan
+		}
+		values[i] = v
 	}
 }
 
