@@ -131,7 +131,7 @@ func TestShuffleMatchesAPlainLoop(t *testing.T) {
 	// Four RGB pixels a window become RGBA, and the alpha bytes stay.
 	pattern := Pattern{0, 1, 2, Keep, 3, 4, 5, Keep, 6, 7, 8, Keep, 9, 10, 11, Keep}
 	const srcStep, dstStep = 12, 16
-	for n := 1; n <= 5; n++ {
+	for _, n := range []int{1, 2, 3, 4, 5} {
 		src, got := make([]byte, 8*Window), make([]byte, 8*Window)
 		for i := range src {
 			src[i], got[i] = byte(r.Uint32()), byte(r.Uint32())

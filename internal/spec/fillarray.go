@@ -182,7 +182,7 @@ func (a *FillArray) as(scope *work.Scope, d dtype.Type) (tensor.Array, error) {
 	if a.fits != nil && a.fits.Equal(d) {
 		return converted, nil
 	}
-	if err := readThrough(scope, converted); err != nil {
+	if err := checkValues(scope, converted); err != nil {
 		return converted, err
 	}
 	a.fits = &d
@@ -209,10 +209,18 @@ func encodeList(list []*table.Entry, d dtype.Type) (tensor.Array, error) {
 	})), nil
 }
 
-// readThrough reads every cell of an array in order, to see whether that can be done.
+// checkValues reads every cell of an array, and reports the first that cannot be read.
+func checkValues(scope *work.Scope, a tensor.Array) error {
+	if readThrough(scope.Child(), a) == nil {
+		return nil
+	}
+	inOrder := scope.Child()
+	inOrder.UseOneWorker() // several may have met a later bad value first
+	return readThrough(inOrder, a)
+}
+
 func readThrough(scope *work.Scope, a tensor.Array) error {
-	return scope.Child().Run(func(scope *work.Scope) error {
-		scope.UseOneWorker() // so that the first bad value is the one reported
+	return scope.Run(func(scope *work.Scope) error {
 		reader, err := a.Open(scope, tensor.Access{Order: a.Order})
 		if err != nil {
 			return err
