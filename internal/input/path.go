@@ -32,13 +32,21 @@ func splitMember(path string) (file, member string, isMember bool) {
 	if _, err := os.Lstat(path); err == nil {
 		return path, "", false
 	}
-	afterDrive := len(filepath.VolumeName(path))
+	afterDrive := len(volumeOf(path))
 	for i := afterDrive; i < len(path); i++ {
 		if path[i] == ':' && (path[:i] == Stdin || isFile(path[:i])) {
 			return path[:i], path[i+1:], true
 		}
 	}
 	return path, "", false
+}
+
+// volumeOf is a path's drive on Windows, where Go would take the "-:" of standard input for one.
+func volumeOf(path string) string {
+	if strings.HasPrefix(path, Stdin+":") {
+		return ""
+	}
+	return filepath.VolumeName(path)
 }
 
 func isFile(path string) bool {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -30,7 +29,7 @@ func IsRaw(path string) bool {
 // splitRaw tells FILE:DTYPE:SHAPE from a file or an archive member with such a name. A
 // misspelled DTYPE or SHAPE counts where no member can be meant, so that it gets its own error.
 func splitRaw(path string) (p rawPath, isRaw bool) {
-	volume := filepath.VolumeName(path)
+	volume := volumeOf(path)
 	parts := strings.Split(path[len(volume):], ":")
 	n := len(parts)
 	if n < 3 || exists(path) {
