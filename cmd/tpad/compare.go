@@ -91,9 +91,10 @@ func (c *compareCommand) parse() error {
 	c.listed = min(c.listed, compare.MaxListed)
 	c.job.MaxReport = c.listed
 	c.job.Border = option.Table(p, "border", table.Entry.Length)
-	c.job.Keys = option.Keys(p)
+	keys := option.Keys(p)
+	c.job.ChooseKeys(keys)
 	c.job.Allow = option.Value(p, "allow", compare.ParseAllowance)
-	if c.job.Raw && c.job.Keys != nil {
+	if c.job.Raw && keys != nil {
 		p.Fail(errors.New("--key chooses members of two .npz files, so it does not combine with --raw; write WANT as FILE.npz:NAME"))
 	}
 	return p.Err()
@@ -129,6 +130,7 @@ func (c *compareCommand) run(scope *work.Scope, args []string) error {
 
 	c.runner.Report(err)
 	c.opener.WarnOfIdleView() // now, so that JSON can list it
+	c.job.WarnOfIdleKeys()
 	if c.png != "" && c.console.failureCount() == 0 {
 		c.runner.Report(c.draw(scope, r.drawn, max(r.differing, r.withMismatches)))
 	}

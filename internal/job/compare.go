@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 
 	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/compare"
@@ -24,7 +25,6 @@ type Compare struct {
 	Rule      compare.Rule
 	MaxReport int
 	Border    table.Table[int]
-	Keys      []string // if set, the only members of archives that are compared
 	Allow     compare.Allowance
 	Metrics   bool
 	Raw       bool // got is headerless, with want's dtype and shape
@@ -32,7 +32,22 @@ type Compare struct {
 	Pad    *spec.Spec
 	Report func(compare.Pair)
 
-	mask *input.Array
+	mask     *input.Array
+	keys     []string     // if set, the only members of archives that are compared
+	keysUsed *atomic.Bool // a pointer, so that the copies that check fixtures share it
+}
+
+// ChooseKeys limits the comparison of archives to these members. Nil chooses all.
+func (c *Compare) ChooseKeys(keys []string) {
+	c.keys = keys
+	c.keysUsed = new(atomic.Bool)
+}
+
+// WarnOfIdleKeys warns if members were chosen and no two archives were compared.
+func (c *Compare) WarnOfIdleKeys() {
+	if c.keys != nil && !c.keysUsed.Load() {
+		c.Opener.Warn("--key is ignored: it chooses members of .npz files, and no pair of those was compared")
+	}
 }
 
 // LoadMask opens the mask that serves every pair, until the scope closes.
@@ -73,7 +88,7 @@ func (c *Compare) Run(scope *work.Scope, got, want string) error {
 		return err
 	}
 	for _, in := range []*input.Input{gotInput, wantInput} {
-		if c.Keys != nil && in.Archive == nil {
+		if c.keys != nil && in.Archive == nil {
 			return fmt.Errorf("--key chooses members of two .npz files, and %s is not one", in.Name)
 		}
 	}

@@ -42,12 +42,13 @@ func (c *Compare) archives(scope *work.Scope, name string, got, want *input.Inpu
 
 // members lists what is to be compared of two archives: arrays, and other files.
 func (c *Compare) members(got, want *input.Input) (arrays, others []match, err error) {
-	if c.Keys == nil {
+	if c.keys == nil {
 		gotArrays, gotOthers := splitKeys(got.Archive)
 		wantArrays, wantOthers := splitKeys(want.Archive)
 		return matchNames(gotArrays, wantArrays), matchNames(gotOthers, wantOthers), nil
 	}
-	for _, key := range slices.Compact(slices.Sorted(slices.Values(c.Keys))) {
+	c.keysUsed.Store(true)
+	for _, key := range slices.Compact(slices.Sorted(slices.Values(c.keys))) {
 		_, gotErr := got.Archive.Member(key)
 		_, wantErr := want.Archive.Member(key)
 		if gotErr != nil && wantErr != nil { // a slip in the key, not a difference
