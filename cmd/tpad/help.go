@@ -74,17 +74,36 @@ func helpText(cmd *cobra.Command) string {
 		}
 	}
 
+	const width = 100
+	for _, section := range flagSections(cmd) {
+		add(section.title, section.flags.FlagUsagesWrapped(width))
+	}
+	return strings.Join(sections, "\n")
+}
+
+// A flagSection is a heading of the help or the man page, with its flags. It may have none.
+type flagSection struct {
+	title string
+	flags *pflag.FlagSet
+}
+
+func flagSections(cmd *cobra.Command) []flagSection {
+	cmd.InheritedFlags() // adds them to cmd.Flags()
+	var sections []flagSection
+	add := func(title string, isWanted func(name string) bool) {
+		sections = append(sections, flagSection{title, chooseFlags(cmd.Flags(), isWanted)})
+	}
 	groups := flagGroups(cmd.Name())
 	for _, group := range groups {
-		add(group.title, listFlags(cmd.Flags(), group.has))
+		add(group.title, group.has)
 	}
 	isCommon := func(name string) bool { return name == "help" || cmd.Root().PersistentFlags().Lookup(name) != nil }
-	add("Flags", listFlags(cmd.Flags(), func(name string) bool {
+	add("Flags", func(name string) bool {
 		isGrouped := slices.ContainsFunc(groups, func(g helpGroup) bool { return g.has(name) })
 		return !isGrouped && !isCommon(name)
-	}))
-	add("Flags of every command", listFlags(cmd.Flags(), isCommon))
-	return strings.Join(sections, "\n")
+	})
+	add("Flags of every command", isCommon)
+	return sections
 }
 
 func (g helpGroup) has(name string) bool { return slices.Contains(strings.Fields(g.names), name) }
@@ -99,8 +118,7 @@ func listCommands(parent *cobra.Command, isWanted func(name string) bool) string
 	return lines.String()
 }
 
-func listFlags(all *pflag.FlagSet, isWanted func(name string) bool) string {
-	const width = 100
+func chooseFlags(all *pflag.FlagSet, isWanted func(name string) bool) *pflag.FlagSet {
 	wanted := pflag.NewFlagSet("", pflag.ContinueOnError)
 	wanted.SortFlags = false
 	all.VisitAll(func(flag *pflag.Flag) {
@@ -108,5 +126,5 @@ func listFlags(all *pflag.FlagSet, isWanted func(name string) bool) string {
 			wanted.AddFlag(flag)
 		}
 	})
-	return wanted.FlagUsagesWrapped(width)
+	return wanted
 }
