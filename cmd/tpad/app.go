@@ -52,8 +52,8 @@ func (a *app) command(run func(scope *work.Scope, args []string) error) func(*co
 
 // addWritingFlags adds the flags of every command that writes arrays.
 func (a *app) addWritingFlags(flags *pflag.FlagSet) {
-	flags.BoolVarP(&a.runner.DryRun, "dry-run", "n", false, "print the widths, shape and size, and write nothing")
-	flags.BoolVar(&a.writer.SkipExisting, "skip-existing", false, "leave existing outputs alone")
+	flags.BoolVarP(&a.runner.DryRun, "dry-run", "n", false, "print the shape and size of each output, and write nothing")
+	flags.BoolVar(&a.writer.SkipExisting, "skip-existing", false, "leave existing outputs alone, to resume a run")
 	flags.BoolVar(&a.writer.Sync, "sync", false, "flush outputs to the disk")
 }
 
@@ -61,7 +61,7 @@ func (a *app) addWritingFlags(flags *pflag.FlagSet) {
 func (a *app) addBatchFlags(flags *pflag.FlagSet) {
 	flags.IntVarP(&a.runner.Jobs, "jobs", "j", 0,
 		fmt.Sprintf("with --out-dir, work on `N` files at a time (default one per core, at most %d)", work.MaxJobs))
-	flags.String("shard", "", "with --out-dir, take only share `K/N` of the work, K from 0")
+	flags.String("shard", "", "with --out-dir, do only part `K/N` of the work: 0/4 to 3/4 for four machines")
 }
 
 // parseOutputFlags checks the choice between -o and --out-dir, and for a folder sets the runner up.
@@ -96,7 +96,7 @@ func addFilesFromFlag(flags *pflag.FlagSet, path *string) {
 // addRecordFlag adds the flag of every command that undo can reverse.
 func (a *app) addRecordFlag(flags *pflag.FlagSet, recorder *job.Recorder) {
 	recorder.Stdout = a.console
-	option.AddPath(flags, &recorder.Path, "record", "", "write to `FILE` where each input's cells went, for tpad undo")
+	option.AddPath(flags, &recorder.Path, "record", "", "also write a JSON `FILE` with which tpad undo can reverse this")
 }
 
 // loadInputs reads the size and fill flags, opens the files that they name, and reads --files-from.

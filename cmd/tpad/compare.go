@@ -25,8 +25,9 @@ import (
 
 func newCompareCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "compare (GOT WANT | --fixtures DIR [RESULTS])",
-		Short: "Diff arrays, folders or a fixture set, exactly or as np.allclose does",
+		Use:        "compare (GOT WANT | --fixtures DIR [RESULTS])",
+		Short:      "Diff arrays, folders or a fixture set, exactly or as np.allclose does",
+		SuggestFor: []string{"diff", "cmp", "allclose"},
 		Long: `Compare two arrays, or two folders or .npz files by name. The exit status is 0 if
 they match, 1 if they differ and 2 if they could not be compared.
 
@@ -38,27 +39,28 @@ With --fixtures, RESULTS is a folder with NAME.npy, or the headerless NAME.bin, 
 each case. The report says which mistake the failures of each mode look like.`,
 		Example: `  tpad compare got.npy want.npy
   tpad compare got.npy want.npy --atol 1e-6 --border 2 --png where.png
-  tpad compare results golden --json
+  tpad compare got_folder want_folder --json
+  tpad compare kernel.bin want.npy --raw --ulp 4
   tpad compare --fixtures golden results`,
 	}
 	flags := cmd.Flags()
 	c := &compareCommand{app: a, flags: flags}
-	flags.String("atol", "", "absolute tolerance, a `NUMBER`")
-	flags.String("rtol", "", "tolerance relative to WANT, a `NUMBER`")
-	flags.String("ulp", "", "pass floats that are within `N` steps")
-	flags.BoolVar(&c.job.Rule.NaNDiffers, "nan-differs", false, "NaN and NaT match nothing")
+	flags.String("atol", "", "the absolute tolerance, a `NUMBER` as in np.allclose (default 0)")
+	flags.String("rtol", "", "the tolerance relative to WANT, a `NUMBER` as in np.allclose (default 0)")
+	flags.String("ulp", "", "pass floats that are at most `N` representable values apart")
+	flags.BoolVar(&c.job.Rule.NaNDiffers, "nan-differs", false, "NaN and NaT match nothing, as with equal_nan=False")
 	flags.BoolVar(&c.job.Rule.IgnoreDType, "ignore-dtype", false, "compare numbers by exact value across dtypes")
-	flags.BoolVar(&c.job.Rule.Bitwise, "bitwise", false, "ask for the same bits, byte order aside")
+	flags.BoolVar(&c.job.Rule.Bitwise, "bitwise", false, "require the same bits, so that -0 differs from +0; byte order may differ")
 	option.AddRepeatableList(flags, "key", "of two .npz files, compare only the members in this `LIST`")
-	option.AddPath(flags, &c.mask, "mask", "", "compare only where the bool array in `FILE` is true; it covers the leading axes")
-	flags.String("allow", "", "pass a pair with up to `N` mismatches, or with P% of its compared cells")
+	option.AddPath(flags, &c.mask, "mask", "", "compare only where the bool array in `FILE` is true; a mask of lower rank covers the leading axes")
+	flags.String("allow", "", "pass an array with up to `N` mismatches; N may be a share of its cells, such as 0.5%")
 	flags.BoolVar(&c.job.Metrics, "metrics", false, "also report rms, cosine and snr_db, which never decide the verdict")
 	flags.BoolVar(&c.job.Raw, "raw", false, "GOT is headerless: little-endian, in C order, with WANT's dtype and shape")
 	flags.IntVar(&c.listed, "max-report", 10, fmt.Sprintf("list the first `N` mismatches, at most %d", compare.MaxListed))
-	flags.String("border", "", "count mismatches in a border of these widths (a `TABLE`) apart")
+	flags.String("border", "", "say how many mismatches lie in a border of these widths, a `TABLE` as for pad --width")
 	flags.BoolVar(&c.json, "json", false, "print one JSON object")
-	option.AddPath(flags, &c.png, "png", "", "draw where the mismatches lie in `FILE`")
-	option.AddPath(flags, &c.fixtures, "fixtures", "", "check RESULTS, or else tpad's own pad, against the fixture set in `DIR`")
+	option.AddPath(flags, &c.png, "png", "", "draw a map of the mismatches into `FILE`")
+	option.AddPath(flags, &c.fixtures, "fixtures", "", "check RESULTS against the fixture set in `DIR`; without RESULTS, check tpad's own pad")
 	_ = cmd.MarkFlagDirname("fixtures") // fails only for an unknown flag
 	cmd.RunE = a.command(c.run)
 	return cmd

@@ -17,7 +17,7 @@ func completeFlags(cmd *cobra.Command, flags *pflag.FlagSet) {
 		switch choice, isChoice := f.Value.(*option.Choice); {
 		case isChoice:
 			completeWords(cmd, f.Name, choice.Words)
-		case f.Name == "mode":
+		case f.Name == "mode" || f.Name == "modes":
 			completeWords(cmd, f.Name, spec.ModeNames())
 		case f.Name == "view":
 			completeWords(cmd, f.Name, dtype.FormatNames(dtype.Views()))

@@ -17,11 +17,11 @@ import (
 func newExplainCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain IN PADDED",
-		Short: "Say which pad turns one array into another",
-		Long: `Print the simplest flags with which "tpad pad IN" gives PADDED. They are checked
-first, and are all that goes to standard output.
+		Short: "Find the widths and mode of the pad that turns one array into another",
+		Long: `Print the simplest flags with which "tpad pad IN" gives PADDED. tpad checks them
+before it prints them, and nothing else goes to standard output.
 
-If no pad does, the exit status is 1, and standard error says where the input
+If no pad fits, the exit status is 1, and standard error says where the input
 lies, which sides are which mode, and the first cell that fits none.
 
 Crops and interior padding are found only in arrays of up to 1 MiB.`,

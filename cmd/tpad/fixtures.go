@@ -22,27 +22,28 @@ import (
 func newFixturesCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fixtures DIR",
-		Short: "Write golden files for testing somebody's pad",
+		Short: "Write test inputs and np.pad's results (golden files) for your own pad kernel",
 		Long: `Write a fixture set into DIR: inputs, the results that np.pad gives for them, and
 manifest.json and cases.tsv, which say which pad gives which. Have your own pad
 write RESULTS/NAME.npy or RESULTS/NAME.bin for each case, and then run
 tpad compare --fixtures DIR RESULTS.
 
 The cases come from a built-in suite that is made to catch mistakes, or from
---cases. Tags name what a kernel may not support:
+--cases. If your kernel lacks a feature, give its tag to --without:
 
   wide      a width of over n-1 for reflect, or over n for symmetric and wrap
   uneven    an axis whose before and after differ
   empty     an input axis of length 0
   special   NaN, infinities, -0, subnormals or a dtype's extremes
   large     over 65,536 output cells
-  negative  crops, by PyTorch's rule; only given --with negative
+  negative  crops, by PyTorch's rule; written only if you give --with negative
 
 Writing again removes the files of cases that are gone, and touches no others.`,
 		Example: `  tpad fixtures golden
   tpad fixtures golden --ranks 4 --axis -2,-1 --raw
   tpad fixtures golden --modes reflect,circular --dtypes float16,int64 --without wide
-  tpad fixtures golden --cases cases.json --check`,
+  tpad fixtures own --cases cases.json
+  tpad fixtures own --cases cases.json --check`,
 	}
 	flags := cmd.Flags()
 	c := &fixturesCommand{app: a, flags: flags}

@@ -19,9 +19,9 @@ func newInfoCommand(a *app) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "info IN...",
-		Short: "List dtype, shape, order and size",
-		Long: `List every array of the given files and folders from its header. A truncated
-file is an error.`,
+		Short: "List each array's dtype, shape, memory order and size",
+		Long: `List every array in the given files and folders, from its header. IN defaults to
+standard input. A truncated file is an error.`,
 		Example: `  tpad info in.npy features
   tpad info --json in.npy`,
 		RunE: a.command(func(scope *work.Scope, args []string) error {

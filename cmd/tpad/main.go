@@ -1,6 +1,6 @@
 //go:build !manpages
 
-// Tpad pads, crops, stacks and compares NumPy arrays.
+// Tpad pads, crops, stacks, tiles and compares NumPy arrays.
 package main
 
 import "os"

@@ -19,14 +19,16 @@ func newPadCommand(a *app) *cobra.Command {
 		Use:   "pad [IN [OUT]]",
 		Short: "Pad one array or many, as np.pad and torch's F.pad do",
 		Long: `Pad an array as np.pad does. IN and OUT default to standard input and output.
+With --out-dir, every path is an input: a file or a folder.
 
-Give the size with one of --width, --torch-width, --onnx-pads, --shape, --min-shape,
---like and --multiple, which can also round up the three before it. A negative
-width crops. "--shape max" is the greatest length among all the inputs.
+Give the size as widths (--width, --torch-width or --onnx-pads) or as a target
+shape (--shape, --like or --min-shape). A negative width crops. --multiple rounds
+up the target shape or, without one, the array's own.
 
-In a TABLE, ";" separates axes and "," separates before from after: 2 is for both
-sides of every axis, and "1,1;2,0" gives two axes their own pairs. "_" is the
-default. Python's spelling, "((1,1),(2,0))", works too.
+A LIST has one entry for each axis, separated by commas. In a TABLE, ";" separates
+axes and "," separates before from after: 2 is for both sides of every axis, and
+"1,1;2,0" gives two axes their own pairs. "_" stands for the default. Python's
+spelling, "((1,1),(2,0))", works too.
 
 Modes: constant, edge, reflect, symmetric, wrap, linear_ramp, maximum, minimum,
 mean, median and empty (zeros); also the names that PyTorch, SciPy and OpenCV
@@ -35,7 +37,7 @@ use, such as replicate, circular, nearest and BORDER_REFLECT_101.`,
   tpad pad in.npy out.npy -w 1 --mode "constant,edge;wrap" --value 9
   tpad pad in.npy out.npy --multiple 32 --align center --mask mask.npy
   tpad pad in.npy out.npy --torch-width 1,1,2,0 --mode replicate
-  tpad pad --out-dir padded features --axis 0 --shape 128 --skip-existing
+  tpad pad features --out-dir padded --axis 0 --shape 128 --skip-existing
   tpad pad scans --out-dir in --shape max --multiple 16 --mask masks --record job.json`,
 	}
 	c := &padCommand{app: a, flags: cmd.Flags(), spec: spec.PadFlags(cmd.Flags())}
@@ -48,11 +50,16 @@ use, such as replicate, circular, nearest and BORDER_REFLECT_101.`,
 
 func newCropCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "crop [IN [OUT]]",
-		Short: "Remove cells from the ends, or take a slice",
-		Long: `Remove cells from the ends of an array's axes. The same --width undoes a pad, and
-so does --like the original with the same --align. See tpad pad --help for TABLE.`,
+		Use:        "crop [IN [OUT]]",
+		Short:      "Crop, trim or unpad an array, or take a slice of it",
+		SuggestFor: []string{"unpad", "trim", "slice"},
+		Long: `Remove cells from the ends of an array's axes. IN and OUT default to standard input
+and output. With --out-dir, every path is an input: a file or a folder.
+
+To undo a pad, give the same --width, or give --like with the original array and
+the same --align. See tpad pad --help for LIST and TABLE.`,
 		Example: `  tpad crop padded.npy out.npy --width "1,1;2,0"
+  tpad crop volume.npy middle.npy --shape 16,16,_ --align center
   tpad crop prediction.npy out.npy --like in.npy --align center
   tpad crop volume.npy plane.npy --slice "10,::-1"`,
 	}
@@ -72,14 +79,14 @@ type padCommand struct {
 }
 
 func (c *padCommand) addOutputFlags() {
-	c.flags.BoolVar(&c.job.Raw, "raw", false, "write the data alone, in C order, with no header")
-	option.AddPath(c.flags, &c.out, "output", "o", "write to `FILE`, in place of OUT")
+	c.flags.BoolVar(&c.job.Raw, "raw", false, "write the data in C order with no header, as ndarray.tofile does")
+	option.AddPath(c.flags, &c.out, "output", "o", "write to `FILE`; the same as giving OUT")
 	c.addWritingFlags(c.flags)
 	option.AddPath(c.flags, &c.outDir, "out-dir", "", "treat every path as an input file or folder, and write into `DIR`")
 	addFilesFromFlag(c.flags, &c.filesFrom)
 	c.addBatchFlags(c.flags)
 	option.AddRepeatableList(c.flags, "key", "of a .npz, change only the members in this `LIST` and copy the rest")
-	c.flags.BoolVar(&c.job.Compress, "compress", false, "deflate a .npz output")
+	c.flags.BoolVar(&c.job.Compress, "compress", false, "compress a .npz output, as np.savez_compressed does")
 }
 
 func (c *padCommand) run(scope *work.Scope, args []string) error {

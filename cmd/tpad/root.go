@@ -1,11 +1,15 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"runtime/debug"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"example.com/tpad.git/internal/option"
 )
@@ -27,10 +31,11 @@ func newRootCommand(a *app) *cobra.Command {
 		Use:   "tpad COMMAND",
 		Short: "Pad, crop, stack, tile and compare NumPy .npy and .npz files",
 		Long: `tpad writes the bytes that np.save(np.pad(...)) would, at the speed of a file copy,
-in 64 MiB. Each command has its own --help.
+in at most 64 MiB of memory. Each command has its own --help.
 
 An array is a path, "-" for standard input or output, or FILE.npz:NAME.
 A headerless input is FILE:DTYPE:SHAPE, as in out.bin:float32:2x3x4.
+
 The exit status is 0 on success, 1 if a check finds a difference or explain finds
 no pad, and 2 on error.`,
 		Example: `  tpad pad in.npy out.npy --width "1,1;2,0" --mode reflect
@@ -53,6 +58,10 @@ no pad, and 2 on error.`,
 		if words := cmd.Flags().Args(); cmd == root && len(words) > 0 { // the flag may be right for the command that was meant
 			return runRoot(root, words)
 		}
+		meant := flagForNumPyName(cmd, err)
+		if meant != "" {
+			return fmt.Errorf("%w; did you mean --%s?", err, meant)
+		}
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.SetHelpFunc(func(cmd *cobra.Command, _ []string) { _, _ = fmt.Fprint(cmd.OutOrStdout(), helpText(cmd)) })
@@ -69,6 +78,27 @@ no pad, and 2 on error.`,
 	return root
 }
 
+// flagForNumPyName returns the command's flag for an unknown one that is named as an
+// argument of np.pad, or "".
+func flagForNumPyName(cmd *cobra.Command, err error) string {
+	var unknown *pflag.NotExistError
+	if !errors.As(err, &unknown) {
+		return ""
+	}
+	flagFor := map[string]string{
+		"pad_width":       "width",
+		"constant_values": "value",
+		"end_values":      "end-value",
+		"stat_length":     "stat-length",
+		"reflect_type":    "reflect-type",
+	}
+	name := flagFor[strings.ReplaceAll(unknown.GetSpecifiedName(), "-", "_")]
+	if cmd.Flags().Lookup(name) == nil {
+		return ""
+	}
+	return name
+}
+
 // refuseUnknownTopics makes an error of a wrong word after help or completion, for
 // which Cobra would print help and exit 0.
 func refuseUnknownTopics(root *cobra.Command) {
@@ -77,6 +107,9 @@ func refuseUnknownTopics(root *cobra.Command) {
 	for _, cmd := range root.Commands() {
 		switch cmd.Name() {
 		case "completion":
+			cmd.Short = "Print a completion script for bash, zsh, fish or PowerShell"
+			cmd.Long = "Each shell's own --help says how to install its script."
+			cmd.Example = "  source <(tpad completion bash)\n  tpad completion zsh --help"
 			cmd.Args, cmd.RunE = cobra.ArbitraryArgs, runRoot
 		case "help":
 			cmd.Args = func(_ *cobra.Command, args []string) error {
@@ -94,7 +127,13 @@ func runRoot(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return cmd.Help()
 	}
-	if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
+	similar := cmd.SuggestionsFor(args[0])
+	for _, other := range cmd.Commands() {
+		if slices.Contains(other.SuggestFor, args[0]) { // the meaning counts for more than the spelling: unpad is not pad
+			similar = []string{other.Name()}
+		}
+	}
+	if len(similar) > 0 {
 		return fmt.Errorf("unknown command %q; did you mean %s?", args[0], similar[0])
 	}
 	return fmt.Errorf("unknown command %q; see %s --help", args[0], cmd.CommandPath())

@@ -20,9 +20,9 @@ import (
 func newShowCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "show IN",
-		Short: "Print or draw the values",
+		Short: "Print an array's values, or draw them as a PNG image",
 		Long: `Print an array as an aligned grid, leaving out the middle of a large one. Only
-the cells that are shown are read.`,
+the cells that are shown are read. IN defaults to standard input.`,
 		Example: `  tpad show in.npy --slice ":8,::2"
   tpad pad in.npy -w 2 -m edge | tpad show --border 2
   tpad show in.npy --png picture.png`,
@@ -30,8 +30,8 @@ the cells that are shown are read.`,
 	c := &showCommand{app: a, flags: cmd.Flags()}
 	c.flags.String("slice", "", "select as NumPy does, with an `INDEX` such as \"0,:8,::2\"")
 	c.flags.BoolVar(&c.all, "all", false, "print every cell, however many there are")
-	c.flags.String("border", "", "colour a border of these widths, a `TABLE`")
-	option.AddPath(c.flags, &c.png, "png", "", "draw a 2-D slice in `FILE`, from black (least) to white")
+	c.flags.String("border", "", "colour a border of these widths, a `TABLE` as for pad --width")
+	option.AddPath(c.flags, &c.png, "png", "", "draw a 2-D slice into `FILE`, from black (least) to white")
 	cmd.RunE = a.command(c.run)
 	return cmd
 }

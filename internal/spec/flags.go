@@ -28,11 +28,17 @@ type Flags struct {
 	fills       []string
 }
 
+// What help says of --like. Only pad and crop can match several arrays by name.
+const (
+	likeOne    = "take the target shape from the array in `FILE`"
+	likeByName = likeOne + "; a folder or .npz is matched to the inputs by name"
+)
+
 // PadFlags adds the flags of a pad.
 func PadFlags(set *pflag.FlagSet) *Flags {
 	f := &Flags{set: set, sizeRequired: true}
-	f.addWidths("add")
-	f.addTargets()
+	f.addWidths("np.pad's pad_width: the cells to add")
+	f.addTargets(likeByName)
 	set.String("interior", "", "first put this many cells between neighbours, as jax.lax.pad does: a number or a `LIST`")
 	f.addFill()
 	return f
@@ -41,50 +47,58 @@ func PadFlags(set *pflag.FlagSet) *Flags {
 // CropFlags adds the flags of a crop, whose widths are cells to remove.
 func CropFlags(set *pflag.FlagSet) *Flags {
 	f := &Flags{set: set, sizeRequired: true, removes: true}
-	f.addWidths("remove")
+	f.addWidths("the cells to remove")
 	set.String("slice", "", "keep what NumPy's `INDEX` selects, such as \"0,:8,::-1\"")
 	f.sizes = append(f.sizes, "slice")
-	f.addTargets()
+	f.addTargets(likeByName)
 	return f
 }
 
 // StackFlags adds the flags that bring the items of a stack to one shape.
 func StackFlags(set *pflag.FlagSet) *Flags {
 	f := &Flags{set: set}
-	f.addTargets()
+	f.addTargets(likeOne)
 	f.addFill()
 	return f
 }
 
-func (f *Flags) addWidths(verb string) {
-	f.set.StringP("width", "w", "", "cells to "+verb+", as a `TABLE`: 2, or 1,2, or \"1,1;2,0\"")
-	f.set.String("torch-width", "", "the same as PyTorch's flat `LIST`: pairs, last axis first")
-	f.set.String("onnx-pads", "", "the same as ONNX's flat `LIST`: every before, then every after")
+func (f *Flags) addWidths(meaning string) {
+	f.set.StringP("width", "w", "", meaning+", as a `TABLE`: 2, or 1,2, or \"1,1;2,0\"")
+	f.set.String("torch-width", "", "the widths as torch's F.pad takes them: a flat `LIST` of pairs, last axis first")
+	f.set.String("onnx-pads", "", "the widths as ONNX's Pad takes them: a flat `LIST` of every before, then every after")
 	f.sizes = append(f.sizes, "width", "torch-width", "onnx-pads")
 }
 
-func (f *Flags) addTargets() {
-	f.set.String("shape", "", "the target shape, a `LIST` such as 128,_,64 (_ keeps a length); also max or square")
-	option.AddPath(f.set, &f.like, "like", "", "take the target shape from the array in `FILE`, or from those of the same name in a folder or .npz")
+func (f *Flags) addTargets(likeUsage string) {
+	shapeUsage := "the target shape, a `LIST` such as 128,_,64 (_ keeps a length)"
+	if !f.removes {
+		shapeUsage += "; max is the longest of all the inputs, and square makes the axes equal"
+	}
+	f.set.String("shape", "", shapeUsage)
+	option.AddPath(f.set, &f.like, "like", "", likeUsage)
 	f.sizes = append(f.sizes, "shape", "like")
 	if !f.removes {
 		f.set.String("min-shape", "", "grow to at least this shape, a `LIST`; a longer axis stays")
-		f.set.String("multiple", "", "round the shape or the target up to a multiple: one number, or a `LIST` such as 32,32,_")
-		f.set.BoolVar(&f.allowCrop, "allow-crop", false, "let a target be smaller than the data")
-		f.set.String("crop-align", "", "the part that --allow-crop keeps, if not as --align: start, center or end, or a `LIST`")
+		f.set.String("multiple", "", "round each length up to a multiple: one number, or a `LIST` such as 32,32,_")
+		f.set.BoolVar(&f.allowCrop, "allow-crop", false, "crop (truncate) an axis that is longer than the target")
+		f.set.String("crop-align", "", "the part that --allow-crop keeps: start, center or end, or a `LIST` of them (default as --align)")
 		f.sizes = append(f.sizes, "min-shape", "multiple")
 	}
-	f.set.String("align", "", "where the data lies in a target: start (default), center or end, or a `LIST`")
+	alignUsage := "where the data lies in the target shape"
+	if f.removes {
+		alignUsage = "the part that --shape or --like keeps"
+	}
+	f.set.String("align", "", alignUsage+": start, center or end, or a `LIST` of them (default start)")
 	option.AddRepeatableList(f.set, "axis", "change only these axes, a `LIST` such as 0,-1")
 }
 
 func (f *Flags) addFill() {
-	f.set.StringP("mode", "m", "", "np.pad's mode, or a `TABLE` of them (default constant)")
+	f.set.StringP("mode", "m", "", "np.pad's mode, such as edge, reflect or wrap, or a `TABLE` of them (default constant)")
 	f.set.String("value", "", "np.pad's constant_values: a number or a `TABLE` (default 0)")
-	f.set.String("end-value", "", "np.pad's end_values for linear_ramp, a `TABLE` (default 0)")
-	f.set.String("stat-length", "", "how many cells a statistic uses, a `TABLE` (default all)")
-	option.AddChoice(f.set, &f.reflectType, "reflect-type", []string{"even", "odd"}, "for reflect and symmetric (default even)")
-	f.set.StringArrayVar(&f.fills, "fill", nil, "take padding from an array: `AXIS=FILE`, AXIS:before=FILE, AXIS:after=FILE or 0,1=[255,165,0]")
+	f.set.String("end-value", "", "np.pad's end_values for linear_ramp: a number or a `TABLE` (default 0)")
+	f.set.String("stat-length", "", "np.pad's stat_length for maximum, minimum, mean and median: a number or a `TABLE` (default the whole axis)")
+	option.AddChoice(f.set, &f.reflectType, "reflect-type", []string{"even", "odd"}, "np.pad's reflect_type for reflect and symmetric (default even)")
+	f.set.StringArrayVar(&f.fills, "fill", nil, "take the padding from an array: `AXIS=FILE`, AXIS:before=FILE or AXIS:after=FILE; or from a list, as in 0,1=[255,165,0]")
 }
 
 // Parse reads the flags without opening any file.
