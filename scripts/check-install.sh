@@ -6,16 +6,19 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-# try BINARY VERSION
+# try BINARY VERSION, on the example files that the archive holds
 try() {
-  "$1" pad "$root/testdata/example/in.npy" out.npy -w 2 -m edge
-  cmp out.npy "$root/testdata/example/want.npy"
+  "$1" pad testdata/example/in.npy out.npy -w 2 -m edge
+  cmp out.npy testdata/example/want.npy
   "$1" --version | grep -F "$2"
 }
 
 (cd "$root/dist" && sha256sum --check checksums.txt)
 tar -xzf "$root"/dist/tpad_*_"$(go env GOOS)_$(go env GOARCH)".tar.gz --strip-components=1
-test -s man/man1/tpad-pad.1 -a -s completions/tpad.bash
+test -s completions/tpad.bash
+grep -qF '128,_,64' man/man1/tpad-pad.1 # Markdown would take the underscore for markup
+diff -r docs "$root/docs"
+diff -r testdata/example "$root/testdata/example"
 try ./tpad "$(git -C "$root" describe --tags --always)"
 
 # A repository of its own, since the checkout may be shallow or on no branch.
