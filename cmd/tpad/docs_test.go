@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -61,4 +62,44 @@ func missingTool(block string) string {
 		}
 	}
 	return ""
+}
+
+// TestDocsLinks checks that the manual links only to files and headings that a release archive holds.
+func TestDocsLinks(t *testing.T) {
+	pages, _ := filepath.Glob("../../docs/*.md")
+	links := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
+	shipped := regexp.MustCompile(`^\.\./\.\./(README\.md$|docs/|testdata/example/)`)
+	for _, page := range append(pages, "../../README.md") {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, link := range links.FindAllStringSubmatch(string(text), -1) {
+			file, anchor := link[1], link[2]
+			target := page
+			if file != "" {
+				target = filepath.Join(filepath.Dir(page), file)
+			}
+			linked, err := os.ReadFile(target)
+			switch {
+			case err != nil:
+				t.Errorf("%s: %v", page, err)
+			case !shipped.MatchString(target):
+				t.Errorf("%s: %s is not in a release archive", page, file)
+			case anchor != "" && !slices.Contains(anchors(string(linked)), anchor):
+				t.Errorf("%s: %s has no heading #%s", page, target, anchor)
+			}
+		}
+	}
+}
+
+// anchors lists a page's headings as GitHub spells them in links.
+func anchors(page string) []string {
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	var names []string
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)$`).FindAllStringSubmatch(page, -1) {
+		words := punctuation.ReplaceAllString(strings.ToLower(heading[1]), "")
+		names = append(names, strings.ReplaceAll(words, " ", "-"))
+	}
+	return names
 }
