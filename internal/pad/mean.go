@@ -2,6 +2,7 @@ package pad
 
 import (
 	"math"
+	"slices"
 
 	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
@@ -28,12 +29,17 @@ func mean[F dtype.Real](s sample, results []byte) error {
 	if err := add(s, sums); err != nil {
 		return err
 	}
-	wide, wideMemory := buffer.BorrowOf[float64](len(sums))
+	floats := s.floatsPerCell()
+	wide, wideMemory := buffer.BorrowOf[float64](min(len(sums), s.cellsAtOnce()*floats))
 	defer wideMemory.Release()
-	for i, sum := range sums {
-		wide[i] = float64(sum)
+	for part := range slices.Chunk(sums, len(wide)) {
+		for i, sum := range part {
+			wide[i] = float64(sum)
+		}
+		size := len(part) / floats * s.dtype.Size
+		storeMeans(results[:size], wide[:len(part)], s.count, s.dtype)
+		results = results[size:]
 	}
-	storeMeans(results, wide, s.count, s.dtype)
 	return nil
 }
 

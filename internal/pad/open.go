@@ -11,12 +11,16 @@ import (
 // open stacks one stage for each axis on the input. A side that needs a pass over
 // the data makes it now.
 func (p *plan) open(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
+	blocks := tensor.Blocks(tensor.Meta{DType: p.out.DType, Shape: p.out.Shape, Order: access.Order}, scope.Budget())
+	return p.openInBlocks(scope, access, blocks)
+}
+
+func (p *plan) openInBlocks(scope *work.Scope, access tensor.Access, blocks tensor.Partition) (tensor.Reader, error) {
 	data := transform.Crop(p.in, p.dataBox())
 	reader, err := data.Open(scope, p.inputAccess(access))
 	if err != nil {
 		return nil, err
 	}
-	blocks := tensor.Blocks(tensor.Meta{DType: p.out.DType, Shape: p.out.Shape, Order: access.Order}, scope.Budget())
 	shape := data.Shape
 	for axis, a := range p.axes {
 		if !a.changes() {
@@ -45,7 +49,8 @@ func (p *plan) isWorthKeeping(l lanes, blocks tensor.Partition) bool {
 	}
 	for axis := l.axis + 1; axis < len(p.axes); axis++ {
 		later := p.axes[axis]
-		if later.uses(Maximum, Minimum, Mean, Median) && blocks.Part[axis] < later.length {
+		takesPass := later.uses(Maximum, Minimum, Mean, Median) && (p.pass == nil || p.pass.axis != axis)
+		if takesPass && blocks.Part[axis] < later.length {
 			return true
 		}
 	}
@@ -151,6 +156,8 @@ func (p *plan) newFiller(l lanes, end int, data tensor.Reader) (filler, error) {
 		return given{values}, err
 	case side.Mode == LinearRamp:
 		return newRamp(l, end, side, data)
+	case p.pass.serves(l.axis, end):
+		return p.pass.newFiller(l, side.Mode)
 	case side.Mode.IsStatistic():
 		return newStatistic(l, end, side.Mode, a.statLength(end), data)
 	case a.isWideOdd(end):

@@ -68,7 +68,7 @@ func Pad(in tensor.Array, axes []Axis) (tensor.Array, error) {
 	if err != nil {
 		return tensor.Array{}, err
 	}
-	return tensor.New(p.out, p.open), nil
+	return tensor.New(p.out, p.open).WithProducer(p.producer), nil
 }
 
 // Mask returns the C-order bool array that is true on the cells of an array of the given

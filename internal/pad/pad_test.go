@@ -148,6 +148,9 @@ func TestBitsDoNotDependOnBlocksOrWorkers(t *testing.T) {
 		if got := tensortest.Stream(t, work.NewScope(t.Context(), budget), must(Pad(cells.Array(r), axes))); !bytes.Equal(got, want) {
 			t.Fatalf("seed %d: %+v with %+v differs from one block", seed, in, budget)
 		}
+		if got := tensortest.Save(t, work.NewScope(t.Context(), budget), must(Pad(cells.Array(r), axes))); !bytes.Equal(got, want) {
+			t.Fatalf("seed %d: %+v with %+v differs from one block, in a file", seed, in, budget)
+		}
 	}
 }
 

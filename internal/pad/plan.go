@@ -22,6 +22,7 @@ type plan struct {
 	in   tensor.Array
 	out  tensor.Meta
 	axes []axisPlan
+	pass *onePass // set only while one is running
 }
 
 // An axisPlan numbers the cells of an axis so that the data is cells 0 to n-1, and

@@ -1,6 +1,7 @@
 package pad
 
 import (
+	"cmp"
 	"sync"
 
 	"example.com/tpad.git/internal/blockio"
@@ -17,6 +18,7 @@ type statistic struct {
 	from, count int                    // the cells that it uses
 	network     func() []simd.Exchange // for a median
 	workers     int                    // that share the scan of one group of lanes
+	chunkRows   int                    // to load together; 0 leaves that to the budget
 }
 
 func newStatistic(l lanes, end int, mode Mode, count int, data tensor.Reader) (filler, error) {
@@ -43,8 +45,13 @@ func newStatistic(l lanes, end int, mode Mode, count int, data tensor.Reader) (f
 	if err != nil {
 		return nil, err
 	}
-	kept.Strides[l.axis] = 0 // the one face serves the side's whole width
-	return given{kept}, nil
+	return given{repeatedAlong(l.axis, kept)}, nil
+}
+
+// repeatedAlong lets one face serve a side's whole width.
+func repeatedAlong(axis int, face blockio.File) blockio.File {
+	face.Strides = tensor.Shape(face.Strides).With(axis, 0)
+	return face
 }
 
 // lanesAtOnce is how many lanes of a box to reduce together: as many as fit whole,
@@ -102,7 +109,7 @@ func (s sample) reduce(results []byte) error {
 }
 
 // rowsAtOnce is how many cells of each lane to load together.
-func (s sample) rowsAtOnce() int { return max(1, s.cellsAtOnce()/s.laneCount()) }
+func (s sample) rowsAtOnce() int { return cmp.Or(s.chunkRows, s.cellsAtOnce()/s.laneCount(), 1) }
 
 // loadRows hands use some cells of each lane, counted from the start of the sample.
 func (s sample) loadRows(from, count int, use func(items []byte)) error {

@@ -32,7 +32,8 @@ func (m Meta) Layout() Layout { return Packed(m.Shape, m.Order, m.DType.Size) }
 // no cell is read or computed until it is opened.
 type Array struct {
 	Meta
-	open func(*work.Scope, Access) (Reader, error)
+	open     func(*work.Scope, Access) (Reader, error)
+	producer func(work.Budget) Producer // may be nil
 }
 
 // A Reader is an open array. Several goroutines may use it at once, unless opening
@@ -56,7 +57,28 @@ type Access struct {
 func (a Access) IsSinglePass() bool { return !a.Random && a.Lookback == nil }
 
 // New makes an array from the function that opens it.
-func New(m Meta, open func(*work.Scope, Access) (Reader, error)) Array { return Array{m, open} }
+func New(m Meta, open func(*work.Scope, Access) (Reader, error)) Array {
+	return Array{Meta: m, open: open}
+}
+
+// A Producer makes each cell of an array once, in an order of its own, and hands them to
+// put in blocks. It may call put from several goroutines at once.
+type Producer func(scope *work.Scope, put func(Block) error) error
+
+// WithProducer adds a way to make the whole array that is cheaper than reading it from
+// start to end. Choose returns nil if there is none within a budget.
+func (a Array) WithProducer(choose func(work.Budget) Producer) Array {
+	a.producer = choose
+	return a
+}
+
+// Producer returns that cheaper way, or nil.
+func (a Array) Producer(budget work.Budget) Producer {
+	if a.producer == nil {
+		return nil
+	}
+	return a.producer(budget)
+}
 
 // FromReader makes an array that is always open.
 func FromReader(m Meta, r Reader) Array {

@@ -3,6 +3,7 @@ package tensortest
 
 import (
 	"bytes"
+	"io"
 	"iter"
 	"math/rand/v2"
 	"slices"
@@ -135,7 +136,7 @@ func Scope(t testing.TB, r *rand.Rand) *work.Scope {
 	return scope
 }
 
-// Stream returns the bytes that writing an array gives.
+// Stream returns the bytes that writing an array to a pipe gives.
 func Stream(t testing.TB, scope *work.Scope, a tensor.Array) []byte {
 	t.Helper()
 	var out bytes.Buffer
@@ -145,13 +146,49 @@ func Stream(t testing.TB, scope *work.Scope, a tensor.Array) []byte {
 	return out.Bytes()
 }
 
+// Save returns the bytes that writing an array to a file gives.
+func Save(t testing.TB, scope *work.Scope, a tensor.Array) []byte {
+	t.Helper()
+	var out file
+	if err := blockio.Stream(scope, &out, a); err != nil {
+		t.Fatalf("writing %+v: %v", a.Meta, err)
+	}
+	if i := slices.IndexFunc(out.writes, func(count int) bool { return count != 1 }); i >= 0 {
+		t.Fatalf("writing %+v: byte %d is written %d times", a.Meta, i, out.writes[i])
+	}
+	return out.Bytes()
+}
+
+// A file is an output that takes bytes in any order.
+type file struct {
+	bytes.Buffer
+	writes []int // how often each byte of a gap was written
+}
+
+func (f *file) FillGap(size int, fill func(io.WriterAt) error) error {
+	f.Write(make([]byte, size))
+	f.writes = make([]int, size)
+	return fill(f)
+}
+
+func (f *file) WriteAt(p []byte, offset int64) (int, error) {
+	for i := range p {
+		f.writes[int(offset)+i]++
+	}
+	return copy(f.Bytes()[offset:], p), nil
+}
+
 // Check fails the test unless writing an array in a random scope gives the wanted cells.
 func Check(t testing.TB, r *rand.Rand, seed uint64, got tensor.Array, want Cells) {
 	t.Helper()
 	if !got.Meta.Equal(want.Meta) {
 		t.Fatalf("seed %d: the array is %+v, want %+v", seed, got.Meta, want.Meta)
 	}
-	if !bytes.Equal(Stream(t, Scope(t, r), got), want.Data) {
+	write := Stream
+	if seed%2 == 0 {
+		write = Save
+	}
+	if !bytes.Equal(write(t, Scope(t, r), got), want.Data) {
 		t.Fatalf("seed %d: wrong cells in %+v", seed, got.Meta)
 	}
 }
