@@ -12,42 +12,44 @@ import (
 // narrowOdd fills a side whose odd reflection reaches no further than the data.
 type narrowOdd struct {
 	lanes
-	mode Mode
-	edge int
+	mode  Mode
+	end   int
+	edges tensor.Reader // has the data's edge cells; nil to read them from the data
 }
 
 func (o narrowOdd) fill(b tensor.Block, data tensor.Reader) error {
-	even := periodic{o.mode, o.axis, o.n}
-	if err := even.fill(b, data); err != nil {
-		return err
-	}
-	return o.invert(b, data, o.edge)
-}
-
-// invert replaces each cell v of b by 2e - v, where e is its lane's cell at edge.
-func (l lanes) invert(b tensor.Block, data tensor.Reader, edge int) error {
-	for part := range tensor.Consecutive(b.Box(), l.order, l.cellsAtOnce()).All() {
-		if err := l.invertPart(b.Sub(part), data, edge); err != nil {
+	const buffers = 4 // so that a part's copies stay in the cache together
+	for part := range tensor.Consecutive(b.Box(), o.order, o.cellsAtOnce()/buffers).All() {
+		if err := o.fillPart(b.Sub(part), data); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (l lanes) invertPart(b tensor.Block, data tensor.Reader, edge int) error {
-	face, err := l.load(data, b.Box().Along(l.axis, edge, 1))
+func (o narrowOdd) fillPart(b tensor.Block, data tensor.Reader) error {
+	values := o.newBlock(b.Box())
+	defer values.Release()
+	even := periodic{o.mode, o.axis, o.n}
+	if err := even.fill(values.Block, data); err != nil {
+		return err
+	}
+	o.dtype.Swap(values.Bytes())
+
+	if o.edges != nil {
+		data = o.edges
+	}
+	face, err := o.load(data, b.Box().Along(o.axis, o.edge(o.end), 1))
 	defer face.Release()
 	if err != nil {
 		return err
 	}
-	edges, values := l.newBlock(b.Box()), l.newBlock(b.Box())
+	edges := o.newBlock(b.Box())
 	defer edges.Release()
-	defer values.Release()
 	tensor.Copy(edges.View, face.View)
-	tensor.Copy(values.View, b.View)
-	l.dtype.Swap(values.Bytes())
-	invertItems(values.Bytes(), edges.Bytes(), l.dtype)
-	l.store(b, values)
+
+	invertItems(values.Bytes(), edges.Bytes(), o.dtype)
+	o.store(b, values)
 	return nil
 }
 

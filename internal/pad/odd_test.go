@@ -6,7 +6,11 @@ import (
 	"slices"
 	"testing"
 
+	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tensor/tensortest"
+	"example.com/tpad.git/internal/transform"
 )
 
 func TestInvertingInPlaceMatchesInvertingInFloat64(t *testing.T) {
@@ -21,6 +25,23 @@ func TestInvertingInPlaceMatchesInvertingInFloat64(t *testing.T) {
 			invertFloats(want, edges, d)
 			if !bytes.Equal(got, want) {
 				t.Errorf("%v about %v:\n got %x\nwant %x", d, edge, got, want)
+			}
+		}
+	}
+}
+
+// The odd reflection of a straight line is that line, however far it goes.
+func TestAWideOddReflectionIsReadAnywhereWithoutBeingBuilt(t *testing.T) {
+	const width = 1 << 50
+	meta := tensor.Meta{DType: dtype.Type{Kind: dtype.Int, Size: 8}, Shape: tensor.Shape{3}}
+	line := tensor.FromBytes(meta, buffer.BytesOf([]int64{0, 5, 10}))
+	out := must(Pad(line, Uniform([][2]int{{width, width}}, Side{Mode: Reflect, Odd: true})))
+	for _, r := range tensortest.Seeds(10) {
+		from := r.IntN(2*width - 100)
+		part := transform.Crop(out, tensor.Box{Start: []int{from}, Shape: tensor.Shape{100}})
+		for i, got := range buffer.Cast[int64](must(part.ReadAll(tensortest.Scope(t, r)))) {
+			if want := 5 * int64(from+i-width); got != want {
+				t.Fatalf("cell %d is %d, want %d", from+i, got, want)
 			}
 		}
 	}

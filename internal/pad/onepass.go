@@ -95,8 +95,12 @@ func (o onePass) produce(scope *work.Scope, put func(tensor.Block) error) error 
 	}
 	data := tensor.ReaderFunc(func(b tensor.Block) error {
 		b.Start = o.inOutput(b.Start)
+		takeData := func(made tensor.Block) {
+			shared := made.Box().Intersect(b.Box())
+			tensor.Copy(b.Sub(shared).View, made.Sub(shared).View)
+		}
 		for box := range o.cut(o.withBorders(b.Box())).All() {
-			if err := emit(box, func(made tensor.Block) { copyShared(b, made) }); err != nil {
+			if err := emit(box, takeData); err != nil {
 				return err
 			}
 		}
@@ -158,15 +162,4 @@ func (o *onePass) sideBoxes() [2]tensor.Box {
 	a, whole := o.plan.axes[o.axis], o.blocks.Whole
 	dataEnd := a.n - a.first
 	return [2]tensor.Box{whole.Along(o.axis, 0, -a.first), whole.Along(o.axis, dataEnd, a.length-dataEnd)}
-}
-
-// copyShared copies the cells that two blocks of one array both stand for.
-func copyShared(dst, src tensor.Block) {
-	shared := dst.Box()
-	for axis := range shared.Shape {
-		from := max(dst.Start[axis], src.Start[axis])
-		to := min(dst.Start[axis]+dst.Shape[axis], src.Start[axis]+src.Shape[axis])
-		shared = shared.Along(axis, from, max(to-from, 0))
-	}
-	tensor.Copy(dst.Sub(shared).View, src.Sub(shared).View)
 }

@@ -163,7 +163,7 @@ func (p *plan) newFiller(l lanes, end int, data tensor.Reader) (filler, error) {
 	case a.isWideOdd(end):
 		return newWideOdd(l, side.Mode, [2]int{a.sides[Before].Width, a.sides[After].Width}, data)
 	case side.Odd:
-		return narrowOdd{l, side.Mode, l.edge(end)}, nil
+		return narrowOdd{lanes: l, mode: side.Mode, end: end}, nil
 	default:
 		return periodic{side.Mode, l.axis, l.n}, nil
 	}

@@ -10,12 +10,8 @@ import (
 	"example.com/tpad.git/internal/words"
 )
 
-const (
-	// maxOddLane bounds a lane of a wide odd reflection, which is built whole in scratch room.
-	maxOddLane = 8 << 30
-	// maxOutputBytes leaves room for a file's header.
-	maxOutputBytes = math.MaxInt64 - 2<<20
-)
+// maxOutputBytes leaves room for a file's header.
+const maxOutputBytes = math.MaxInt64 - 2<<20
 
 // A plan is a pad that has been checked against one array.
 type plan struct {
@@ -152,9 +148,6 @@ func (p *plan) checkSide(axis, end int) error {
 		return fmt.Errorf("axis %d: a statistic cannot use %d cells", axis, a.statLength(end))
 	case a.statLength(end) == 0 && a.n > 0 && needsACell(side, d):
 		return &NoCellsError{axis, side.Mode, d}
-	case a.isWideOdd(end) && a.length > maxOddLane/d.Size:
-		return fmt.Errorf("axis %d: an odd reflection wider than the axis builds whole lanes first, and these are over the limit of %s",
-			axis, words.Bytes(maxOddLane))
 	}
 	return nil
 }

@@ -62,12 +62,8 @@ func TestRefusalsNeedOnlyTheDescription(t *testing.T) {
 	if _, ok := errors.AsType[*OverflowError](refusal(1, Side{Width: math.MaxInt64})); !ok {
 		t.Error("an axis can overflow")
 	}
-	for why, err := range map[string]error{
-		"cannot crop 9223372036854775808": refusal(1, Side{Width: math.MinInt64}),
-		"over the limit of 8.0 GiB":       refusal(2, Side{Width: 1 << 32, Mode: Reflect, Odd: true}),
-	} {
-		if err == nil || !strings.Contains(err.Error(), why) {
-			t.Errorf("got %v, want an error about %q", err, why)
-		}
+	err := refusal(1, Side{Width: math.MinInt64})
+	if err == nil || !strings.Contains(err.Error(), "cannot crop 9223372036854775808") {
+		t.Errorf("the widest crop gives the error %v", err)
 	}
 }

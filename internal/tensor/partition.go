@@ -87,6 +87,18 @@ func (p Partition) At(i int) Box {
 	return box
 }
 
+// Touching returns the partition of just those parts that hold cells of a box.
+func (p Partition) Touching(box Box) Partition {
+	covered := Whole(make(Shape, len(p.Part)))
+	for axis, n := range p.Part {
+		from := box.Start[axis] - p.Whole.Start[axis]
+		first, end := from/n, CeilDiv(from+box.Shape[axis], n)
+		covered.Start[axis], covered.Shape[axis] = p.Whole.Start[axis]+first*n, (end-first)*n
+	}
+	p.Whole = p.Whole.Intersect(covered)
+	return p
+}
+
 // All yields the parts in order.
 func (p Partition) All() iter.Seq[Box] {
 	return func(yield func(Box) bool) {

@@ -126,3 +126,14 @@ func Whole(shape Shape) Box { return Box{make([]int, len(shape)), shape} }
 func (b Box) Along(axis, from, n int) Box {
 	return Box{Shape(b.Start).With(axis, from), b.Shape.With(axis, n)}
 }
+
+// Intersect returns the cells that two boxes share, which may be none.
+func (b Box) Intersect(other Box) Box {
+	shared := Whole(make(Shape, len(b.Shape)))
+	for axis := range b.Shape {
+		from := max(b.Start[axis], other.Start[axis])
+		to := min(b.Start[axis]+b.Shape[axis], other.Start[axis]+other.Shape[axis])
+		shared.Start[axis], shared.Shape[axis] = from, max(to-from, 0)
+	}
+	return shared
+}
