@@ -16,7 +16,7 @@ func Keep(scope *work.Scope, r tensor.Reader, parts tensor.Partition, item int) 
 	return room.File, room.Fill(r, parts)
 }
 
-// A Room is scratch room for a box of an array. It can be read back as it is filled.
+// A Room is scratch room for a box of an array.
 type Room struct {
 	File
 	store scratch.Store
@@ -24,12 +24,17 @@ type Room struct {
 
 // NewRoom makes room for a box until the scope closes.
 func NewRoom(scope *work.Scope, box tensor.Box, order tensor.Order, item int) (Room, error) {
+	store, err := scratch.New(scope, box.Shape.Cells()*item)
+	return Room{File{packedBox(box, order, item), store, scope}, store}, err
+}
+
+// packedBox lays a box's cells end to end, and keeps their coordinates.
+func packedBox(box tensor.Box, order tensor.Order, item int) tensor.Layout {
 	layout := tensor.Packed(box.Shape, order, item)
 	for axis, start := range box.Start {
 		layout.Offset -= start * layout.Strides[axis]
 	}
-	store, err := scratch.New(scope, box.Shape.Cells()*item)
-	return Room{File{layout, store, scope}, store}, err
+	return layout
 }
 
 // Fill stores a reader's cells, part by part.

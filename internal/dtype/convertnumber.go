@@ -25,16 +25,29 @@ func convertNumbers(dst []byte, to Type, src []byte, from Type) error {
 
 	least, greatest := safeRange(to, from)
 	mustBeWhole := to.IsInteger() && !from.IsInteger()
-	for part, v := range values {
-		if v >= least && v <= greatest && (!mustBeWhole || v == math.Floor(v)) {
-			continue
+	for part := 0; ; part++ {
+		part += countSafe(values[part:], least, greatest, mustBeWhole)
+		if part == len(values) {
+			return nil
 		}
 		i := part / partsPerItem
 		if err := convertEach(itemAt(dst, i, to.Size), to, itemAt(src, i, from.Size), from, convertNumber); err != nil {
 			return err
 		}
 	}
-	return nil
+}
+
+// countSafe counts the leading values that are within a range, and whole if they must be.
+// It is kept out of line so that its variables fit in registers.
+//
+//go:noinline
+func countSafe(values []float64, least, greatest float64, mustBeWhole bool) int {
+	for i, v := range values {
+		if !(v >= least && v <= greatest) || mustBeWhole && v != math.Floor(v) {
+			return i
+		}
+	}
+	return len(values)
 }
 
 // safeRange bounds the widened values that are certain to be exact, and within to's range.

@@ -58,7 +58,11 @@ func widenIntegers[T8, T16, T32, T64 integer, F Real](dst []F, src []byte, size 
 func widenFloats[F Real](dst []F, src []byte, format *FloatFormat) {
 	switch {
 	case format == Float64:
-		widenEach(dst, buffer.Cast[float64](src))
+		if same, ok := any(dst).([]float64); ok {
+			copy(same, buffer.Cast[float64](src))
+		} else {
+			widenEach(dst, buffer.Cast[float64](src))
+		}
 	case format == Float32:
 		values := buffer.Cast[float32](src)
 		done := 0

@@ -25,6 +25,6 @@ func InOrder(a tensor.Array, order tensor.Order) tensor.Array {
 		if err != nil {
 			return nil, err
 		}
-		return blockio.Keep(scope, reader, tensor.ForTransposing(a.Shape, order, budget.TransposeBytes()/item), item)
+		return blockio.KeepInParts(scope, reader, tensor.ForTransposing(a.Shape, order, budget.TransposeBytes()/item), item)
 	})
 }
