@@ -49,10 +49,19 @@ func distanceBetween(got, want dtype.Number, integers bool) Distance {
 }
 
 func magnitude(n dtype.Number) float64 {
-	if n.Im == 0 {
+	if n.Im == 0 || math.IsInf(n.Re, 0) {
 		return math.Abs(n.Re)
 	}
-	return math.Hypot(n.Re, n.Im)
+	return hypot(n.Re, n.Im)
+}
+
+// hypot is math.Hypot in a form that can be inlined. It gives NaN if both parts are zero
+// or both are infinite.
+func hypot(re, im float64) float64 {
+	a, b := magnitudeBits(re), magnitudeBits(im)
+	greater := math.Float64frombits(max(a, b))
+	ratio := math.Float64frombits(min(a, b)) / greater
+	return greater * math.Sqrt(1+float64(ratio*ratio))
 }
 
 // twoSum returns a+b rounded, and what the rounding lost.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"example.com/tpad.git/internal/dtype"
@@ -27,7 +26,7 @@ func TestComplexBoundaryAgainstFractions(t *testing.T) {
 		if r.IntN(3) == 0 {
 			j.Atol, j.Rtol = j.Rtol, j.Atol
 		}
-		if j.within(got, want, distanceBetween(got, want, false).High) != withinByFractions(got, want, j.Atol, j.Rtol) {
+		if j.within(got, want, distanceBetween(got, want, false).High, magnitude(want)) != withinByFractions(got, want, j.Atol, j.Rtol) {
 			t.Fatalf("seed %d: wrong verdict on %v against %v under %+v", seed, got, want, j.Rule)
 		}
 	}
@@ -63,8 +62,10 @@ func TestValuesAgainstJudgingEachPair(t *testing.T) {
 		got, want, f := items(), items(), &pairFields(d, d)[0]
 		rule := Rule{Atol: Distance{High: float64(r.IntN(3))}, Rtol: Distance{High: float64(r.IntN(3)) / 2}, ULP: uint64(r.IntN(3))}
 		fast, plain := judge{Rule: rule}, judge{Rule: rule}
-		errs := slices.Repeat([]Distance{passed}, count)
-		fast.values(f, got, want, count, func(i int, err Distance) { errs[i] = err })
+		found := failures{perCell: 1}
+		fast.values(f, got, want, count, &found)
+		found.passUpTo(count)
+		errs := found.errs
 		for i := range count {
 			pass, err := plain.numbers(f, d.Number(itemRange(got, d.Size, i, 1)), d.Number(itemRange(want, d.Size, i, 1)))
 			if pass {

@@ -20,9 +20,9 @@ type judge struct {
 	lastWithin bool
 }
 
-// values judges a run of one field's packed native values, and calls fail with
+// values judges a run of one field's packed native values, and gives fail
 // the position and absolute error of each mismatch.
-func (j *judge) values(f *field, got, want []byte, count int, fail func(i int, err Distance)) {
+func (j *judge) values(f *field, got, want []byte, count int, fail *failures) {
 	a, b := f.got.Type, f.want.Type
 	if isReal(*a) && isReal(*b) && !j.Bitwise && j.tryReals(f, got, want, count, fail) {
 		return
@@ -54,7 +54,7 @@ func (j *judge) values(f *field, got, want []byte, count int, fail func(i int, e
 			j.PassingAtol = infinite
 		}
 		if !pass {
-			fail(i, err)
+			fail.add(i, err)
 		}
 	}
 }
@@ -65,7 +65,7 @@ func equalButForTrailingZeros(a, b []byte) bool {
 
 // tryReals is the fast path of values. It judges nothing, and returns false, unless
 // float64 holds every value exactly.
-func (j *judge) tryReals(f *field, got, want []byte, count int, fail func(i int, err Distance)) bool {
+func (j *judge) tryReals(f *field, got, want []byte, count int, fail *failures) bool {
 	both, memory := buffer.BorrowOf[float64](2 * count)
 	defer memory.Release()
 	g, w := both[:count], both[count:]
@@ -78,30 +78,47 @@ func (j *judge) tryReals(f *field, got, want []byte, count int, fail func(i int,
 		before := j.Errors
 		pass, err := j.numbers(f, dtype.Number{Re: g[i]}, dtype.Number{Re: w[i]})
 		if !pass {
-			fail(i, err)
+			fail.add(i, err)
 		}
 		if j.MaxAbs.High > before.MaxAbs.High || j.MaxRel > before.MaxRel || j.MaxULP > before.MaxULP {
 			j.updateShortcut(f)
 		}
 		if !pass {
-			i = j.failRun(f, g, w, i+1, fail) - 1
+			run := j.measureFailures(f, g[i+1:], w[i+1:])
+			fail.addRun(i+1, run)
+			i += len(run)
 		}
 	}
 	return true
 }
 
 // complexes is the fast path of values for complex numbers. It widens them all at once.
-func (j *judge) complexes(f *field, got, want []byte, count int, fail func(i int, err Distance)) {
-	both, memory := buffer.BorrowOf[float64](4 * count)
+func (j *judge) complexes(f *field, got, want []byte, count int, fail *failures) {
+	floats, memory := buffer.BorrowOf[float64](6 * count)
 	defer memory.Release()
-	g, w := both[:2*count], both[2*count:]
+	g, w := floats[:2*count], floats[2*count:4*count]
 	dtype.Widen(g, got, *f.got.Type)
 	dtype.Widen(w, want, *f.want.Type)
-	for i := range count {
+	// Square roots are slow, but in a loop of their own the processor overlaps them.
+	distances, sizes := floats[4*count:5*count], floats[5*count:]
+	for i := range distances {
 		re, im := 2*i, 2*i+1
-		pass, err := j.numbers(f, dtype.Number{Re: g[re], Im: g[im]}, dtype.Number{Re: w[re], Im: w[im]})
+		distances[i] = hypot(g[re]-w[re], g[im]-w[im])
+		sizes[i] = hypot(w[re], w[im])
+	}
+	for i, d := range distances {
+		re, im := 2*i, 2*i+1
+		got, want := dtype.Number{Re: g[re], Im: g[im]}, dtype.Number{Re: w[re], Im: w[im]}
+		var pass bool
+		var err Distance
+		if d > 0 && d+sizes[i] <= math.MaxFloat64 {
+			err = Distance{High: d}
+			pass = j.unequalFinite(f, got, want, err, sizes[i])
+		} else {
+			pass, err = j.numbers(f, got, want)
+		}
 		if !pass {
-			fail(i, err)
+			fail.add(i, err)
 		}
 	}
 }
@@ -130,8 +147,13 @@ func (j *judge) numbers(f *field, got, want dtype.Number) (pass bool, err Distan
 		return false, j.unmeasurable(infinite)
 	}
 	d := distanceBetween(got, want, f.integers)
+	return j.unequalFinite(f, got, want, d, magnitude(want)), d
+}
+
+// unequalFinite judges finite numbers that are d apart. Size is want's magnitude.
+func (j *judge) unequalFinite(f *field, got, want dtype.Number, d Distance, size float64) (pass bool) {
 	j.noteAbs(d)
-	if rel := d.High / magnitude(want); rel > j.MaxRel {
+	if rel := d.High / size; rel > j.MaxRel {
 		j.MaxRel = rel
 	}
 	if f.ulpFormat != nil {
@@ -144,56 +166,11 @@ func (j *judge) numbers(f *field, got, want dtype.Number) (pass bool, err Distan
 			pass = j.ULP > 0 && steps <= j.ULP
 		}
 	}
-	if pass || j.within(got, want, d.High) {
-		return true, d
+	if pass || j.within(got, want, d.High, size) {
+		return true
 	}
-	j.notePassingAtol(got, want, d, f.integers)
-	return false, d
-}
-
-// beyondRange stands for the steps to a value that the format cannot reach.
-const beyondRange = math.MaxUint64
-
-func stepsBetween(format *dtype.FloatFormat, a, b float64) uint64 {
-	switch format { // calls through the format's table are several times slower
-	case dtype.Float32:
-		return float32Steps(float32(a), float32(b))
-	case dtype.Float64:
-		if isFinite(a) && isFinite(b) {
-			const signBit = 1 << 63
-			return stepsBetweenBits(math.Float64bits(a), math.Float64bits(b), signBit)
-		}
-	}
-	return stepsBetweenOrdinals(format, a, b)
-}
-
-func float32Steps(a, b float32) uint64 {
-	const signBit, infinity = 1 << 31, 0x7F80_0000
-	m, n := uint64(math.Float32bits(a)), uint64(math.Float32bits(b))
-	if m&^signBit >= infinity || n&^signBit >= infinity {
-		return beyondRange
-	}
-	return stepsBetweenBits(m, n, signBit)
-}
-
-// stepsBetweenBits counts the steps between two finite floats, given as their bits.
-func stepsBetweenBits(a, b, signBit uint64) uint64 {
-	m, n := a&^signBit, b&^signBit
-	steps := max(m, n) - min(m, n)
-	if a&signBit != b&signBit {
-		steps = m + n
-	}
-	return steps
-}
-
-// stepsBetweenOrdinals is the definition of stepsBetween.
-func stepsBetweenOrdinals(format *dtype.FloatFormat, a, b float64) uint64 {
-	m, aFinite := format.Ordinal(a)
-	n, bFinite := format.Ordinal(b)
-	if !aFinite || !bFinite {
-		return beyondRange
-	}
-	return uint64(max(m, n)) - uint64(min(m, n))
+	j.notePassingAtol(got, want, d, size, f.integers)
+	return false
 }
 
 // times judges two datetimes or timedeltas. No tolerance applies, and the error is in ticks.

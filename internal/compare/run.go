@@ -1,6 +1,9 @@
 package compare
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // A run is mismatches that follow each other along the fastest axis, too late to be listed.
 // Where they lie follows from the run's ends, so they need not be located one by one.
@@ -9,8 +12,10 @@ import "slices"
 const shortestRun = 4
 
 func leadingMismatches(errs []Distance) []Distance {
-	if end := slices.Index(errs, passed); end >= 0 {
-		return errs[:end]
+	for i, err := range errs {
+		if err.High < 0 {
+			return errs[:i]
+		}
 	}
 	return errs
 }
@@ -62,10 +67,11 @@ func (h *Heat) addRun(index []int, axis int, run []Distance) (worst int) {
 	end := perBin - first%perBin
 	for from := 0; from < len(run); from, end = end, end+perBin {
 		bin := run[from:min(end, len(run))]
-		greatest := 0.0
+		var greatestBits uint64
 		for _, err := range bin {
-			greatest = max(greatest, err.High) // NaN wins, as it does in exceeds
+			greatestBits = max(greatestBits, magnitudeBits(err.High)) // NaN wins, as it does in exceeds
 		}
+		greatest := math.Float64frombits(greatestBits)
 		index[axis] = first + from
 		h.add(index, greatest)
 		if greatest < run[worst].High {

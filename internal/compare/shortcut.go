@@ -36,15 +36,15 @@ func (j *judge) updateShortcut(f *field) {
 	extraBits := dtype.Float64.Digits - f.ulpFormat.Digits
 	oneStep := int64(1) << extraBits
 	underHalfStep := oneStep * 7 / 16 // this much more still rounds to the same count
-	s.Steps = float64Steps(j.MaxULP, extraBits) + underHalfStep
+	s.Steps = asFloat64Steps(j.MaxULP, extraBits) + underHalfStep
 	if f.got.Type.FloatFormat() == f.want.Type.FloatFormat() {
-		s.PassingSteps = float64Steps(j.ULP, extraBits)
+		s.PassingSteps = asFloat64Steps(j.ULP, extraBits)
 	}
 }
 
-// float64Steps converts steps of a format that has extraBits fewer digits than float64.
+// asFloat64Steps converts steps of a format that has extraBits fewer digits than float64.
 // It caps the result, leaving room for one step more.
-func float64Steps(steps uint64, extraBits int) int64 {
+func asFloat64Steps(steps uint64, extraBits int) int64 {
 	most := uint64(math.MaxInt64)>>extraBits - 1
 	return int64(min(steps, most) << extraBits)
 }
@@ -78,33 +78,38 @@ func (s *shortcut) covers(got, want float64) bool {
 	return d < s.Atol+s.Rtol*size || steps <= s.PassingSteps
 }
 
-// failRun calls fail for the pairs from i on that clearly fail, and raise none of the
-// greatest errors. It returns the first position that needs judging.
-func (j *judge) failRun(f *field, got, want []float64, i int, fail func(i int, err Distance)) int {
-	needsWholeAtol := f.integers && j.Rtol.High == 0
-	for ; i < len(got); i++ {
-		d, size := math.Abs(got[i]-want[i]), math.Abs(want[i])
-		if !(d <= j.shortcut.Abs) || d/size > j.MaxRel {
-			break
-		}
-		need := d - float64(j.Rtol.High*size)
-		roundingError := float64(slack*d) + nearUnderflow
-		if need-roundingError <= j.Atol.High {
-			break
-		}
-		if !needsWholeAtol {
-			need += roundingError
-		}
-		if need > j.PassingAtol.High {
-			break
-		}
-		if f.ulpFormat != nil {
-			steps := stepsBetween(f.ulpFormat, got[i], want[i])
-			if steps > j.MaxULP || steps <= j.ULP {
-				break
-			}
-		}
-		fail(i, Distance{High: d})
+// measureFailures returns the errors of the leading pairs that clearly fail, and raise none
+// of the greatest errors. It stores them in place of got's values.
+func (j *judge) measureFailures(f *field, got, want []float64) []float64 {
+	maxAbs, maxRel, rtol := j.shortcut.Abs, j.MaxRel, j.Rtol.High
+	// What an error needs of atol is exact for integers, and otherwise a little uncertain.
+	uncertainty := 1.0
+	if f.integers && rtol == 0 {
+		uncertainty = 0
 	}
-	return i
+	want = want[:len(got)]
+	for i, g := range got {
+		d, size := math.Abs(g-want[i]), math.Abs(want[i])
+		need := d - float64(rtol*size)
+		roundingError := float64(slack*d) + nearUnderflow
+		fails := need-roundingError > j.Atol.High
+		if !fails || !(d <= maxAbs) || d/size > maxRel || need+uncertainty*roundingError > j.PassingAtol.High {
+			return got[:i]
+		}
+		var steps uint64
+		switch format := f.ulpFormat; {
+		case format == nil:
+			got[i] = d
+			continue
+		case format == dtype.Float32 && d+size <= math.MaxFloat32/2:
+			steps = float32Steps(g, want[i])
+		default:
+			steps = stepsBetween(format, g, want[i])
+		}
+		if steps > j.MaxULP || steps <= j.ULP {
+			return got[:i]
+		}
+		got[i] = d
+	}
+	return got
 }

@@ -53,8 +53,9 @@ func ParseSteps(text string) (uint64, error) {
 const slack = 1e-14
 
 // within reports whether |got - want| <= atol + rtol * |want|, exactly, for finite
-// numbers that are about d apart. Rounded floats decide all but the closest calls.
-func (j *judge) within(got, want dtype.Number, d float64) bool {
+// numbers that are about d apart. Size is about |want|. Rounded floats decide all but the
+// closest calls.
+func (j *judge) within(got, want dtype.Number, d, size float64) bool {
 	if j.Atol.High == 0 && j.Rtol.High == 0 {
 		return false
 	}
@@ -63,7 +64,7 @@ func (j *judge) within(got, want dtype.Number, d float64) bool {
 		return true
 	}
 	const underflow = 1e-320
-	bound := j.Atol.High + j.Rtol.High*magnitude(want)
+	bound := j.Atol.High + j.Rtol.High*size
 	gap := math.Abs(d - bound)
 	roundingError := slack*(d+bound) + underflow
 	if gap > roundingError && !math.IsInf(gap, 0) {
@@ -86,10 +87,10 @@ func (j *judge) within(got, want dtype.Number, d float64) bool {
 }
 
 // notePassingAtol raises the atol that would pass everything to cover a finite pair.
-func (j *judge) notePassingAtol(got, want dtype.Number, d Distance, integers bool) {
+func (j *judge) notePassingAtol(got, want dtype.Number, d Distance, size float64, integers bool) {
 	need := d
 	if j.Rtol.High != 0 || !integers {
-		rough := d.High - float64(j.Rtol.High*min(magnitude(want), math.MaxFloat64))
+		rough := d.High - float64(j.Rtol.High*min(size, math.MaxFloat64))
 		roundingError := float64(d.High * 1e-15)
 		need = Distance{High: rough + roundingError}
 		if need.High < j.PassingAtol.High {

@@ -29,12 +29,9 @@ type worker struct {
 	compared       int
 	sums           *metricSums // nil unless metrics are wanted
 
-	errs   []Distance // for each compared cell of a chunk: its error, or passed
-	cutoff []int      // no mismatch after this index is among the first
+	failures       // of the compared cells of a chunk
+	cutoff   []int // no mismatch after this index is among the first
 }
-
-// passed stands in place of the error of a cell that matches. It is below every real error.
-var passed = Distance{High: -1}
 
 // chunkBytes is how much is judged at once: little enough to stay in the cache as float64s.
 const chunkBytes = 8 << 10
@@ -117,26 +114,12 @@ func (w *worker) compareChunk(box tensor.Box, c *chunk) {
 	}
 }
 
-// judgeField judges one field of a chunk's cells. It fills errs at the first mismatch.
+// judgeField judges one field of a chunk's cells.
 func (w *worker) judgeField(f *field, got, want []byte, cells int) {
 	perCell := f.got.Count()
-	fail := func(value int, err Distance) {
-		if len(w.errs) < cells {
-			w.errs = slices.Grow(w.errs, cells)[:cells]
-			for i := range w.errs {
-				w.errs[i] = passed
-			}
-		}
-		cell := value
-		if perCell > 1 { // dividing is slow
-			cell /= perCell
-		}
-		if err.exceeds(w.errs[cell]) {
-			w.errs[cell] = err
-		}
-	}
+	w.failures.perCell, w.failures.first = perCell, 0
 	if !w.needsExtract {
-		w.judge.values(f, got, want, cells, fail)
+		w.judge.values(f, got, want, cells, &w.failures)
 		return
 	}
 	gotValues := extract(f.got, got, cells)
@@ -148,7 +131,8 @@ func (w *worker) judgeField(f *field, got, want []byte, cells int) {
 		count := min(valuesAtOnce, cells*perCell-from)
 		gotPart := itemRange(gotValues.Bytes(), f.got.Type.Size, from, count)
 		wantPart := itemRange(wantValues.Bytes(), f.want.Type.Size, from, count)
-		w.judge.values(f, gotPart, wantPart, count, func(i int, err Distance) { fail(from+i, err) })
+		w.failures.first = from
+		w.judge.values(f, gotPart, wantPart, count, &w.failures)
 	}
 }
 
