@@ -8,7 +8,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +16,14 @@ import numpy as np
 import torch
 
 import binary
+from benchmark_cliffs import cliffs
 from benchmark_datasets import datasets
+from benchmark_sweep import sweep
 from benchmark_tiles import tiles
 from chart import draw
-from measure import Action, Bench, held_to, make_input, print_table, process, require_same, shell
+from measure import MEMORY_LIMIT, Action, Bench, held_to, make_input, print_table, process, require_same, shell
 from oracle import numpy_pad, spell
 
-MEMORY_LIMIT = 64
 MATRIX = (8192, 8192)
 COLUMN = [(0, 0), (0, 1)]
 
@@ -65,17 +66,21 @@ def on_axes(width: int, axes: tuple[int, ...], rank: int) -> list[tuple[int, int
     return [(width, width) if axis in axes else (0, 0) for axis in range(rank)]
 
 
+REFLECT = Workload("float32 8192x8192, reflect 16", "f4", MATRIX, 16, "reflect", 1, 1)
+RGBA = Workload("uint8 (3*2^24) x 3, a constant column", "u1", (3 * 2**24, 3), COLUMN, "constant", 1.5, 4)
+MAXIMUM = Workload("float32 8192x8192, maximum 16", "f4", MATRIX, 16, "maximum", 1.5, 1)
 WORKLOADS = [
-    Workload("float32 8192x8192, reflect 16", "f4", MATRIX, 16, "reflect", 1, 1),
+    REFLECT,
     Workload("the same in Fortran order, constant", "f4", MATRIX, 16, "constant", 1, 1, "F"),
+    Workload("float32 2048x2048 (16 MiB), reflect 16", "f4", (2048, 2048), 16, "reflect", 1.15),
     Workload("float32 400x400x400, wrap 8", "f4", (400, 400, 400), 8, "wrap", 1, 1),
     Workload("int16 2^27, symmetric 2^20", "i2", (2**27,), 2**20, "symmetric", 1, 1),
     Workload("uint8 1024x224x224x3, reflect 4", "u1", (1024, 224, 224, 3), on_axes(4, (1, 2), 4), "reflect", 1, 1.5),
     Workload("float32 16384x3x32x32, reflect 4", "f4", (16384, 3, 32, 32), on_axes(4, (2, 3), 4), "reflect", 1.25, 2),
     Workload("float32 2^24 x 3, a constant column", "f4", (2**24, 3), COLUMN, "constant", 1.25, 2),
-    Workload("uint8 (3*2^24) x 3, a constant column", "u1", (3 * 2**24, 3), COLUMN, "constant", 1.5, 4),
+    RGBA,
     Workload("float32 8192x8192, mean 16", "f4", MATRIX, 16, "mean", 1.5, 1),
-    Workload("float32 8192x8192, maximum 16", "f4", MATRIX, 16, "maximum", 1.5, 1),
+    MAXIMUM,
     Workload("float32 8192x8192, linear_ramp 256", "f4", MATRIX, 256, "linear_ramp", 1.25, 1),
     Workload("float32 4096x4096, median 16", "f4", (4096, 4096), 16, "median", 8, 3),
 ]
@@ -91,12 +96,15 @@ NEIGHBOURS = [
 ]
 
 
-def race_workloads(bench: Bench, title: str, workloads: list[Workload]) -> dict[str, dict[str, float]]:
+type Ratios = dict[str, dict[str, float]]  # for each workload, each program's time over cp's
+
+
+def race_workloads(bench: Bench, title: str, workloads: list[Workload], tpad: str = "tpad") -> Ratios:
     rows, ratios = [], {}
     for w in workloads:
         make_input("in.npy", w.dtype, w.shape, w.order)
         w.numpy(target="want.npy")
-        line = f"tpad pad in.npy out/tpad.npy {w.flags()}"
+        line = f"{tpad} pad in.npy out/tpad.npy {w.flags()}"
         peak = bench.peak(line)
         require_same("out/tpad.npy", "want.npy")
         peers: dict[str, Action] = {"cp": process("cp want.npy out/cp.npy"), "NumPy": w.numpy}
@@ -116,6 +124,18 @@ def race_workloads(bench: Bench, title: str, workloads: list[Workload]) -> dict[
         )
     print_table(title, ["workload", "ms", "tpad / `cp`", "NumPy / tpad", "PyTorch / tpad", "MiB"], rows)
     return ratios
+
+
+def uncached(bench: Bench) -> None:
+    workloads = [replace(w, cp_limit=None, numpy_floor=None) for w in (REFLECT, MAXIMUM)]
+    race_workloads(replace(bench, uncached=("in.npy", "want.npy")), "Inputs that are not cached", workloads)
+
+
+def portable(bench: Bench) -> None:
+    """The plain loops, which processors without vector kernels run."""
+    os.symlink(binary.build("purego"), "tpad")
+    workloads = [replace(RGBA, cp_limit=1.25, numpy_floor=None), replace(MAXIMUM, numpy_floor=None)]
+    race_workloads(replace(bench, baseline=None), "Without assembly", workloads, "./tpad")
 
 
 def pipes(bench: Bench) -> None:
@@ -238,6 +258,10 @@ def main() -> None:
     sections: dict[str, Callable[[Bench], object]] = {
         "pad": lambda bench: draw(race_workloads(bench, "Padding", WORKLOADS), chart),
         "neighbours": lambda bench: race_workloads(bench, "Neighbouring shapes", NEIGHBOURS),
+        "cliffs": cliffs,
+        "sweep": lambda bench: sweep(bench, args.seed, args.cases),
+        "uncached": uncached,
+        "portable": portable,
         "pipes": pipes,
         "small": small_files,
         "compare": compare,
@@ -247,10 +271,14 @@ def main() -> None:
     }
     parser.add_argument("sections", nargs="*", choices=sections, help="default: all")
     parser.add_argument("--runs", type=int, default=15)
+    parser.add_argument("--seed", type=int, default=0, help="of the sweep's random pads")
+    parser.add_argument("--cases", type=int, default=80, help="how many pads the sweep tries")
     parser.add_argument("--dir", type=Path, default=binary.ROOT / ".build", help="a folder on the disk to measure")
     parser.add_argument("--chart", type=Path, default=binary.ROOT / ".build" / "benchmark.png")
     parser.add_argument("--baseline", type=Path, help="another tpad binary, to time side by side with this one")
     args = parser.parse_args()
+    if args.cases < 1 or args.runs < 1:
+        parser.error("--cases and --runs must be at least 1")
     bench = Bench(args.runs, args.baseline and args.baseline.resolve())
     chart = args.chart.resolve()
     os.environ["PATH"] = f"{binary.build().parent}{os.pathsep}{os.environ['PATH']}"

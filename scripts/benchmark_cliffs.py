@@ -1,25 +1,18 @@
-"""Times tpad against NumPy on workloads that are hard for it, checks its bytes or its
-verdict against NumPy's, and prints a Markdown table."""
+"""The benchmark's cliffs section: workloads that are hard for tpad, against NumPy."""
 
-import argparse
 import json
 import math
-import os
 import subprocess
-import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-import binary
-from measure import Action, Bench, held_to, make_input, print_table, require_same
+from measure import MEMORY_LIMIT, Action, Bench, held_to, make_input, print_table, require_same
 from oracle import Array, numpy_pad, spell
 
-MEMORY_LIMIT = 64
 NUMPY_FLOOR = 0.9
 
 
@@ -124,25 +117,5 @@ def measure(bench: Bench, name: str) -> list[str]:
     ]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("words", nargs="*", help="time only the workloads whose names have one of these; default: all")
-    parser.add_argument("--runs", type=int, default=15)
-    parser.add_argument("--dir", type=Path, default=binary.ROOT / ".build", help="a folder on the disk to measure")
-    args = parser.parse_args()
-    names = [name for name in CLIFFS if not args.words or any(word in name for word in args.words)]
-    if not names:
-        parser.error("no workload has such a name")
-    os.environ["PATH"] = f"{binary.build().parent}{os.pathsep}{os.environ['PATH']}"
-    parent = args.dir.resolve()
-    rows = []
-    for name in names:
-        with tempfile.TemporaryDirectory(dir=parent) as folder:
-            os.chdir(folder)
-            rows.append(measure(Bench(args.runs), name))
-            os.chdir(parent)
-    print_table("Hard workloads", ["workload", "ms", "NumPy / tpad", "MiB"], rows)
-
-
-if __name__ == "__main__":
-    main()
+def cliffs(bench: Bench) -> None:
+    print_table("Hard workloads", ["workload", "ms", "NumPy / tpad", "MiB"], [measure(bench, name) for name in CLIFFS])

@@ -8,11 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from measure import Action, Bench, held_to, make_input, print_table, require_same, shell
+from measure import MEMORY_LIMIT, OPEN_FILES, Action, Bench, held_to, make_input, print_table, require_same, shell
 from oracle import Array, saved
 
-MEMORY_LIMIT = 64
-OPEN_FILES = 128
 BATCH_SIZE = 32
 
 

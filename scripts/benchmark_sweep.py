@@ -1,19 +1,14 @@
-"""Times tpad against NumPy on seeded random pads, to find the shapes that nobody tuned for.
+"""The benchmark's sweep section: seeded random pads, to find the shapes that nobody tuned for.
 Every output is checked against NumPy's bytes, and the worst pads are printed as commands."""
 
-import argparse
 import math
 import os
-import platform
-import tempfile
 from dataclasses import dataclass
-from pathlib import Path
 from random import Random
 
 import numpy as np
 
-import binary
-from measure import Action, Bench, held_to, make_input, print_table, process, require_same
+from measure import MEMORY_LIMIT, Action, Bench, held_to, make_input, print_table, process, require_same
 from oracle import COPY_MODES, MODES, numpy_pad, spell
 
 INPUT_BYTES = 128 << 20
@@ -25,7 +20,9 @@ BEHIND = 0.9  # of NumPy's speed
 SHARE_BEHIND = 1 / 20
 SLOWEST = 0.67
 CP_LIMIT = 1.5
-MEMORY_LIMIT = 64
+
+MOST_RUNS = 5  # for each of many pads
+WORST = 3  # pads that are printed as commands
 
 
 @dataclass
@@ -111,16 +108,16 @@ def measure(bench: Bench, w: Workload) -> Result:
         peers["cp"] = process("cp want.npy out/cp.npy")
     else:
         os.remove("want.npy")  # or the race would wait for it to reach the disk
-    t = bench.race(f"{w} {w.flags()}", line, peers)
+    t = bench.race(f"{w} {w.flags()}", line, peers, min(bench.runs, MOST_RUNS))
     return Result(w, t["tpad"], t["NumPy"] / t["tpad"], t["tpad"] / t["cp"] if "cp" in t else None, peak)
 
 
-def report(results: list[Result], worst: int) -> None:
+def report(results: list[Result]) -> None:
     by_speed = sorted(results, key=lambda r: r.speed)
     copies = sorted((r for r in results if r.times_cp), key=lambda r: r.times_cp or 0, reverse=True)
     for title, ranked in (("NumPy", by_speed), ("`cp`", copies)):
         print(f"\n## The worst against {title}\n\n```sh")
-        for result in ranked[:worst]:
+        for result in ranked[:WORST]:
             print(result.workload.command())
         print("```")
     behind = sum(r.speed < BEHIND for r in results)
@@ -136,34 +133,15 @@ def report(results: list[Result], worst: int) -> None:
     print_table("Summary", ["figure", "value"], rows)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--cases", type=int, default=40)
-    parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--worst", type=int, default=3, help="how many pads to print as commands")
-    parser.add_argument("--dir", type=Path, default=binary.ROOT / ".build", help="a folder on the disk to measure")
-    args = parser.parse_args()
-    if args.cases < 1 or args.runs < 1:
-        parser.error("--cases and --runs must be at least 1")
-    os.environ["PATH"] = f"{binary.build().parent}{os.pathsep}{os.environ['PATH']}"
-    print(f"{platform.platform()}, {os.cpu_count()} cores, NumPy {np.__version__}")
-    head = ["input", "flags", "ms", "NumPy / tpad", "tpad / `cp`", "MiB"]
-    print_table(f"{args.cases} random pads, seed {args.seed}", head, [])
-    rng, bench, parent, results = Random(args.seed), Bench(args.runs), args.dir.resolve(), []
-    with tempfile.TemporaryDirectory(dir=parent) as folder:
-        os.chdir(folder)
-        for _ in range(args.cases):
-            workload = random_workload(rng)
-            try:
-                results.append(measure(bench, workload))
-            except Exception as error:
-                error.add_note(workload.command())
-                raise
-            print("| " + " | ".join(results[-1].row()) + " |", flush=True)
-        os.chdir(parent)
-    report(results, args.worst)
-
-
-if __name__ == "__main__":
-    main()
+def sweep(bench: Bench, seed: int, cases: int) -> None:
+    print_table(f"{cases} random pads, seed {seed}", ["input", "flags", "ms", "NumPy / tpad", "tpad / `cp`", "MiB"], [])
+    rng, results = Random(seed), []
+    for _ in range(cases):
+        workload = random_workload(rng)
+        try:
+            results.append(measure(bench, workload))
+        except Exception as error:
+            error.add_note(workload.command())
+            raise
+        print("| " + " | ".join(results[-1].row()) + " |", flush=True)
+    report(results)

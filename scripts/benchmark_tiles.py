@@ -9,12 +9,21 @@ from pathlib import Path
 
 import numpy as np
 
-from measure import Action, Bench, held_to, make_input, print_table, process, require_same, shell
+from measure import (
+    MEMORY_LIMIT,
+    OPEN_FILES,
+    Action,
+    Bench,
+    held_to,
+    make_input,
+    print_table,
+    process,
+    require_same,
+    shell,
+)
 from oracle import Array
 from tile_oracle import Line, stepped_cores
 
-MEMORY_LIMIT = 64
-OPEN_FILES = 128
 MOST_RUNS = 5  # NumPy's blends take seconds each
 
 

@@ -7,10 +7,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 
 
-def build() -> Path:
-    """Builds it as a release does: static, which also starts faster."""
-    path = ROOT / ".build" / "tpad"
-    subprocess.run(
-        ["go", "build", "-o", path, "./cmd/tpad"], cwd=ROOT, env=os.environ | {"CGO_ENABLED": "0"}, check=True
-    )
+def build(tag: str = "") -> Path:
+    """Builds it as a release does: static, which also starts faster. A build with a tag has its own folder."""
+    path = ROOT / ".build" / tag / "tpad"
+    command: list[str | Path] = ["go", "build", "-tags", tag, "-o", path, "./cmd/tpad"]
+    subprocess.run(command, cwd=ROOT, env=os.environ | {"CGO_ENABLED": "0"}, check=True)
     return path

@@ -1,6 +1,7 @@
 """How the benchmark takes its measurements."""
 
 import os
+import re
 import shlex
 import shutil
 import statistics
@@ -18,6 +19,9 @@ from oracle import Array
 
 type Action = Callable[[], object]
 
+MEMORY_LIMIT = 64  # MiB
+OPEN_FILES = 128
+
 
 @dataclass
 class Bench:
@@ -26,10 +30,15 @@ class Bench:
     runs: int
     baseline: Path | None = None  # another tpad, which runs beside this one
     against_baseline: list[list[str]] = field(default_factory=list)
+    uncached: tuple[str, ...] = ()  # files that every run must read from the disk
+    shuffler: Random = field(default_factory=lambda: Random(0))
 
     def clear(self) -> None:
         shutil.rmtree("out", ignore_errors=True)
         os.mkdir("out")
+        for path in self.uncached:
+            with open(path, "rb") as file:
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
     def race(self, title: str, line: str, peers: dict[str, Action], runs: int | None = None) -> dict[str, float]:
         """Median seconds of a tpad command line and of its peers, taking turns, after a round to warm the cache."""
@@ -39,8 +48,8 @@ class Bench:
             actions["baseline"] = start_with(line.replace("tpad ", f"{shlex.quote(str(self.baseline))} ", 1))
         os.sync()  # so that the inputs are not being written back meanwhile
         times: dict[str, list[float]] = {name: [] for name in actions}
-        for turn in range((runs or self.runs) + 1):
-            for name in Random(turn).sample(list(actions), len(actions)):  # what ran just before matters
+        for _ in range((runs or self.runs) + 1):
+            for name in self.shuffler.sample(list(actions), len(actions)):  # what ran just before matters
                 self.clear()
                 start = time.perf_counter()
                 actions[name]()
@@ -54,7 +63,7 @@ class Bench:
         """Peak resident MiB of the tpad in a shell line. GNU time takes it, since a child
         of this process would start with this process's peak."""
         self.clear()
-        shell(line.replace("tpad ", "command time --format %M --output peak.txt tpad ", 1))()
+        shell(re.sub(r"\S*tpad ", r"command time --format %M --output peak.txt \g<0>", line, count=1))()
         return int(Path("peak.txt").read_text().split()[-1]) / 1024
 
 
