@@ -63,7 +63,26 @@ func (u *Undo) Run(scope *work.Scope, recordPath, results string) error {
 		return u.Runner.RunLast(scope, u.task(originals[0], u.Out))
 	}
 	u.Runner.Writer.SkipExisting = true // so that a file that appears from now on is not replaced either
-	return u.Runner.Run(scope, len(originals), func(i int) batch.Task { return u.task(originals[i], u.outPath(originals[i])) })
+	return u.Runner.Run(scope, len(originals), func(i int) batch.Task { return u.taskInFolder(originals[i]) })
+}
+
+// taskInFolder also leaves alone what the Writer would write through instead of skipping:
+// a link to nothing, a pipe or a device.
+func (u *Undo) taskInFolder(original []record.Input) batch.Task {
+	path := u.outPath(original)
+	task := u.task(original, path)
+	write := task.Do
+	task.Do = func(scope *work.Scope, files *output.Group) error {
+		info, err := os.Lstat(path)
+		if err != nil || info.IsDir() { // writing refuses a folder
+			return write(scope, files)
+		}
+		if !info.Mode().IsRegular() {
+			u.Opener.Warn(path + ": skipped, since a link or a special file has that name, and undo replaces nothing")
+		}
+		return nil
+	}
+	return task
 }
 
 func (u *Undo) outPath(original []record.Input) string {
@@ -111,14 +130,36 @@ func (u *Undo) checkNothingIsReplaced(originals [][]record.Input) error {
 	if err := outputs.Check(nil, slices.Values([]string{})); err != nil {
 		return err
 	}
-	if len(existing) == 0 || u.Runner.Writer.SkipExisting {
+	if len(existing) == 0 {
 		return nil
 	}
+	var id output.Identifier
 	for i := range u.Runner.Shard.Count(len(originals)) {
 		path := u.outPath(originals[u.Runner.Shard.Nth(i)])
+		if err := u.checkStaysInside(&id, path); err != nil {
+			return err
+		}
+		if u.Runner.Writer.SkipExisting {
+			continue
+		}
 		if _, err := os.Lstat(path); err == nil {
 			return fmt.Errorf("%s: it is there already, and undo replaces no file; choose another --out-dir, or resume with --skip-existing", path)
 		}
+	}
+	return nil
+}
+
+// checkStaysInside refuses an output whose folder is a link that leads out of --out-dir.
+func (u *Undo) checkStaysInside(id *output.Identifier, path string) error {
+	dir, _ := filepath.Split(path)
+	root, _ := filepath.Split(input.Join(u.OutDir, "name")) // spelled as dir is
+	if dir == root {
+		return nil
+	}
+	realDir := id.Key(dir)
+	relative, err := filepath.Rel(id.Key(root), realDir)
+	if err != nil || !filepath.IsLocal(relative) {
+		return fmt.Errorf("%s: a link leads its folder out of --out-dir, to %s; remove the link, or choose another --out-dir", path, realDir)
 	}
 	return nil
 }
