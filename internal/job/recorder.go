@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path/filepath"
 	"slices"
+	"sync/atomic"
 
 	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/input"
@@ -83,6 +85,68 @@ func (r Recorder) writeFirst(scope *work.Scope, runner *batch.Runner, job *recor
 		return fmt.Errorf("--record %s: %w", r.Path, err)
 	}
 	return runner.RunOne(scope, r.task(runner, job))
+}
+
+// runMany runs a job of many tasks, whose outputs go into the given folders, and writes its
+// record. If it replaces another job, that one's record stays until all the work has
+// succeeded, so that --skip-existing cannot take the old outputs for new ones.
+func (r Recorder) runMany(scope *work.Scope, runner *batch.Runner, job *record.Record, dirs []string, run func() error) error {
+	if !r.replacesAnotherJob(runner, job, dirs) {
+		if err := r.writeFirst(scope, runner, job); err != nil {
+			return err
+		}
+		return run()
+	}
+	if err := r.check(runner, job); err != nil {
+		return err
+	}
+	// The file is written now, so that a refusal comes before the work. It takes its place after it.
+	return runner.Writer.Together(scope, nil, func(inner *work.Scope, files *output.Group) error {
+		if err := r.task(runner, job).Do(inner, files); err != nil {
+			return err
+		}
+		failed, err := watchForFailures(runner, run)
+		if err == nil && failed {
+			return fmt.Errorf("--record %s: it still describes the earlier job, since not all outputs were replaced; run this again without --skip-existing", r.Path)
+		}
+		return err
+	})
+}
+
+// replacesAnotherJob reports whether the file describes another job, and some of this one's outputs are there.
+func (r Recorder) replacesAnotherJob(runner *batch.Runner, job *record.Record, dirs []string) bool {
+	if !r.isWanted() || runner.DryRun || runner.Writer.SkipExisting || output.Dir(r.Path) == "" {
+		return false
+	}
+	earlier, err := input.OpenText(r.Path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = earlier.Close() }()
+	difference, err := record.Difference(earlier, job)
+	if err != nil || difference == "" {
+		return false
+	}
+	for _, dir := range dirs {
+		exists := func(in record.Input) bool { return output.Stat(input.Join(dir, filepath.FromSlash(in.Output))) != nil }
+		if dir != "" && slices.ContainsFunc(job.Inputs, exists) {
+			return true
+		}
+	}
+	return false
+}
+
+// watchForFailures calls run, and reports whether the runner went on after some task failed.
+func watchForFailures(runner *batch.Runner, run func() error) (bool, error) {
+	var failed atomic.Bool
+	report := runner.Fail
+	defer func() { runner.Fail = report }()
+	runner.Fail = func(err error) {
+		failed.Store(true)
+		report(err)
+	}
+	err := run()
+	return failed.Load(), err
 }
 
 // runWith runs the one task of a job. The record appears together with its outputs.

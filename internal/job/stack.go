@@ -60,11 +60,14 @@ func (s *Stack) Run(scope *work.Scope, inputs batch.Inputs) error {
 		}
 		return s.Record.runWith(scope, s.Runner, job, task)
 	}
-	if err := s.Record.writeFirst(scope, s.Runner, job); err != nil {
-		return err
-	}
+	return s.Record.runMany(scope, s.Runner, job, s.folders(), func() error { return s.writeBatches(scope, batches) })
+}
+
+func (s *Stack) folders() []string { return []string{s.Out, s.Mask, s.Lengths} }
+
+func (s *Stack) writeBatches(scope *work.Scope, batches [][]header) error {
 	files := batch.Numbered(len(batches))
-	for _, dir := range []string{s.Out, s.Mask, s.Lengths} {
+	for _, dir := range s.folders() {
 		warnOfLeftovers(s.Opener.Warn, dir, files)
 	}
 	return s.Runner.Run(scope, len(batches), func(i int) batch.Task {

@@ -158,11 +158,12 @@ func (t *Tile) Many(scope *work.Scope, inputs batch.Inputs, dir string) error {
 	if err := folders.checkRoom(t.Runner); err != nil {
 		return err
 	}
-	if err := t.Record.writeFirst(scope, t.Runner, job); err != nil {
-		return err
-	}
-
 	scope.SetScratchDir(func() string { return dir })
+	return t.Record.runMany(scope, t.Runner, job, []string{dir}, func() error { return t.writeFolders(scope, folders) })
+}
+
+func (t *Tile) writeFolders(scope *work.Scope, folders tileFolders) error {
+	headers, grids := folders.headers, folders.grids
 	total := 0
 	for _, grid := range grids {
 		total += grid.Count()
