@@ -46,7 +46,11 @@ func (o Options) findAxes(job *record.Record, p *record.Place, found, lead tenso
 	axes, needed := make([]int, len(numbers)), slices.Clone(found)
 	for i, number := range numbers {
 		axis, err := table.Axis(number, max(rank, 0))
-		if err != nil || rankChanged || slices.Contains(axes[:i], axis) {
+		isMissing := err != nil || slices.Contains(axes[:i], axis)
+		if isMissing && o.Axis.Given() && rank >= len(numbers) {
+			return nil, axisError(found, lead, numbers, lengths)
+		}
+		if isMissing || rankChanged {
 			return nil, rankError(p, found, lead, lengths)
 		}
 		axes[i], needed[len(lead)+axis] = axis, lengths[i]
@@ -59,6 +63,16 @@ func (o Options) findAxes(job *record.Record, p *record.Place, found, lead tenso
 		return nil, fmt.Errorf("its shape is %v, but %v is needed%s", found, needed, o.scaleHint(found[len(lead):], axes, lengths))
 	}
 	return axes, nil
+}
+
+// axisError is for a result that has axes enough, but not those that undo's --axis names.
+func axisError(found, lead tensor.Shape, numbers, lengths []int) error {
+	whose := "its"
+	if len(lead) > 0 {
+		whose = "each item's"
+	}
+	return fmt.Errorf("its shape is %v, and axes of lengths %v are needed, but --axis %s repeats an axis or is out of range for %s %s",
+		found, tensor.Shape(lengths), words.Ints(numbers, ","), whose, words.Count(len(found)-len(lead), "axis", "axes"))
 }
 
 func rankError(p *record.Place, found, lead tensor.Shape, lengths []int) error {
