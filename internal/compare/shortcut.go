@@ -49,9 +49,11 @@ func asFloat64Steps(steps uint64, extraBits int) int64 {
 	return int64(min(steps, most) << extraBits)
 }
 
+// streak is how many pairs of a kind must come in a row for the vector code to be worth a call.
+const streak = 4
+
 // skip returns the first position from i on that needs judging.
 func (s *shortcut) skip(got, want []float64, i int) int {
-	const streak = 4 // after so many skips in a row, the vector code is worth a call
 	for skipped := 1; i < len(got) && s.covers(got[i], want[i]); skipped++ {
 		i++
 		if skipped%streak == 0 {
@@ -81,35 +83,44 @@ func (s *shortcut) covers(got, want float64) bool {
 // measureFailures returns the errors of the leading pairs that clearly fail, and raise none
 // of the greatest errors. It stores them in place of got's values.
 func (j *judge) measureFailures(f *field, got, want []float64) []float64 {
-	maxAbs, maxRel, rtol := j.shortcut.Abs, j.MaxRel, j.Rtol.High
-	// What an error needs of atol is exact for integers, and otherwise a little uncertain.
-	uncertainty := 1.0
-	if f.integers && rtol == 0 {
-		uncertainty = 0
+	limits := simd.FailureLimits{
+		Abs: j.shortcut.Abs, Rel: j.MaxRel, Atol: j.Atol.High, Rtol: j.Rtol.High, PassingAtol: j.PassingAtol.High,
+		Slack: slack, Tiny: nearUnderflow, Caution: 1,
+		Steps: math.MaxUint64, Narrow: f.ulpFormat == dtype.Float32,
 	}
-	want = want[:len(got)]
-	for i, g := range got {
-		d, size := math.Abs(g-want[i]), math.Abs(want[i])
-		need := d - float64(rtol*size)
-		roundingError := float64(slack*d) + nearUnderflow
-		fails := need-roundingError > j.Atol.High
-		if !fails || !(d <= maxAbs) || d/size > maxRel || need+uncertainty*roundingError > j.PassingAtol.High {
-			return got[:i]
-		}
-		var steps uint64
-		switch format := f.ulpFormat; {
-		case format == nil:
-			got[i] = d
-			continue
-		case format == dtype.Float32 && d+size <= math.MaxFloat32/2:
-			steps = float32Steps(g, want[i])
-		default:
-			steps = stepsBetween(format, g, want[i])
-		}
-		if steps > j.MaxULP || steps <= j.ULP {
-			return got[:i]
-		}
-		got[i] = d
+	if f.integers && limits.Rtol == 0 { // what an error needs of atol is then exact
+		limits.Caution = 0
 	}
-	return got
+	if f.ulpFormat != nil {
+		limits.Steps, limits.PassingSteps = j.MaxULP, j.ULP
+	}
+	suitsVectors := f.ulpFormat == nil || f.ulpFormat == dtype.Float32 || f.ulpFormat == dtype.Float64
+	i := 0
+	for measured := 1; i < len(got) && isUsualFailure(&limits, f.ulpFormat, got[i], want[i]); measured++ {
+		got[i] = math.Abs(got[i] - want[i])
+		i++
+		if measured%streak == 0 && suitsVectors {
+			i += simd.MeasureFailures(got[i:], want[i:], &limits)
+		}
+	}
+	return got[:i]
+}
+
+// isUsualFailure is the test that simd.FailureLimits describes, for one pair. Its steps
+// are those of any format, or of none.
+func isUsualFailure(l *simd.FailureLimits, format *dtype.FloatFormat, got, want float64) bool {
+	d, size := math.Abs(got-want), math.Abs(want)
+	if !(d <= l.Abs) || d/size > l.Rel {
+		return false
+	}
+	need := d - float64(l.Rtol*size)
+	doubt := float64(l.Slack*d) + l.Tiny
+	if !(need-doubt > l.Atol) || !(need+l.Caution*doubt <= l.PassingAtol) {
+		return false
+	}
+	if format == nil {
+		return true
+	}
+	steps := stepsBetween(format, got, want)
+	return l.PassingSteps < steps && steps <= l.Steps
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"example.com/tpad.git/internal/buffer"
+	"example.com/tpad.git/internal/simd"
 )
 
 // convertNumber is the definition of the conversion of one native number.
@@ -38,16 +39,18 @@ func convertNumbers(dst []byte, to Type, src []byte, from Type) error {
 }
 
 // countSafe counts the leading values that are within a range, and whole if they must be.
-// It is kept out of line so that its variables fit in registers.
-//
-//go:noinline
 func countSafe(values []float64, least, greatest float64, mustBeWhole bool) int {
-	for i, v := range values {
-		if !(v >= least && v <= greatest) || mustBeWhole && v != math.Floor(v) {
-			return i
-		}
+	count := 0
+	if !mustBeWhole {
+		count = simd.CountBetween(values, least, greatest)
 	}
-	return len(values)
+	for _, v := range values[count:] {
+		if !(v >= least && v <= greatest) || mustBeWhole && v != math.Floor(v) {
+			break
+		}
+		count++
+	}
+	return count
 }
 
 // safeRange bounds the widened values that are certain to be exact, and within to's range.

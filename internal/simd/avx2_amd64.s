@@ -2,9 +2,7 @@
 
 #include "textflag.h"
 
-// Conditions of VCMPPS and VCMPPD. A NaN meets only NOT_LE and UNORDERED.
-#define LT 0x11
-#define GT 0x1E
+// Conditions of VCMPPS and VCMPPD, which a NaN meets.
 #define NOT_LE 0x16
 #define UNORDERED 3
 
@@ -104,52 +102,23 @@ next:
 	VZEROUPPER
 	RET
 
-TEXT ·countWithin(SB), NOSPLIT, $0-40
-	MOVQ         got+0(FP), DI
-	MOVQ         want+8(FP), SI
-	MOVQ         n+16(FP), CX
-	MOVQ         limits+24(FP), DX
-	VBROADCASTSD 0(DX), Y8        // Abs
-	VBROADCASTSD 8(DX), Y9        // Rel
-	VBROADCASTSD 16(DX), Y10      // Atol
-	VBROADCASTSD 24(DX), Y11      // Rtol
-	VBROADCASTSD 32(DX), Y12      // Steps
-	VBROADCASTSD 40(DX), Y13      // PassingSteps
-	VPCMPEQQ     Y14, Y14, Y14
-	VPSRLQ       $1, Y14, Y14     // MaxInt64; an AND with it gives a float's absolute value
+TEXT ·countBetween(SB), NOSPLIT, $0-40
+	MOVQ         values+0(FP), SI
+	MOVQ         n+8(FP), CX
+	VBROADCASTSD least+16(FP), Y8
+	VBROADCASTSD greatest+24(FP), Y9
 	XORQ         AX, AX
 
 next:
-	VMOVUPD (DI)(AX*8), Y0
-	VMOVUPD (SI)(AX*8), Y1
-	VSUBPD  Y1, Y0, Y2
-	VANDPD  Y14, Y2, Y2    // d
-	VANDPD  Y14, Y1, Y3    // |want|
-
-	VPSUBQ    Y1, Y0, Y4
-	VPSUBQ    Y0, Y1, Y5
-	VBLENDVPD Y4, Y5, Y4, Y4  // the distance between the bits of got and want
-	VPXOR     Y0, Y1, Y5      // negative where the signs differ
-	VBLENDVPD Y5, Y14, Y4, Y4 // steps
-
-	// Y0 marks the pairs that break any limit.
-	VCMPPD   $NOT_LE, Y8, Y2, Y0 // !(d <= Abs)
-	VMULPD   Y9, Y3, Y5
-	VCMPPD   $GT, Y5, Y2, Y5     // d > Rel*|want|
-	VORPD    Y5, Y0, Y0
-	VPCMPGTQ Y12, Y4, Y5         // steps > Steps
-	VORPD    Y5, Y0, Y0
-	VMULPD   Y11, Y3, Y5
-	VADDPD   Y10, Y5, Y5
-	VCMPPD   $LT, Y5, Y2, Y5     // d < Atol + Rtol*|want|
-	VPCMPGTQ Y13, Y4, Y6         // steps > PassingSteps
-	VANDNPD  Y6, Y5, Y5          // neither way of passing holds
-	VORPD    Y5, Y0, Y0
-	VTESTPD  Y0, Y0
-	JNE      done
-	ADDQ     $4, AX
-	CMPQ     AX, CX
-	JLT      next
+	VMOVUPD (SI)(AX*8), Y0
+	VCMPPD  $NOT_LE, Y0, Y8, Y1 // !(least <= v)
+	VCMPPD  $NOT_LE, Y9, Y0, Y2 // !(v <= greatest)
+	VORPD   Y1, Y2, Y1
+	VTESTPD Y1, Y1
+	JNE     done
+	ADDQ    $4, AX
+	CMPQ    AX, CX
+	JLT     next
 
 done:
 	MOVQ AX, ret+32(FP)

@@ -18,7 +18,7 @@ func (m *Mixture) checkLength(n int) {
 // value i is max(scale*weights[i], least).
 func (m *Mixture) Add(first int, values []float32, weights []float64, scale, least float64) int {
 	n := roundDown(len(values), float64sPerVector)
-	if !Enabled() || n == 0 {
+	if !hasAVX2() || n == 0 {
 		return 0
 	}
 	m.checkLength(first + n)
@@ -31,7 +31,7 @@ func (m *Mixture) Add(first int, values []float32, weights []float64, scale, lea
 // how many cells it went through. Every NaN among the means becomes NumPy's nan.
 func (m *Mixture) Finish() int {
 	n := roundDown(len(m.States), float64sPerVector)
-	if !Enabled() || n == 0 {
+	if !hasAVX2() || n == 0 {
 		return 0
 	}
 	m.checkLength(n)

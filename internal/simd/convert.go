@@ -52,3 +52,35 @@ func ReverseWords(data []byte, wordSize int) int {
 	shuffle(unsafe.Pointer(&data[0]), unsafe.Pointer(&data[0]), windows, Window, Window, &pattern)
 	return windows * Window
 }
+
+// Widen converts leading values of src, and returns how many.
+func Widen(dst []float64, src []float32) int {
+	n := roundDown(len(src), float64sPerVector)
+	if !hasAVX2() || n == 0 {
+		return 0
+	}
+	dst = dst[:n] // the assembly checks no bounds
+	widen(&dst[0], &src[0], n)
+	return n
+}
+
+// Narrow converts leading values of src, and returns how many. Every NaN becomes NumPy's nan.
+func Narrow(dst []float32, src []float64) int {
+	n := roundDown(len(src), float64sPerVector)
+	if !hasAVX2() || n == 0 {
+		return 0
+	}
+	dst = dst[:n] // the assembly checks no bounds
+	narrow(&dst[0], &src[0], n)
+	return n
+}
+
+// CountBetween counts the leading values that are from least to greatest. It may stop up
+// to three values early.
+func CountBetween(values []float64, least, greatest float64) int {
+	n := roundDown(len(values), float64sPerVector)
+	if !hasAVX2() || n == 0 {
+		return 0
+	}
+	return countBetween(&values[0], n, least, greatest)
+}

@@ -6,7 +6,7 @@ import "unsafe"
 
 // convertersFor relies on every processor with AVX2 having F16C too.
 func convertersFor[T any]() converters {
-	if !Enabled() {
+	if !hasAVX2() {
 		return converters{}
 	}
 	switch any((*T)(nil)).(type) {

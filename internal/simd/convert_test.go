@@ -31,7 +31,7 @@ func checkSmallTypes[F float32 | float64](t *testing.T) {
 }
 
 func TestToFloatsMatchesGo(t *testing.T) {
-	r := needVectors(t)
+	r := needAVX2(t)
 	checkSmallTypes[float32](t)
 	checkSmallTypes[float64](t)
 	checkToFloats(t, func(int) int32 { return int32(r.Uint32()) }, func(v int32) float64 { return float64(v) })
@@ -39,7 +39,7 @@ func TestToFloatsMatchesGo(t *testing.T) {
 
 // Each tie between two float16 values is tried with the float64 values on either side of it.
 func TestToFloat16RoundsOnce(t *testing.T) {
-	needVectors(t)
+	needAVX2(t)
 	const infinity, numPyNaN, sign = 0x7C00, 0x7E00, 0x8000
 	src := []float64{math.NaN(), math.Float64frombits(0xFFF0_0000_0000_0001), 1e300, math.Inf(1), math.MaxFloat64, 5e-324, 1e-40, -1e-300}
 	want := []Float16{numPyNaN, numPyNaN, infinity, infinity, infinity, 0, 0, sign}
@@ -60,7 +60,7 @@ func TestToFloat16RoundsOnce(t *testing.T) {
 }
 
 func TestReverseWordsMatchesAPlainLoop(t *testing.T) {
-	r := needVectors(t)
+	r := needAVX2(t)
 	for _, size := range []int{2, 4, 8, 16} {
 		got := make([]byte, 5*Window+size/2)
 		for i := range got {

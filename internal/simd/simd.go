@@ -1,7 +1,7 @@
 // Package simd holds the few loops that profiles showed to need vector instructions.
 // Most functions handle only the values that fill whole vectors, and return how many that
-// was; the caller's plain loop does the rest. Without AVX2, or with the purego build tag,
-// they handle none.
+// was; the caller's plain loop does the rest. All have kernels for AVX2, and those that
+// Enabled names have them for NEON. Otherwise, and with the purego build tag, they handle none.
 package simd
 
 import "unsafe"
@@ -26,7 +26,7 @@ func Shuffle(dst, src unsafe.Pointer, n, dstStep, srcStep int, pattern *Pattern)
 }
 
 const (
-	vectorBytes       = 32 // the width of a register
+	vectorBytes       = 32 // one AVX2 register, or two of NEON
 	float64sPerVector = vectorBytes / 8
 )
 
@@ -132,52 +132,4 @@ func RunNetwork[F float32 | float64](rows []F, columns, stride int, network []Ex
 		_ = rows[int(lastRow)*stride+column+step-1] // the assembly checks no bounds
 		exchange(unsafe.Pointer(&rows[column]), stride*itemSize, &network[0], len(network))
 	}
-}
-
-// Widen converts leading values of src, and returns how many.
-func Widen(dst []float64, src []float32) int {
-	n := roundDown(len(src), float64sPerVector)
-	if !Enabled() || n == 0 {
-		return 0
-	}
-	dst = dst[:n] // the assembly checks no bounds
-	widen(&dst[0], &src[0], n)
-	return n
-}
-
-// Narrow converts leading values of src, and returns how many. Every NaN becomes NumPy's nan.
-func Narrow(dst []float32, src []float64) int {
-	n := roundDown(len(src), float64sPerVector)
-	if !Enabled() || n == 0 {
-		return 0
-	}
-	dst = dst[:n] // the assembly checks no bounds
-	narrow(&dst[0], &src[0], n)
-	return n
-}
-
-// Limits say how far apart two floats may be. Let d be |got - want|, and let steps be
-// their distance in float64 values, or MaxInt64 if their signs differ. A pair is within
-// the limits if all of these hold:
-//
-//	d <= Abs
-//	!(d > Rel*|want|)
-//	steps <= Steps
-//	d < Atol + Rtol*|want| || steps <= PassingSteps
-//
-// The assembly depends on the order of the fields.
-type Limits struct {
-	Abs, Rel, Atol, Rtol float64
-	Steps, PassingSteps  int64
-}
-
-// CountWithin counts the leading pairs that are within limits. It checks four pairs at a
-// time, so it may stop up to three pairs early.
-func CountWithin(got, want []float64, limits *Limits) int {
-	n := roundDown(len(got), float64sPerVector)
-	if !Enabled() || n == 0 {
-		return 0
-	}
-	want = want[:n] // the assembly checks no bounds
-	return countWithin(&got[0], &want[0], n, limits)
 }

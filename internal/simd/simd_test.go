@@ -17,6 +17,13 @@ func needVectors(t *testing.T) *rand.Rand {
 	return rand.New(rand.NewPCG(1, 2))
 }
 
+func needAVX2(t *testing.T) *rand.Rand {
+	if !hasAVX2() {
+		t.Skip("no AVX2 kernels on this machine")
+	}
+	return needVectors(t)
+}
+
 func bytesOf[T any](values []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), len(values)*int(unsafe.Sizeof(values[0])))
 }
@@ -107,7 +114,7 @@ func TestFoldsMatchPlainLoops(t *testing.T) {
 }
 
 func TestConversionsMatchGo(t *testing.T) {
-	r := needVectors(t)
+	r := needAVX2(t)
 	wide, narrowed, back := make([]float64, 1003), make([]float32, 1003), make([]float64, 1003)
 	for i := range wide {
 		wide[i] = awkwardFloat(r)
@@ -151,45 +158,43 @@ func TestShuffleMatchesAPlainLoop(t *testing.T) {
 	}
 }
 
-// within is the definition of Limits.
-func within(got, want float64, l Limits) bool {
-	d, magnitude := math.Abs(got-want), math.Abs(want)
-	steps := int64(math.MaxInt64)
-	if math.Signbit(got) == math.Signbit(want) {
-		gotBits, wantBits := math.Float64bits(got), math.Float64bits(want)
-		steps = int64(max(gotBits, wantBits) - min(gotBits, wantBits))
+func checkNetwork[F float32 | float64](t *testing.T, r *rand.Rand) {
+	const rows, columns = 9, 32
+	got := make([]F, rows*columns)
+	for i := range got {
+		got[i] = F(awkwardFloat(r))
 	}
-	passes := d < l.Atol+float64(l.Rtol*magnitude) || steps <= l.PassingSteps
-	return d <= l.Abs && !(d > l.Rel*magnitude) && steps <= l.Steps && passes
+	want := slices.Clone(got)
+	var network []Exchange
+	for range 12 {
+		pair := r.Perm(rows)
+		network = append(network, Exchange{uint16(pair[0]), uint16(pair[1])})
+		for column := range columns {
+			low, high := &want[pair[0]*columns+column], &want[pair[1]*columns+column]
+			*low, *high = min(*low, *high), max(*low, *high)
+		}
+	}
+	RunNetwork(got, columns, columns, network)
+	if slices.Compare(got, want) != 0 {
+		t.Errorf("got %v\nwant %v", got, want)
+	}
 }
 
-func TestCountWithinMatchesItsDefinition(t *testing.T) {
+func TestNetworksMatchPlainExchanges(t *testing.T) {
 	r := needVectors(t)
-	const pairs = 16
-	for range 3000 {
-		l := Limits{
-			Abs:          oneOf(r, 1e-3, math.MaxFloat64),
-			Rel:          oneOf(r, 1e-3, math.Inf(1)),
-			Atol:         oneOf(r, 0, 1e-3),
-			Rtol:         oneOf(r, 0, 1e-3),
-			Steps:        oneOf[int64](r, 1<<42, math.MaxInt64),
-			PassingSteps: oneOf[int64](r, 0, 1<<42),
-		}
-		got, want := make([]float64, pairs), make([]float64, pairs)
-		firstOutside := pairs
-		for i := range got {
-			want[i] = awkwardFloat(r)
-			nearby := want[i] * (1 + 4e-4*r.NormFloat64())
-			got[i] = oneOf(r, want[i], want[i], nearby)
-			if r.IntN(16) == 0 {
-				got[i] = -want[i]
+	checkNetwork[float32](t, r)
+	checkNetwork[float64](t, r)
+}
+
+func TestCountBetweenStopsAtTheFirstOutsider(t *testing.T) {
+	needAVX2(t)
+	for _, outsider := range []float64{-2.5, 3.5, math.NaN()} {
+		for at := range 12 {
+			values := slices.Repeat([]float64{-2, 3, 0}, 4)
+			values[at] = outsider
+			if n := CountBetween(values, -2, 3); n != at-at%4 {
+				t.Errorf("counted %d of %v", n, values)
 			}
-			if !within(got[i], want[i], l) {
-				firstOutside = min(firstOutside, i)
-			}
-		}
-		if n := CountWithin(got, want, &l); n != firstOutside-firstOutside%4 {
-			t.Fatalf("counted %d, but pair %d is the first outside %+v\n%v\n%v", n, firstOutside, l, got, want)
 		}
 	}
 }

@@ -1,0 +1,23 @@
+//go:build !amd64 || purego
+
+package simd
+
+const unreachable = "simd: not enabled"
+
+func hasAVX2() bool { return false }
+
+func convertersFor[T any]() converters { return converters{} }
+
+func widen(*float64, *float32, int) { panic(unreachable) }
+
+func narrow(*float32, *float64, int) { panic(unreachable) }
+
+func countBetween(*float64, int, float64, float64) int { panic(unreachable) }
+
+func countWithin(_, _ *float64, _ int, _ *Limits) int { panic(unreachable) }
+
+func measureFailures(_, _ *float64, _ int, _ *FailureLimits) int { panic(unreachable) }
+
+func mixAdd(*Mixture, int, *float32, *float64, int, float64, float64) { panic(unreachable) }
+
+func mixFinish(*Mixture, int) { panic(unreachable) }
