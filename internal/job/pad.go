@@ -62,15 +62,14 @@ func (p *Pad) Many(scope *work.Scope, inputs batch.Inputs, dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := p.Record.writeFirst(scope, p.Runner, job); err != nil {
-		return err
-	}
-	if err := p.Runner.MakeFolders(input.Join(dir, "")); err != nil {
-		return fmt.Errorf("--out-dir %s: %w", dir, err)
-	}
-	return p.Runner.Run(scope, len(items), func(i int) batch.Task {
-		name := items[i].Name
-		return p.task(items[i].Path, name, input.Join(dir, p.outputName(name)), inFolder(p.Mask, name))
+	return p.Record.runMany(scope, p.Runner, job, []string{dir, p.Mask}, func() error {
+		if err := p.Runner.MakeFolders(input.Join(dir, "")); err != nil {
+			return fmt.Errorf("--out-dir %s: %w", dir, err)
+		}
+		return p.Runner.Run(scope, len(items), func(i int) batch.Task {
+			name := items[i].Name
+			return p.task(items[i].Path, name, input.Join(dir, p.outputName(name)), inFolder(p.Mask, name))
+		})
 	})
 }
 
