@@ -22,6 +22,12 @@ END
     -o "$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll"
 }
 
+# Starting a process is slow under Wine, so -short makes fewer random cases that need one.
+go_tests() {
+  GOOS=windows GOARCH=amd64 go test -C "$root" -exec wine -short -vet off -overlay "$build/overlay.json" \
+    -ldflags -checklinkname=0 ./... 2>&1 | tee tests.log
+}
+
 # os.RemoveAll, which tests clean up with, deletes in a way that Wine 8 lacks. This prints
 # an overlay that adds a test file to each package, to switch Go to its older way.
 deletion_overlay() {
@@ -137,5 +143,6 @@ interrupt
 if [[ ${1:-} != jobs ]]; then
   echo "-- the Go tests"
   deletion_overlay >overlay.json
-  GOOS=windows GOARCH=amd64 go test -C "$root" -exec wine -vet off -overlay "$build/overlay.json" -ldflags -checklinkname=0 ./...
+  # Now and then Wine itself fails to start a process, and says so. Only that earns another try.
+  go_tests || { grep -q 'wine client error' tests.log && go_tests; } || false
 fi
