@@ -38,8 +38,8 @@ to its own longest. --mask and --lengths then name folders.`,
 	option.AddChoice(flags, (*string)(&c.job.Sort), "sort", []string{"name", "natural", "length"},
 		"order the items first: natural puts s2 before s10, and length the shortest first")
 	c.spec = spec.StackFlags(flags)
-	option.AddPath(flags, &c.job.Mask, "mask", "", "also write a bool array to `FILE`, true on the original data")
-	option.AddPath(flags, &c.job.Lengths, "lengths", "", "also write each item's original shape to `FILE`")
+	option.AddPath(flags, &c.job.Mask, "mask", "", "also write a bool array to `FILE` (a folder with --out-dir), true on the original data")
+	option.AddPath(flags, &c.job.Lengths, "lengths", "", "also write each item's original shape to `FILE` (a folder with --out-dir)")
 	flags.BoolVar(&c.job.Compact, "compact", false, "the mask and lengths keep only the axes of --axis, and lengths count the cells that were kept")
 	a.addRecordFlag(flags, &c.job.Record)
 	a.addWritingFlags(flags)

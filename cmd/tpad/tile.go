@@ -27,7 +27,8 @@ func newTileCommand(a *app) *cobra.Command {
 numbered files. The last axis varies fastest. tpad undo joins them again.
 
 A tile is a core with a halo round it. Inside the array a halo holds the
-neighbours' data, and outside it the padding of --mode.`,
+neighbours' data, and outside it the padding of --mode. LIST and TABLE are as in
+tpad pad --help.`,
 		Example: `  tpad tile scan.npy -o patches.npy --size 96 --overlap 16 --record job.json
   tpad tile image.npy -o patches.npy --size 256,256,_ --halo 8 --mode reflect
   tpad tile field.npy --out-dir ranks --grid 4,4,2 --halo 2 --mode wrap --record job.json`,

@@ -91,7 +91,7 @@ func (v *View) String() string {
 }
 
 // Type is what the help shows after the flag.
-func (v *View) Type() string { return "type" }
+func (v *View) Type() string { return "TYPE" }
 
 // Set takes a view in any letter case.
 func (v *View) Set(text string) (err error) {

@@ -68,7 +68,7 @@ static const char *field(const Row *header, const Row *row, const char *name) {
 static void parse_four(const char *list, long v[4]) {
     char more;
     int count = sscanf(list, "%ld,%ld,%ld,%ld%c", &v[0], &v[1], &v[2], &v[3], &more);
-    require(count == 4, "four numbers are needed, not", list);
+    require(count == 4, "this kernel takes only --ranks 4, so four numbers are needed, not", list);
 }
 
 static FILE *open_in(const char *folder, const char *name, const char *suffix, const char *how) {
