@@ -1,6 +1,8 @@
 package tile
 
 import (
+	"slices"
+
 	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
@@ -20,7 +22,7 @@ type blender struct {
 }
 
 func newBlender(j joiner, d dtype.Type, blend Blend, budget work.Budget) *blender {
-	b := &blender{joiner: j, dtype: d, leastWeight: blend.leastWeight(), cellsAtOnce: budget.BlockBytes() / 8}
+	b := &blender{joiner: j, dtype: d, leastWeight: blend.leastWeight(), cellsAtOnce: budget.BlockBytes() / 4}
 	for axis, line := range j.grid {
 		b.profiles = append(b.profiles, newProfile(blend, line))
 		if line.isCut {
@@ -112,8 +114,12 @@ func (b *blender) addPiece(m *mixture, box tensor.Box, p piece) error {
 func (b *blender) weighRow(weights []float64, p piece) {
 	from, to := b.grid[b.rowAxis].core(p.place[b.rowAxis])
 	channels := p.box.Shape[b.rowAxis+1:].Cells()
-	for i := range p.box.Shape[b.rowAxis] {
-		weight := b.profiles[b.rowAxis].at(p.box.Start[b.rowAxis]+i-from, to-from)
+	count := p.box.Shape[b.rowAxis]
+	b.profiles[b.rowAxis].fill(weights[:count], p.box.Start[b.rowAxis]-from, to-from)
+	if channels == 1 {
+		return
+	}
+	for i, weight := range slices.Backward(weights[:count]) { // so that none is overwritten before its turn
 		for channel := range channels {
 			weights[i*channels+channel] = weight
 		}

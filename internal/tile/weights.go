@@ -60,3 +60,14 @@ func (p profile) at(j, k int) float64 {
 	}
 	return p.blend.weight(j, k)
 }
+
+// fill stores the weights of a core of k cells, from cell j on.
+func (p profile) fill(weights []float64, j, k int) {
+	if k == len(p.table) {
+		copy(weights, p.table[j:])
+		return
+	}
+	for i := range weights {
+		weights[i] = p.blend.weight(j+i, k)
+	}
+}
