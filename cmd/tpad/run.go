@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"runtime/debug"
 	"syscall"
 
 	"example.com/tpad.git/internal/scratch"
@@ -23,8 +22,7 @@ var errDifferent = errors.New("the arrays differ")
 
 // run runs a command line and returns the exit status, unless a signal ends the process.
 func run(args []string) int {
-	debug.SetGCPercent(50) // less garbage than Go allows by default, to stay within 64 MiB
-	debug.SetMemoryLimit(work.HeapLimit)
+	work.TuneCollector()
 	ctx, cancel := context.WithCancelCause(context.Background())
 	defer cancel(nil)
 	a := newApp()

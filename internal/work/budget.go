@@ -15,8 +15,8 @@ const (
 	// get blocks too small to be fast.
 	MaxJobs = 16
 
-	// HeapLimit is where the garbage collector starts to work harder. The program's code takes the rest.
-	HeapLimit = 48 << 20
+	heapLimit = 48 << 20 // where the garbage collector starts to work harder; the program's code takes the rest
+	smallHeap = 4 << 20  // under which it may relax
 
 	maxWorkers = 4         // writing one file cannot keep more busy
 	blockBytes = 512 << 10 // fits in a core's own cache

@@ -1,0 +1,32 @@
+package work
+
+import (
+	"runtime"
+	"runtime/debug"
+)
+
+// TuneCollector paces the garbage collector for the rest of the process. A small heap may
+// triple between collections, so that most jobs need none. A large one gets less garbage
+// than Go allows by default, to stay within 64 MiB.
+func TuneCollector() {
+	debug.SetMemoryLimit(heapLimit)
+	pace(0)
+}
+
+// pace suits the collector to the bytes that are in use, and does so again after the next collection.
+func pace(liveBytes uint64) {
+	if liveBytes < smallHeap {
+		debug.SetGCPercent(200)
+	} else {
+		debug.SetGCPercent(50)
+	}
+	garbage := new(*int) // a pointer keeps it from sharing its memory with other small objects
+	runtime.AddCleanup(garbage, func(struct{}) { pace(liveHeap()) }, struct{}{})
+}
+
+// liveHeap does without runtime/metrics, whose import slows every start.
+func liveHeap() uint64 {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return stats.HeapAlloc
+}
