@@ -31,7 +31,7 @@ type catcher struct {
 
 func newCatcher(cancel context.CancelCauseFunc, abandon func()) *catcher {
 	c := &catcher{fatal: prepareSignals(), cancel: cancel, abandon: abandon}
-	time.AfterFunc(5*time.Millisecond, c.catch)
+	time.AfterFunc(50*time.Millisecond, c.catch)
 	return c
 }
 

@@ -1,7 +1,6 @@
 package blockio
 
 import (
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -35,10 +34,10 @@ func (t *Turnstile) Take(i int, action func() error) error {
 func (t *Turnstile) await(turn int64) {
 	// Waking a sleeping thread takes about as long as a write, and nothing is written
 	// meanwhile. So the next in line stays awake, for as long as a fast write lasts.
+	// It does not call runtime.Gosched, which wakes a third thread and costs a tenth of a pad.
 	const patience = 300 * time.Microsecond
 	start := time.Now()
 	for t.turn.Load() == turn-1 && time.Since(start) < patience {
-		runtime.Gosched()
 		yieldCore() // on a busy machine, the writer may be waiting for it
 	}
 	t.changed.L.Lock()

@@ -1,7 +1,7 @@
 package output
 
 import (
-	"io"
+	"os"
 
 	"example.com/tpad.git/internal/buffer"
 )
@@ -13,7 +13,7 @@ const blockSize = 128 << 10
 // A blockWriter gathers small writes and, if aligned, ends all but the last on a
 // block boundary. Large writes pass through uncopied but for their ends.
 type blockWriter struct {
-	w       io.Writer
+	w       *os.File
 	aligned bool
 	pending []byte         // the start of the next block
 	memory  *buffer.Buffer // that holds it
@@ -23,40 +23,45 @@ type blockWriter struct {
 func (b *blockWriter) Write(p []byte) (int, error) {
 	size := len(p)
 	b.total += size
-	if len(b.pending) > 0 {
-		n := min(len(p), blockSize-len(b.pending))
-		b.pending = append(b.pending, p[:n]...)
-		p = p[n:]
-		if len(b.pending) < blockSize {
-			return size, nil
-		}
-		if err := b.flush(); err != nil {
-			return 0, err
-		}
-	}
-	if len(p) >= blockSize {
-		n := len(p)
+	if ready := len(b.pending) + size; ready >= blockSize {
+		n := size
 		if b.aligned {
-			n -= n % blockSize
+			n -= ready % blockSize
 		}
-		if _, err := b.w.Write(p[:n]); err != nil {
+		if err := writeBoth(b.w, b.pending, p[:n]); err != nil {
 			return 0, err
 		}
-		p = p[n:]
+		b.pending, p = b.pending[:0], p[n:]
 	}
-	if len(p) > 0 {
+	if b.memory == nil && len(p) > 0 {
 		b.memory = buffer.Borrow(blockSize)
-		b.pending = append(b.memory.Bytes()[:0], p...)
+		b.pending = b.memory.Bytes()[:0]
 	}
+	b.pending = append(b.pending, p...)
 	return size, nil
 }
 
+// writeBoth writes two slices, with one system call if it can.
+func writeBoth(f *os.File, first, second []byte) error {
+	done := writeGathered(f, first, second)
+	for _, part := range [][]byte{first, second} {
+		// What that call left is written the plain way, which explains any failure.
+		if done < len(part) {
+			if _, err := f.Write(part[done:]); err != nil {
+				return err
+			}
+		}
+		done = max(done-len(part), 0)
+	}
+	return nil
+}
+
 func (b *blockWriter) flush() error {
-	if len(b.pending) == 0 {
+	if b.memory == nil {
 		return nil
 	}
-	_, err := b.w.Write(b.pending)
+	err := writeBoth(b.w, b.pending, nil)
 	b.memory.Release()
-	b.pending = nil
+	b.memory, b.pending = nil, nil
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -135,36 +136,43 @@ func TestFilesAreFlushedWhenAskedOrWhenTheyReplaceAnInput(t *testing.T) {
 	})
 }
 
-type recorder struct {
-	bytes.Buffer
-	ends []int
-}
-
-func (r *recorder) Write(p []byte) (int, error) {
-	r.ends = append(r.ends, r.Len()+len(p))
-	return r.Buffer.Write(p)
-}
-
 func TestWritesEndOnBlockBoundaries(t *testing.T) {
 	r := rand.New(rand.NewPCG(0, 0))
 	data := make([]byte, 20*blockSize)
 	for i := range data {
 		data[i] = byte(r.Uint32())
 	}
-	var out recorder
-	b := blockWriter{w: &out, aligned: true}
+	f := directFile(t, 0)
 	for rest := data; len(rest) > 0; {
-		n, err := b.Write(rest[:min(len(rest), []int{1, 128, blockSize, r.IntN(3 * blockSize)}[r.IntN(4)])])
+		n, err := f.Write(rest[:min(len(rest), []int{1, 128, blockSize, r.IntN(3 * blockSize)}[r.IntN(4)])])
 		check(t, err)
 		rest = rest[n:]
+		size, err := sizeOf(f.file)
+		check(t, err)
+		if given := len(data) - len(rest); int(size) != given-given%blockSize {
+			t.Fatalf("of %d bytes, %d are written", given, size)
+		}
 	}
-	check(t, b.flush())
-	if !bytes.Equal(out.Bytes(), data) {
+	got, err := os.ReadFile(f.file.Name())
+	check(t, err)
+	if !bytes.Equal(got, data) {
 		t.Error("the bytes changed")
 	}
-	for _, end := range out.ends {
-		if end%blockSize != 0 {
-			t.Errorf("a write ends at %d", end)
+}
+
+// A pipe that does not block takes only as much of one call as it has room for.
+func TestAShortGatheredWriteIsFinished(t *testing.T) {
+	for _, firstSize := range []int{1, blockSize - 1} {
+		want := make([]byte, 3*blockSize)
+		_, _ = rand.NewChaCha8([32]byte{}).Read(want)
+		reader, writer, err := os.Pipe()
+		check(t, err)
+		written := make(chan error)
+		go func() { written <- errors.Join(writeBoth(writer, want[:firstSize], want[firstSize:]), writer.Close()) }()
+		got, err := io.ReadAll(reader)
+		check(t, errors.Join(err, <-written, reader.Close()))
+		if !bytes.Equal(got, want) {
+			t.Errorf("with %d bytes first, the bytes changed", firstSize)
 		}
 	}
 }

@@ -70,3 +70,17 @@ func compresses(stat *unix.Statfs_t) bool {
 	}
 	return false
 }
+
+// writeGathered writes as much of two slices as one call takes, and returns how many bytes
+// that was. It leaves a lone slice, and any failure, to a plain write.
+func writeGathered(f *os.File, first, second []byte) (done int) {
+	raw, err := f.SyscallConn()
+	if err != nil || len(first) == 0 || len(second) == 0 {
+		return 0
+	}
+	_ = raw.Write(func(fd uintptr) bool {
+		done, _ = unix.Writev(int(fd), [][]byte{first, second})
+		return true
+	})
+	return max(done, 0)
+}

@@ -21,3 +21,5 @@ func hold(string) *os.File { return nil }
 func startWriteback(*os.File) {}
 
 func isMountRoot(string) bool { return false }
+
+func writeGathered(*os.File, []byte, []byte) int { return 0 }
