@@ -59,25 +59,29 @@ func TestValuesAgainstJudgingEachPair(t *testing.T) {
 			dtype.Narrow(packed, parts, d)
 			return packed
 		}
-		got, want, f := items(), items(), &pairFields(d, d)[0]
 		rule := Rule{Atol: Distance{High: float64(r.IntN(3))}, Rtol: Distance{High: float64(r.IntN(3)) / 2}, ULP: uint64(r.IntN(3))}
-		fast, plain := judge{Rule: rule}, judge{Rule: rule}
-		found := failures{perCell: 1}
-		fast.values(f, got, want, count, &found)
-		found.passUpTo(count)
-		errs := found.errs
-		for i := range count {
-			pass, err := plain.numbers(f, d.Number(itemRange(got, d.Size, i, 1)), d.Number(itemRange(want, d.Size, i, 1)))
-			if pass {
-				err = passed
-			}
-			if errs[i] != err {
-				t.Fatalf("seed %d: value %d has the error %v, want %v", seed, i, errs[i], err)
-			}
+		checkAgainstEachPair(t, seed, rule, d, items(), items())
+	}
+}
+
+func checkAgainstEachPair(t *testing.T, seed any, rule Rule, d dtype.Type, got, want []byte) {
+	t.Helper()
+	f, count := &pairFields(d, d)[0], len(got)/d.Size
+	fast, plain := judge{Rule: rule}, judge{Rule: rule}
+	found := failures{perCell: 1}
+	fast.values(f, got, want, count, &found)
+	found.passUpTo(count)
+	for i, fastErr := range found.errs {
+		pass, err := plain.numbers(f, d.Number(itemRange(got, d.Size, i, 1)), d.Number(itemRange(want, d.Size, i, 1)))
+		if pass {
+			err = passed
 		}
-		if fast.Errors != plain.Errors {
-			t.Fatalf("seed %d: found %+v, want %+v", seed, fast.Errors, plain.Errors)
+		if fastErr.exceeds(err) || err.exceeds(fastErr) {
+			t.Fatalf("seed %d: value %d has the error %v, want %v", seed, i, fastErr, err)
 		}
+	}
+	if fmt.Sprintf("%#v", fast.Errors) != fmt.Sprintf("%#v", plain.Errors) { // NaN is not equal to itself
+		t.Fatalf("seed %d: found %+v, want %+v", seed, fast.Errors, plain.Errors)
 	}
 }
 
@@ -108,5 +112,31 @@ func TestRunsAgainstSingleMismatches(t *testing.T) {
 		if singly := report(); byRuns != singly {
 			t.Fatalf("seed %d: found %.300s, want %.300s", seed, byRuns, singly)
 		}
+	}
+}
+
+// Most pairs pass, so the shortcut is at work when one comes that fails, is extreme, or raises an error.
+func TestCloseComplexValuesAgainstJudgingEachPair(t *testing.T) {
+	extremes := []float64{0, 5e-324, 1e-310, 1e-40, 3e38, 1.7e308, math.Inf(1), math.NaN()}
+	for seed, r := range tensortest.Seeds(600) {
+		const count = 203
+		d := dtype.Type{Kind: dtype.Complex, Size: []int{8, 16}[r.IntN(2)]}
+		rtol := []float64{1e-3, 1, math.Nextafter(1, 0)}[r.IntN(3)]
+		gotParts, wantParts := make([]float64, 2*count), make([]float64, 2*count)
+		for i := range wantParts {
+			wantParts[i] = r.NormFloat64()
+			gotParts[i] = wantParts[i] * (1 + 1.1*rtol*r.Float64())
+			if rtol > 0.5 && r.IntN(20) > 0 {
+				gotParts[i] = 0
+			}
+		}
+		for range r.IntN(4) {
+			parts := [][]float64{gotParts, wantParts}[r.IntN(2)]
+			parts[r.IntN(len(parts))] = extremes[r.IntN(len(extremes))]
+		}
+		got, want := make([]byte, count*d.Size), make([]byte, count*d.Size)
+		dtype.Narrow(got, gotParts, d)
+		dtype.Narrow(want, wantParts, d)
+		checkAgainstEachPair(t, seed, Rule{Atol: Distance{High: float64(r.IntN(2)) / 1e4}, Rtol: Distance{High: rtol}}, d, got, want)
 	}
 }

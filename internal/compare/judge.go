@@ -92,37 +92,6 @@ func (j *judge) tryReals(f *field, got, want []byte, count int, fail *failures) 
 	return true
 }
 
-// complexes is the fast path of values for complex numbers. It widens them all at once.
-func (j *judge) complexes(f *field, got, want []byte, count int, fail *failures) {
-	floats, memory := buffer.BorrowOf[float64](6 * count)
-	defer memory.Release()
-	g, w := floats[:2*count], floats[2*count:4*count]
-	dtype.Widen(g, got, *f.got.Type)
-	dtype.Widen(w, want, *f.want.Type)
-	// Square roots are slow, but in a loop of their own the processor overlaps them.
-	distances, sizes := floats[4*count:5*count], floats[5*count:]
-	for i := range distances {
-		re, im := 2*i, 2*i+1
-		distances[i] = hypot(g[re]-w[re], g[im]-w[im])
-		sizes[i] = hypot(w[re], w[im])
-	}
-	for i, d := range distances {
-		re, im := 2*i, 2*i+1
-		got, want := dtype.Number{Re: g[re], Im: g[im]}, dtype.Number{Re: w[re], Im: w[im]}
-		var pass bool
-		var err Distance
-		if d > 0 && d+sizes[i] <= math.MaxFloat64 {
-			err = Distance{High: d}
-			pass = j.unequalFinite(f, got, want, err, sizes[i])
-		} else {
-			pass, err = j.numbers(f, got, want)
-		}
-		if !pass {
-			fail.add(i, err)
-		}
-	}
-}
-
 // widenExactly converts values to float64, and reports whether that surely lost nothing.
 func widenExactly(dst []float64, src []byte, d dtype.Type) bool {
 	dtype.Widen(dst, src, d)

@@ -59,8 +59,7 @@ func (j *judge) within(got, want dtype.Number, d, size float64) bool {
 	if j.Atol.High == 0 && j.Rtol.High == 0 {
 		return false
 	}
-	rtolReachesOne := !(Distance{High: 1}).exceeds(j.Rtol)
-	if rtolReachesOne && got == (dtype.Number{}) { // the distance is |want| itself
+	if got == (dtype.Number{}) && j.passesZero() {
 		return true
 	}
 	const underflow = 1e-320
@@ -85,6 +84,9 @@ func (j *judge) within(got, want dtype.Number, d, size float64) bool {
 	}
 	return j.lastWithin
 }
+
+// passesZero reports whether rtol is at least 1. A got of zero is |want| away, so it then passes.
+func (j *judge) passesZero() bool { return !(Distance{High: 1}).exceeds(j.Rtol) }
 
 // notePassingAtol raises the atol that would pass everything to cover a finite pair.
 func (j *judge) notePassingAtol(got, want dtype.Number, d Distance, size float64, integers bool) {

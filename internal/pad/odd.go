@@ -3,6 +3,7 @@ package pad
 import (
 	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/simd"
 	"example.com/tpad.git/internal/tensor"
 )
 
@@ -92,7 +93,9 @@ func invertTimes(values, edges []int64) {
 
 // invertReals is invertFloats without the conversions, for the types that the processor has.
 func invertReals[F dtype.Real](values, edges []F) {
-	values, nan := values[:len(edges)], F(dtype.NaN())
+	done := simd.Invert(values, edges)
+	values, edges = values[done:len(edges)], edges[done:]
+	nan := F(dtype.NaN())
 	for i, e := range edges {
 		v := F(2*e) - values[i]
 		if isNaN(v) {

@@ -2,7 +2,11 @@
 
 package simd
 
-import "golang.org/x/sys/cpu"
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
 
 // Enabled reports whether Shuffle, AddRows, Greatest, Least and RunNetwork have kernels.
 func Enabled() bool { return hasAVX2() }
@@ -29,3 +33,12 @@ func mixAdd(m *Mixture, first int, values *float32, weights *float64, n int, sca
 
 //go:noescape
 func mixFinish(m *Mixture, n int)
+
+//go:noescape
+func measureComplex(distances, sizes, got, want *float64, n int)
+
+//go:noescape
+func invertFloat32(values, edges unsafe.Pointer, n int)
+
+//go:noescape
+func invertFloat64(values, edges unsafe.Pointer, n int)

@@ -51,3 +51,16 @@ func MeasureFailures(got, want []float64, limits *FailureLimits) int {
 	want = want[:n] // the assembly checks no bounds
 	return measureFailures(&got[0], &want[0], n, limits)
 }
+
+// MeasureComplex stores |got - want| and |want| for the leading pairs of complex numbers,
+// and returns how many. With a the greater part and b the lesser, a magnitude is worked
+// out as a * sqrt(1 + (b/a)²), so that of zero is NaN.
+func MeasureComplex(distances, sizes, got, want []float64) int {
+	n := roundDown(len(distances), float64sPerVector)
+	if !hasAVX2() || n == 0 {
+		return 0
+	}
+	sizes, got, want = sizes[:n], got[:2*n], want[:2*n] // the assembly checks no bounds
+	measureComplex(&distances[0], &sizes[0], &got[0], &want[0], n)
+	return n
+}

@@ -156,3 +156,53 @@ done:
 	MOVQ AX, ret+32(FP)
 	VZEROUPPER
 	RET
+
+#define ONE 0x3FF0000000000000
+#define SWAP_MIDDLE 0xD8
+
+// MAGNITUDES stores those of the four complex numbers in A and B. The maximum and the
+// minimum take their operands in opposite orders, so that one of them passes on a NaN.
+#define MAGNITUDES(A, B, DST) \
+	VUNPCKLPD B, A, Y4             \
+	VUNPCKHPD B, A, Y5             \
+	VANDPD    Y14, Y4, Y4          \
+	VANDPD    Y14, Y5, Y5          \
+	VMAXPD    Y4, Y5, Y6           \
+	VMINPD    Y5, Y4, Y7           \
+	VDIVPD    Y6, Y7, Y7           \
+	VMULPD    Y7, Y7, Y7           \
+	VADDPD    Y13, Y7, Y7          \
+	VSQRTPD   Y7, Y7               \
+	VMULPD    Y6, Y7, Y7           \
+	VPERMPD   $SWAP_MIDDLE, Y7, Y7 \
+	VMOVUPD   Y7, (DST)(AX*8)
+
+TEXT ·measureComplex(SB), NOSPLIT, $0-40
+	MOVQ         distances+0(FP), R8
+	MOVQ         sizes+8(FP), R9
+	MOVQ         got+16(FP), DI
+	MOVQ         want+24(FP), SI
+	MOVQ         n+32(FP), CX
+	MOVQ         $ONE, AX
+	VMOVQ        AX, X13
+	VPBROADCASTQ X13, Y13
+	VPCMPEQQ     Y14, Y14, Y14
+	VPSRLQ       $1, Y14, Y14  // an AND with it gives a float's absolute value
+	XORQ         AX, AX
+
+next:
+	VMOVUPD (DI), Y0
+	VMOVUPD 32(DI), Y1
+	VMOVUPD (SI), Y2
+	VMOVUPD 32(SI), Y3
+	VSUBPD  Y2, Y0, Y0
+	VSUBPD  Y3, Y1, Y1
+	MAGNITUDES(Y0, Y1, R8)
+	MAGNITUDES(Y2, Y3, R9)
+	ADDQ    $64, DI
+	ADDQ    $64, SI
+	ADDQ    $4, AX
+	CMPQ    AX, CX
+	JLT     next
+	VZEROUPPER
+	RET

@@ -2,6 +2,8 @@
 
 package simd
 
+import "unsafe"
+
 const unreachable = "simd: not enabled"
 
 func hasAVX2() bool { return false }
@@ -21,3 +23,9 @@ func measureFailures(_, _ *float64, _ int, _ *FailureLimits) int { panic(unreach
 func mixAdd(*Mixture, int, *float32, *float64, int, float64, float64) { panic(unreachable) }
 
 func mixFinish(*Mixture, int) { panic(unreachable) }
+
+func measureComplex(_, _, _, _ *float64, _ int) { panic(unreachable) }
+
+func invertFloat32(_, _ unsafe.Pointer, _ int) { panic(unreachable) }
+
+func invertFloat64(_, _ unsafe.Pointer, _ int) { panic(unreachable) }
