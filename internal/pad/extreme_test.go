@@ -25,6 +25,9 @@ func checkExtremes[T any](t *testing.T, d dtype.Type, draw func(*rand.Rand) T, r
 		if r.IntN(8) == 0 {
 			shape = tensor.Shape{2, 1 + r.IntN(9), 1000 + r.IntN(99)}
 		}
+		if r.IntN(6) == 0 { // lanes long enough to be folded
+			shape = tensor.Shape{1 + r.IntN(3), 1000 + r.IntN(6000), 1 + r.IntN(3)}
+		}
 		mode := []Mode{Maximum, Minimum}[r.IntN(2)]
 		var cells, want []T
 		for range shape[0] {

@@ -14,20 +14,38 @@ type picker[T ordered] struct{ least, isFloat bool }
 
 func foldOrdered[T ordered](s sample, results []byte) error {
 	p := picker[T]{least: s.mode == Minimum, isFloat: s.dtype.Kind == dtype.Float}
-	const wideRowBytes = 1024
+	const wideRowBytes, stretchBytes = 1024, 2048
 	if !simd.Enabled() || s.rowLength*s.dtype.Size >= wideRowBytes {
 		return fold(s, results, p.keepRows)
 	}
 	return s.scan(func(c chunk) {
 		values := buffer.Cast[T](c.items)
-		room, memory := buffer.BorrowOf[T](len(values) + s.laneCount())
+		short, rowCount := values, c.count
+		if fewer := stretchBytes / (s.rowLength * s.dtype.Size); rowCount > 2*fewer {
+			folded, memory := buffer.BorrowOf[T](s.laneCount() * fewer)
+			defer memory.Release()
+			p.foldSlabs(folded, values, s.slabCount)
+			short, rowCount = folded, fewer
+		}
+		room, memory := buffer.BorrowOf[T](len(short) + s.laneCount())
 		defer memory.Release()
-		winners := p.halveSlabs(room, values, s.slabCount, c.count, s.rowLength)
+		winners := p.halveSlabs(room, short, s.slabCount, rowCount, s.rowLength)
 		if p.isFloat {
 			settleTies(winners, values, c.count, s.rowLength)
 		}
 		keepWinners(c, buffer.Cast[T](results), winners, p.keepRows)
 	})
+}
+
+// foldSlabs picks among the stretches of each long slab, leaving one stretch of each in dst.
+// That stays in the nearest cache, which halves would not. The last stretch may overlap the one before.
+func (p picker[T]) foldSlabs(dst, values []T, slabCount int) {
+	stretch, slabSize := len(dst)/slabCount, len(values)/slabCount
+	for i := range slabCount {
+		best, slab := dst[i*stretch:][:stretch], values[i*slabSize:][:slabSize]
+		copy(best, slab[slabSize-stretch:])
+		p.keepRows(best, slab[:(slabSize-1)/stretch*stretch])
+	}
 }
 
 // halveSlabs picks between the two halves of every slab until each has one row. That
@@ -51,8 +69,8 @@ func (p picker[T]) halveSlabs(room, values []T, slabCount, rowCount, rowLength i
 	return values[:slabCount*rowLength]
 }
 
-// settleTies looks again at the lanes whose winner is a zero or NaN. Halving takes the
-// cells out of order, which shows only among those.
+// settleTies looks again at the lanes whose winner is a zero or NaN. Folding and halving
+// take the cells out of order, which shows only among those.
 func settleTies[T ordered](winners, values []T, rowCount, rowLength int) {
 	for lane, winner := range winners {
 		if winner != 0 && !isNaN(winner) {
