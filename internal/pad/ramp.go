@@ -41,7 +41,8 @@ func (r *ramp) round(v float64) float64 { return r.format.Round(v) }
 func (r *ramp) findZeroStep(data tensor.Reader) (bool, error) {
 	errFound := errors.New("found a zero step") // stops the other workers
 	floats := r.floatsPerCell()
-	err := r.groups(r.face(), r.cellsAtOnce()).Each(r.scope, func(_ int, group tensor.Box) error {
+	groups := r.groups(r.face(), min(r.cellsAtOnce(), r.workerShare()))
+	err := groups.Each(r.scope, func(_ int, group tensor.Box) error {
 		steps, memory := buffer.BorrowOf[float64](group.Shape.Cells() * floats)
 		defer memory.Release()
 		if err := r.readSlopes(steps, data, group); err != nil {
