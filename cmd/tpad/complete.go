@@ -9,6 +9,7 @@ import (
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/option"
 	"example.com/tpad.git/internal/spec"
+	"example.com/tpad.git/internal/suite"
 )
 
 // completeFlags has the shell complete the flags that take known words.
@@ -17,8 +18,16 @@ func completeFlags(cmd *cobra.Command, flags *pflag.FlagSet) {
 		switch choice, isChoice := f.Value.(*option.Choice); {
 		case isChoice:
 			completeWords(cmd, f.Name, choice.Words)
-		case f.Name == "mode" || f.Name == "modes":
+		case f.Name == "mode":
 			completeWords(cmd, f.Name, spec.ModeNames())
+		case f.Name == "modes":
+			completeWords(cmd, f.Name, append(spec.ModeNames(), "reflect-odd", "symmetric-odd"))
+		case f.Name == "dtypes":
+			completeWords(cmd, f.Name, suite.DTypeNames())
+		case f.Name == "without":
+			completeWords(cmd, f.Name, suite.AllTags())
+		case f.Name == "with":
+			completeWords(cmd, f.Name, []string{suite.Negative})
 		case f.Name == "view":
 			completeWords(cmd, f.Name, dtype.FormatNames(dtype.Views()))
 		case f.Name == "align" || f.Name == "crop-align":

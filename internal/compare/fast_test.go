@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/tensor/tensortest"
@@ -139,4 +140,11 @@ func TestCloseComplexValuesAgainstJudgingEachPair(t *testing.T) {
 		dtype.Narrow(want, wantParts, d)
 		checkAgainstEachPair(t, seed, Rule{Atol: Distance{High: float64(r.IntN(2)) / 1e4}, Rtol: Distance{High: rtol}}, d, got, want)
 	}
+}
+
+// The first two pairs raise every greatest error, so only its infinity sets the third apart.
+func TestAComplexInfinityIsNoUsualPass(t *testing.T) {
+	got := buffer.BytesOf([]float64{0, 0, -1e300, 0, 0, 0})
+	want := buffer.BytesOf([]float64{math.Inf(1), 0, 1e300, 0, math.Inf(1), 0})
+	checkAgainstEachPair(t, 0, Rule{Rtol: Distance{High: 3}}, dtype.Type{Kind: dtype.Complex, Size: 16}, got, want)
 }

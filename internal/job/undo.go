@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 
 	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/input"
@@ -34,11 +35,16 @@ type Undo struct {
 	shared  *input.Array // the one file of results, if it serves many originals
 
 	transposer tile.Transposer
+
+	sawResult, sawHoles atomic.Bool
 }
 
 // Run gives back each original of a record, from the results that stand where its outputs stood.
 func (u *Undo) Run(scope *work.Scope, recordPath, results string) error {
 	job, err := readRecord(recordPath)
+	if err != nil && filepath.Ext(results) == ".json" {
+		return fmt.Errorf("%w; the record comes first, as in tpad undo RECORD RESULTS", err)
+	}
 	if err != nil {
 		return err
 	}
@@ -59,6 +65,14 @@ func (u *Undo) Run(scope *work.Scope, recordPath, results string) error {
 		u.Opener.Warn("--blend does nothing here: it joins tiles, and the record is of a " + string(job.Command))
 	}
 
+	err = u.writeAll(scope, originals)
+	if u.Options.Value != nil && u.sawResult.Load() && !u.sawHoles.Load() {
+		u.Opener.Warn("--value is ignored: it is for cells that no result covers, and this run met none")
+	}
+	return err
+}
+
+func (u *Undo) writeAll(scope *work.Scope, originals [][]record.Input) error {
 	if u.OutDir == "" {
 		return u.Runner.RunLast(scope, u.task(originals[0], u.Out))
 	}
@@ -83,85 +97,6 @@ func (u *Undo) taskInFolder(original []record.Input) batch.Task {
 		return nil
 	}
 	return task
-}
-
-func (u *Undo) outPath(original []record.Input) string {
-	return input.Join(u.OutDir, filepath.FromSlash(original[0].Name))
-}
-
-func (u *Undo) resultPath(in record.Input) string {
-	if !u.record.Folder {
-		return u.results
-	}
-	return input.PlainOrGzipped(u.results, filepath.FromSlash(in.Output))
-}
-
-func (u *Undo) checkPaths(recordPath string, originals [][]record.Input) error {
-	switch isFolder := input.IsFolder(u.results); {
-	case u.record.Folder && !isFolder:
-		return fmt.Errorf("%s: there is no such folder, and the recorded %s wrote one", u.results, u.record.Command)
-	case !u.record.Folder && isFolder:
-		return fmt.Errorf("%s: it is a folder, but the recorded %s wrote one file", u.results, u.record.Command)
-	case u.OutDir != "":
-		return u.checkNothingIsReplaced(originals)
-	case len(originals) > 1:
-		return fmt.Errorf("%s: it has %d originals, and -o writes one; use --out-dir DIR", recordPath, len(originals))
-	case output.SameFile(output.Stat(u.Out), input.Stat(recordPath)):
-		return fmt.Errorf("-o %s: that is the record, which would be lost", u.Out)
-	}
-	if u.record.Command == record.Tile && u.record.Folder && u.isTile(u.Out, originals[0][0]) {
-		return fmt.Errorf("-o %s: that is one of the tiles, which would be lost", u.Out)
-	}
-	if originals[0][0].Member == nil {
-		warnOfMisnamed(u.Opener.Warn, u.Out)
-	}
-	return output.CheckTargets([]string{u.resultPath(originals[0][0])}, output.Target{Path: u.Out})
-}
-
-// checkNothingIsReplaced guards the originals themselves, whose names the outputs have.
-func (u *Undo) checkNothingIsReplaced(originals [][]record.Input) error {
-	folder := output.Target{Flag: "--out-dir", Path: u.OutDir}
-	existing, err := batch.ExistingFolders(folder)
-	if err != nil {
-		return err
-	}
-	name := func(i int) string { return filepath.FromSlash(originals[i][0].Name) }
-	outputs := batch.Outputs{Folders: []output.Target{folder}, Count: len(originals), Name: name, Source: name}
-	if err := outputs.Check(nil, slices.Values([]string{})); err != nil {
-		return err
-	}
-	if len(existing) == 0 {
-		return nil
-	}
-	var id output.Identifier
-	for i := range u.Runner.Shard.Count(len(originals)) {
-		path := u.outPath(originals[u.Runner.Shard.Nth(i)])
-		if err := u.checkStaysInside(&id, path); err != nil {
-			return err
-		}
-		if u.Runner.Writer.SkipExisting {
-			continue
-		}
-		if _, err := os.Lstat(path); err == nil {
-			return fmt.Errorf("%s: it is there already, and undo replaces no file; choose another --out-dir, or resume with --skip-existing", path)
-		}
-	}
-	return nil
-}
-
-// checkStaysInside refuses an output whose folder is a link that leads out of --out-dir.
-func (u *Undo) checkStaysInside(id *output.Identifier, path string) error {
-	dir, _ := filepath.Split(path)
-	root, _ := filepath.Split(input.Join(u.OutDir, "name")) // spelled as dir is
-	if dir == root {
-		return nil
-	}
-	realDir := id.Key(dir)
-	relative, err := filepath.Rel(id.Key(root), realDir)
-	if err != nil || !filepath.IsLocal(relative) {
-		return fmt.Errorf("%s: a link leads its folder out of --out-dir, to %s; remove the link, or choose another --out-dir", path, realDir)
-	}
-	return nil
 }
 
 // holdResults opens a file whose first axis counts items or tiles. It is read in C order,
@@ -211,8 +146,11 @@ func (u *Undo) task(original []record.Input, outPath string) batch.Task {
 func (u *Undo) restoreOriginal(scope *work.Scope, in record.Input) (tensor.Array, error) {
 	if u.record.Command == record.Tile {
 		joined, err := u.joinTiles(scope, in)
+		if err != nil {
+			return tensor.Array{}, err
+		}
 		u.warnOfHoles(joined)
-		return joined.Array, err
+		return joined.Array, nil
 	}
 	result, err := u.openResult(scope, u.resultPath(in))
 	if err != nil {
@@ -242,7 +180,9 @@ func (u *Undo) restore(result *input.Array, in record.Input) (tensor.Array, erro
 }
 
 func (u *Undo) warnOfHoles(restored restore.Restored) {
+	u.sawResult.Store(true)
 	if restored.HasHoles {
+		u.sawHoles.Store(true)
 		u.Opener.Warn("some cells were cut off by the recorded " + string(u.record.Command) + ", so they hold --value, which is 0 unless it is given")
 	}
 }

@@ -124,11 +124,13 @@ func parseDType(e table.Entry) (dtype.Type, error) {
 	if err == nil && d.IsNumber() && !d.BigEndian {
 		return d, nil
 	}
-	names := "bool, int8 to int64, uint8 to uint64, float16 to float64, complex64, complex128"
-	for _, format := range dtype.Views() {
-		names += ", " + format.Name
-	}
-	return d, fmt.Errorf("the suite has no dtype %q; it has %s", e.Text, names)
+	return d, fmt.Errorf("the suite has no dtype %q; it has %s", e.Text, strings.Join(DTypeNames(), ", "))
+}
+
+// DTypeNames lists the dtypes that the suite has.
+func DTypeNames() []string {
+	const numPys = "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 float32 float64 complex64 complex128"
+	return append(strings.Fields(numPys), dtype.FormatNames(dtype.Views())...)
 }
 
 func parseRank(e table.Entry) (int, error) {
