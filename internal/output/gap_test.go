@@ -41,6 +41,9 @@ func TestAGapTakesItsBytesInAnyOrder(t *testing.T) {
 		if !bytes.Equal(got, want) {
 			t.Fatalf("seed %d: wrong bytes after writing %v", seed, parts)
 		}
+		if f.blocks.total != len(want) { // a later array's gap starts there
+			t.Fatalf("seed %d: it counts %d bytes of %d", seed, f.blocks.total, len(want))
+		}
 	}
 }
 
