@@ -49,7 +49,7 @@ func (k keptParts) Read(b tensor.Block) error {
 func (k keptParts) layout(part tensor.Box) tensor.Layout {
 	whole, order := k.parts.Whole, k.parts.Order
 	layout := packedBox(part, order, k.item)
-	thickness := 1 // of the part, along the slower axes
+	thickness := 1 // the product of the part's lengths on the slower axes
 	for _, axis := range slices.Backward(order.Axes(len(part.Shape))) {
 		cellsBefore := thickness * (part.Start[axis] - whole.Start[axis]) * order.Stride(whole.Shape, axis)
 		layout.Offset += cellsBefore * k.item

@@ -26,7 +26,7 @@ func Stream(scope *work.Scope, w io.Writer, a tensor.Array) error {
 	produce := a.Producer(scope.Budget())
 	if mayHaveGaps && produce != nil {
 		err := filler.FillGap(a.Bytes(), func(gap io.WriterAt) error { return writeProduced(scope, gap, a.Layout(), produce) })
-		if err != errors.ErrUnsupported { // not errors.Is, which some errors of a write would meet
+		if err != errors.ErrUnsupported { // not errors.Is, which a write's ENOTSUP would meet too
 			return err
 		}
 	}

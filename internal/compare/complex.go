@@ -34,7 +34,7 @@ func (p *complexPairs) isMeasured(i int) bool {
 	return p.distances[i] > 0 && p.distances[i]+p.sizes[i] <= math.MaxFloat64
 }
 
-// complexes is the fast path of values for complex numbers.
+// complexes is judge.values for complex numbers, but faster.
 func (j *judge) complexes(f *field, got, want []byte, count int, fail *failures) {
 	floats, memory := buffer.BorrowOf[float64](6 * count)
 	defer memory.Release()

@@ -10,7 +10,7 @@ type failures struct {
 	// errs has each cell's greatest error, or passed. It ends with the last cell that failed.
 	errs []Distance
 
-	perCell int // values of the field that is being judged
+	perCell int // how many values of the current field each cell has
 	first   int // the value, within the chunk, from which positions count
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"example.com/tpad.git/internal/buffer"
@@ -147,4 +148,13 @@ func TestAComplexInfinityIsNoUsualPass(t *testing.T) {
 	got := buffer.BytesOf([]float64{0, 0, -1e300, 0, 0, 0})
 	want := buffer.BytesOf([]float64{math.Inf(1), 0, 1e300, 0, math.Inf(1), 0})
 	checkAgainstEachPair(t, 0, Rule{Rtol: Distance{High: 3}}, dtype.Type{Kind: dtype.Complex, Size: 16}, got, want)
+}
+
+func TestARunOfValuesIsSharedAmongTheirCells(t *testing.T) {
+	found := failures{perCell: 3}
+	found.add(0, Distance{High: 1})
+	found.addRun(1, []float64{5, 2, 3, 4})
+	if want := []Distance{{High: 5}, {High: 4}}; !slices.Equal(found.errs, want) {
+		t.Errorf("the cells' errors are %v, want %v", found.errs, want)
+	}
 }

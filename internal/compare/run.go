@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// A run is mismatches that follow each other along the fastest axis, too late to be listed.
+// A run is mismatches that follow each other along the fastest axis, after the report's list is full.
 // Where they lie follows from the run's ends, so they need not be located one by one.
 
 // shortestRun is the fewest mismatches that are cheaper to note together.

@@ -67,10 +67,10 @@ func (g *gap) writeFragment(p []byte, from int64) error {
 	if len(p) == 0 {
 		return nil
 	}
-	f := g.takeNeighbour(from, from+int64(len(p)))
+	f := g.fragmentFor(from, from+int64(len(p)))
 	copy(f.memory.Bytes()[from%blockSize:], p)
 	if f.to-f.from < blockSize {
-		f = g.wait(f)
+		f = g.hold(f)
 	}
 	if f == nil {
 		return nil
@@ -78,9 +78,9 @@ func (g *gap) writeFragment(p []byte, from int64) error {
 	return g.writeOut(f)
 }
 
-// takeNeighbour returns a fragment that covers a stretch: a waiting one that it continues,
+// fragmentFor returns a fragment that covers a stretch: a waiting one that it continues,
 // or else a new one.
-func (g *gap) takeNeighbour(from, to int64) *fragment {
+func (g *gap) fragmentFor(from, to int64) *fragment {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
 	for i, f := range g.waiting {
@@ -93,8 +93,8 @@ func (g *gap) takeNeighbour(from, to int64) *fragment {
 	return &fragment{from, to, buffer.Borrow(blockSize)}
 }
 
-// wait keeps a fragment. If that makes too many, it returns the oldest.
-func (g *gap) wait(f *fragment) *fragment {
+// hold keeps a fragment. If that makes too many, it returns the oldest.
+func (g *gap) hold(f *fragment) *fragment {
 	const mostWaiting = 4
 	g.mutex.Lock()
 	defer g.mutex.Unlock()

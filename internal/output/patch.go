@@ -21,7 +21,7 @@ func (f *File) Patcher() io.WriterAt {
 	return patcher{f, position - f.blocks.flushed()}
 }
 
-// onlyAppends tries a change that changes nothing, and that such a file refuses.
+// onlyAppends reports whether the file is in append mode, where even an empty change fails.
 func (f *File) onlyAppends() bool {
 	if runtime.GOOS == "windows" { // Go does not know how an inherited handle was opened
 		info, err := f.file.Stat()

@@ -17,6 +17,15 @@ const (
 	castBuffer   = 8192 // cells that NumPy converts, and so sums, at a time
 )
 
+// sumBytes is the size of the sum of one lane.
+func sumBytes(d dtype.Type) int {
+	floats := d.Size / d.Part().Size
+	if d.IsShortFloat() {
+		return floats * dtype.Float32.Size
+	}
+	return floats * dtype.Float64.Size
+}
+
 // mean sums in F, which is NumPy's accumulator for the dtype.
 func mean[F dtype.Real](s sample, results []byte) error {
 	sums, memory := buffer.BorrowOf[F](s.laneCount() * s.floatsPerCell())

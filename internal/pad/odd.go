@@ -91,7 +91,7 @@ func invertTimes(values, edges []int64) {
 	}
 }
 
-// invertReals is invertFloats without the conversions, for the types that the processor has.
+// invertReals is invertFloats without the conversions, for float32 and float64.
 func invertReals[F dtype.Real](values, edges []F) {
 	done := simd.Invert(values, edges)
 	values, edges = values[done:len(edges)], edges[done:]

@@ -8,11 +8,10 @@ import (
 	"example.com/tpad.git/internal/work"
 )
 
-// A onePass makes a padded array while it works out a statistic whose lanes span many
-// blocks. In file order that statistic needs a pass of its own. Here its pass also makes
-// the output's cells beside those that it reads, and the axis's two sides come last.
+// A onePass writes the data, with the other axes' padding, while it works out a statistic
+// whose lanes span many blocks. It writes that statistic's sides last, so the input is read once.
 type onePass struct {
-	plan      plan // a copy, whose pass is this one
+	plan      plan // a copy, with its pass field set to this onePass
 	axis, end int  // the side that has the statistic
 	blocks    tensor.Partition
 
@@ -38,7 +37,7 @@ func (p *plan) producer(budget work.Budget) tensor.Producer {
 		}
 		keepsStatistic := spansBlocks && a.uses(Maximum, Minimum, Mean, Median)
 		if keepsStatistic || a.uses(LinearRamp) || a.isWideOdd(Before) || a.isWideOdd(After) {
-			return nil // these read on opening
+			return nil // these would read the statistic's sides on opening, before they are known
 		}
 	}
 	return nil
@@ -47,18 +46,20 @@ func (p *plan) producer(budget work.Budget) tensor.Producer {
 // readsOnce reports whether a mode is a statistic that reads its cells once, in long stretches.
 func readsOnce(mode Mode) bool { return mode == Maximum || mode == Minimum || mode == Mean }
 
-// passBlocks cuts the output for a pass. If it can, it keeps the rows of the outer axis
-// whole, since the other axes then need no pass at all.
+// passBlocks cuts the output into blocks. If memory allows, a block holds a whole row of
+// the slowest axis, so that only that axis's lanes span blocks.
 func (p *plan) passBlocks(budget work.Budget) tensor.Partition {
-	const copiesHeld = 3 // the output's block, the statistic's, and its results
-	item := p.out.DType.Size
+	const copies = 4 // the output's block, the statistic's, its results, and those that are stored
+	d := p.out.DType
+	item, heldPerCell := d.Size, copies*d.Size
 	if slices.ContainsFunc(p.axes, func(a axisPlan) bool { return a.uses(Mean) }) {
-		item = max(item, 4) // narrow numbers are widened to be summed
+		item = max(item, 4)            // narrow numbers are widened to be summed
+		heldPerCell += 2 * sumBytes(d) // the widened cells and their sums
 	}
 	cells := budget.BlockBytes() / item
 	for _, axis := range slices.Backward(p.out.Order.Axes(len(p.axes))) {
 		row := p.out.Order.Stride(p.out.Shape, axis)
-		if row <= budget.LaneBytes()/copiesHeld/item {
+		if row <= budget.LaneBytes()/heldPerCell {
 			cells = max(cells, row)
 			break
 		}
@@ -83,7 +84,7 @@ func (o onePass) produce(scope *work.Scope, put func(tensor.Block) error) error 
 	if err != nil {
 		return err
 	}
-	// emit makes one box of the output, and shows it to use before it is put.
+	// emit makes one box of the output, calls use on it, and then puts it.
 	emit := func(box tensor.Box, use func(tensor.Block)) error {
 		block := tensor.NewBlock(box, o.blocks.Order, o.plan.out.DType.Size)
 		defer block.Release()
@@ -93,6 +94,7 @@ func (o onePass) produce(scope *work.Scope, put func(tensor.Block) error) error 
 		use(block.Block)
 		return put(block.Block)
 	}
+	// Reading the statistic's data also writes the output's cells there.
 	data := tensor.ReaderFunc(func(b tensor.Block) error {
 		b.Start = o.inOutput(b.Start)
 		takeData := func(made tensor.Block) {

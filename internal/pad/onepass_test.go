@@ -38,7 +38,7 @@ func TestAStatisticIntoAFileReadsItsInputOnce(t *testing.T) {
 		widths := [][2]int{{1, 2}, {2, 0}, {0, 3}}[:len(shape)]
 		axes := Uniform(widths, Side{Mode: mode})
 		file := &meteredFile{ReaderAt: bytes.NewReader(cells.Data), limit: int64(len(cells.Data))}
-		scope := work.NewScope(t.Context(), work.NewBudget(1+r.IntN(3), 1024, 1<<20))
+		scope := work.NewScope(t.Context(), work.NewBudget(1+r.IntN(3), 2048, 1<<20))
 		got := tensortest.Save(t, scope, must(Pad(blockio.FromFile(cells.Meta, file), axes)))
 		if !bytes.Equal(got, must(must(Pad(cells.File(), axes)).ReadAll(work.NewScope(t.Context(), work.Budget{})))) {
 			t.Fatalf("seed %d: the %s of %+v differs from that of one block", seed, mode, cells.Meta)
@@ -78,5 +78,24 @@ func TestAFailedReadEndsThePass(t *testing.T) {
 	err := out.Producer(scope.Budget())(scope, func(tensor.Block) error { return nil })
 	if !errors.Is(err, errWornOut) {
 		t.Errorf("the error is %v", err)
+	}
+}
+
+// Each worker would hold 8 MiB for a row of 1 MiB: four copies, and two as float64.
+func TestAMeanKeepsRowsWholeOnlyIfTheirSumsFit(t *testing.T) {
+	for row, wantWhole := range map[int]bool{260_000: false, 140_000: true} {
+		meta := tensor.Meta{DType: dtype.Type{Kind: dtype.Int, Size: 4}, Shape: tensor.Shape{3, row}}
+		out := must(Pad(tensor.FromReader(meta, tensor.Constant(nil)), Uniform([][2]int{{1, 1}, {}}, Side{Mode: Mean})))
+		scope := work.NewScope(t.Context(), work.NewBudget(2, 512<<10, 16<<20))
+		var sawWhole atomic.Bool
+		err := out.Producer(scope.Budget())(scope, func(b tensor.Block) error {
+			if b.Shape[1] == row {
+				sawWhole.Store(true)
+			}
+			return nil
+		})
+		if err != nil || sawWhole.Load() != wantWhole {
+			t.Errorf("rows of %d: whole is %v, and the error is %v", row, sawWhole.Load(), err)
+		}
 	}
 }

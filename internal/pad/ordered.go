@@ -21,11 +21,12 @@ func foldOrdered[T ordered](s sample, results []byte) error {
 	return s.scan(func(c chunk) {
 		values := buffer.Cast[T](c.items)
 		short, rowCount := values, c.count
-		if fewer := stretchBytes / (s.rowLength * s.dtype.Size); rowCount > 2*fewer {
-			folded, memory := buffer.BorrowOf[T](s.laneCount() * fewer)
+		stretchRows := stretchBytes / (s.rowLength * s.dtype.Size)
+		if rowCount > 2*stretchRows {
+			folded, memory := buffer.BorrowOf[T](s.laneCount() * stretchRows)
 			defer memory.Release()
 			p.foldSlabs(folded, values, s.slabCount)
-			short, rowCount = folded, fewer
+			short, rowCount = folded, stretchRows
 		}
 		room, memory := buffer.BorrowOf[T](len(short) + s.laneCount())
 		defer memory.Release()
@@ -38,7 +39,7 @@ func foldOrdered[T ordered](s sample, results []byte) error {
 }
 
 // foldSlabs picks among the stretches of each long slab, leaving one stretch of each in dst.
-// That stays in the nearest cache, which halves would not. The last stretch may overlap the one before.
+// A stretch stays in the L1 cache, and half of a slab would not. The last may overlap the one before.
 func (p picker[T]) foldSlabs(dst, values []T, slabCount int) {
 	stretch, slabSize := len(dst)/slabCount, len(values)/slabCount
 	for i := range slabCount {

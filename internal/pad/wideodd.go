@@ -12,7 +12,7 @@ import (
 type wideOdd struct {
 	lanes
 	mode   Mode
-	before int // the width of that side
+	before int // the width of the side before the data
 	rounds []oddRound
 }
 
@@ -45,7 +45,7 @@ func planOddRounds(n int, mode Mode, widths [2]int) []oddRound {
 // newWideOdd returns a filler that serves both sides.
 func newWideOdd(l lanes, mode Mode, widths [2]int, data tensor.Reader) (filler, error) {
 	o := wideOdd{l, mode, widths[Before], planOddRounds(l.n, mode, widths)}
-	if !l.spanBlocks && o.length() <= l.scope.Budget().BlockBytes() {
+	if !l.spanBlocks && o.length() <= l.scope.Budget().BlockBytes()/l.dtype.Size {
 		return o, nil
 	}
 	padded, err := o.openLong(data)
@@ -134,7 +134,8 @@ func (o wideOdd) openLong(data tensor.Reader) (tensor.Reader, error) {
 func (o wideOdd) roundsToKeep() int {
 	block := o.scope.Budget().BlockBytes() / o.dtype.Size
 	slabCount, rowLength := o.slabs(o.shape)
-	longest := max(4*block/slabCount, block/16) / rowLength
+	fewBlocks, shortStretch := 4*block, block/16
+	longest := max(fewBlocks/slabCount, shortStretch) / rowLength
 	count := 0
 	for count < len(o.rounds) && o.rounds[count].length() <= longest {
 		count++

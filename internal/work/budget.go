@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 )
 
-// These numbers keep the process within 64 MiB on any number of cores. Every large
-// allocation is sized by a method of Budget, so this file is the whole account.
+// These numbers keep the process within 64 MiB on any number of cores. Whatever grows
+// with an array is sized by a method of Budget. Only input's cache of indexes has a limit of its own.
 const (
 	// MaxJobs is the most files that are worked on at once. With more, each would
 	// get blocks too small to be fast.

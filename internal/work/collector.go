@@ -20,7 +20,8 @@ func pace(liveBytes uint64) {
 	} else {
 		debug.SetGCPercent(50)
 	}
-	garbage := new(*int) // a pointer keeps it from sharing its memory with other small objects
+	// The next collection frees this. It holds a pointer, so that Go does not pack it with other tiny objects.
+	garbage := new(*int)
 	runtime.AddCleanup(garbage, func(struct{}) { pace(liveHeap()) }, struct{}{})
 }
 
