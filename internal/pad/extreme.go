@@ -1,8 +1,6 @@
 package pad
 
 import (
-	"cmp"
-
 	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 )
@@ -62,10 +60,6 @@ func isNaT(ticks int64) bool { return ticks == dtype.NaT }
 
 func hasNaN[F dtype.Real](z [2]F) bool {
 	return isNaN(z[0]) || isNaN(z[1])
-}
-
-func compareComplex[F dtype.Real](a, b [2]F) int {
-	return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1]))
 }
 
 // fold starts from the first row of each slab, and calls update with that row of results

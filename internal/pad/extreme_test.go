@@ -50,6 +50,10 @@ func checkExtremes[T any](t *testing.T, d dtype.Type, draw func(*rand.Rand) T, r
 	}
 }
 
+func compareComplex[F dtype.Real](a, b [2]F) int {
+	return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1]))
+}
+
 func lastTieWins[T ordered](mode Mode, best, v T) bool {
 	if math.IsNaN(float64(best)) {
 		return false

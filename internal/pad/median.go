@@ -104,19 +104,42 @@ func realMedians[F dtype.Real](s sample, cells []F, results []byte) {
 
 func complexMedians[F dtype.Real](s sample, cells [][2]F, results []byte) {
 	middle, sums := s.middle(), make([]float64, 2)
+	parts, memory := buffer.BorrowOf[F](s.count)
+	defer memory.Release()
 	for i := range s.laneCount() {
 		lane := cells[i*s.count:][:s.count]
 		if nan := slices.IndexFunc(lane, hasNaN); nan >= 0 {
 			buffer.Cast[[2]F](results)[i] = lane[nan]
 			continue
 		}
-		slices.SortFunc(lane, compareComplex)
-		low, high := lane[(s.count-1)/2], lane[s.count/2]
+		high := complexOfRank(lane, s.count/2, parts)
+		low := high
+		if middle.count == 2 {
+			low = complexOfRank(lane, s.count/2-1, parts)
+		}
 		for part := range sums {
 			sums[part] = middle.sum(float64(low[part]), float64(high[part]))
 		}
 		storeMeans(results[i*s.dtype.Size:], sums, middle.count, s.dtype)
 	}
+}
+
+// complexOfRank selects among the real parts, and then among the imaginary parts of the
+// cells that tie. It overwrites parts, which is as long as the lane.
+func complexOfRank[F dtype.Real](lane [][2]F, k int, parts []F) [2]F {
+	for i, z := range lane {
+		parts[i] = z[0]
+	}
+	selectNth(parts, k)
+	re, below, tied := parts[k], 0, parts[:0]
+	for _, z := range lane {
+		below += oneIf(z[0] < re)
+		if z[0] == re {
+			tied = append(tied, z[1])
+		}
+	}
+	selectNth(tied, k-below)
+	return [2]F{re, tied[k-below]}
 }
 
 // middleCells says how the middle of a sorted lane is summed.

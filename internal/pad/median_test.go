@@ -75,3 +75,18 @@ func TestAFailedReadEndsASharedScan(t *testing.T) {
 		}
 	}
 }
+
+func TestComplexSelectionAgainstSorting(t *testing.T) {
+	for seed, r := range tensortest.Seeds(200) {
+		lane := make([][2]float64, 1+r.IntN(2000))
+		distinct := 1 + r.IntN(50)
+		for i := range lane {
+			lane[i] = [2]float64{float64(r.IntN(distinct)), r.NormFloat64()}
+		}
+		k := r.IntN(len(lane))
+		got := complexOfRank(lane, k, make([]float64, len(lane)))
+		if slices.SortFunc(lane, compareComplex); got != lane[k] {
+			t.Fatalf("seed %d: rank %d is %v, want %v", seed, k, got, lane[k])
+		}
+	}
+}
