@@ -29,8 +29,10 @@ func (l lanes) cellsAtOnce() int {
 // neighboursAtOnce is how many neighbouring lanes to take together if they are too long to load whole.
 func (l lanes) neighboursAtOnce() int { return l.cellsAtOnce() / 4 }
 
-// floatsPerCell is 2 for complex numbers, and otherwise 1.
-func (l lanes) floatsPerCell() int { return l.dtype.Size / l.dtype.Part().Size }
+// floatsIn is 2 for a complex dtype, and otherwise 1.
+func floatsIn(d dtype.Type) int { return d.Size / d.Part().Size }
+
+func (l lanes) floatsPerCell() int { return floatsIn(l.dtype) }
 
 // edge is the cell of the data that is next to a side.
 func (l lanes) edge(end int) int {

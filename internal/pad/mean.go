@@ -19,7 +19,7 @@ const (
 
 // sumBytes is the size of the sum of one lane.
 func sumBytes(d dtype.Type) int {
-	floats := d.Size / d.Part().Size
+	floats := floatsIn(d)
 	if d.IsShortFloat() {
 		return floats * dtype.Float32.Size
 	}

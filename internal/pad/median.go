@@ -15,7 +15,7 @@ func sortsAsFloat32(d dtype.Type) bool { return d.IsShortFloat() || d.IsInteger(
 
 // medianCellSize is the size of a cell while its lane is held.
 func medianCellSize(d dtype.Type) int {
-	floats := d.Size / d.Part().Size
+	floats := floatsIn(d)
 	if sortsAsFloat32(d) {
 		return 4 * floats
 	}

@@ -22,6 +22,9 @@ type onePass struct {
 
 // producer returns a pass that reads the input less often than opening does, or nil.
 func (p *plan) producer(budget work.Budget) tensor.Producer {
+	if !p.uses(Maximum, Minimum, Mean) {
+		return nil
+	}
 	blocks := p.passBlocks(budget)
 	// Later axes are padded before the statistic is known, so they must not need it.
 	for axis, a := range slices.Backward(p.axes) {
@@ -52,7 +55,7 @@ func (p *plan) passBlocks(budget work.Budget) tensor.Partition {
 	const copies = 4 // the output's block, the statistic's, its results, and those that are stored
 	d := p.out.DType
 	item, heldPerCell := d.Size, copies*d.Size
-	if slices.ContainsFunc(p.axes, func(a axisPlan) bool { return a.uses(Mean) }) {
+	if p.uses(Mean) {
 		item = max(item, 4)            // narrow numbers are widened to be summed
 		heldPerCell += 2 * sumBytes(d) // the widened cells and their sums
 	}

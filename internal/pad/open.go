@@ -57,6 +57,11 @@ func (p *plan) isWorthKeeping(l lanes, blocks tensor.Partition) bool {
 	return false
 }
 
+// uses reports whether a side of any axis grows in one of the modes.
+func (p *plan) uses(modes ...Mode) bool {
+	return slices.ContainsFunc(p.axes, func(a axisPlan) bool { return a.uses(modes...) })
+}
+
 // uses reports whether a side of the axis grows in one of the modes.
 func (a axisPlan) uses(modes ...Mode) bool {
 	return slices.ContainsFunc(a.sides[:], func(side Side) bool { return side.Width > 0 && slices.Contains(modes, side.Mode) })
