@@ -12,7 +12,7 @@ import (
 
 	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/compare"
-	"example.com/tpad.git/internal/fixture"
+	"example.com/tpad.git/internal/conform/fixture"
 	"example.com/tpad.git/internal/input"
 	"example.com/tpad.git/internal/job"
 	"example.com/tpad.git/internal/option"

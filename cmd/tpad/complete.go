@@ -6,10 +6,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"example.com/tpad.git/internal/conform/suite"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/option"
 	"example.com/tpad.git/internal/spec"
-	"example.com/tpad.git/internal/suite"
 )
 
 // completeFlags has the shell complete the flags that take known words.

@@ -6,7 +6,7 @@ import (
 	"github.com/fatih/color"
 	"github.com/spf13/cobra"
 
-	"example.com/tpad.git/internal/explain"
+	"example.com/tpad.git/internal/conform/explain"
 	"example.com/tpad.git/internal/input"
 	"example.com/tpad.git/internal/job"
 	"example.com/tpad.git/internal/render"

@@ -8,11 +8,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"example.com/tpad.git/internal/fixture"
+	"example.com/tpad.git/internal/conform/fixture"
+	"example.com/tpad.git/internal/conform/suite"
 	"example.com/tpad.git/internal/input"
 	"example.com/tpad.git/internal/option"
 	"example.com/tpad.git/internal/render"
-	"example.com/tpad.git/internal/suite"
 	"example.com/tpad.git/internal/table"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/words"

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/tpad.git/internal/fixture"
+	"example.com/tpad.git/internal/conform/fixture"
 	"example.com/tpad.git/internal/tensor/tensortest"
 )
 

@@ -1,7 +1,7 @@
 package job
 
 import (
-	"example.com/tpad.git/internal/explain"
+	"example.com/tpad.git/internal/conform/explain"
 	"example.com/tpad.git/internal/input"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/work"

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"example.com/tpad.git/internal/fixture"
+	"example.com/tpad.git/internal/conform/fixture"
+	"example.com/tpad.git/internal/conform/suite"
 	"example.com/tpad.git/internal/pad"
 	"example.com/tpad.git/internal/spec"
-	"example.com/tpad.git/internal/suite"
 	"example.com/tpad.git/internal/work"
 )
 

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/tpad.git/internal/conform/suite"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/pad"
-	"example.com/tpad.git/internal/suite"
 )
 
 const allModes = "constant,edge,reflect,symmetric,wrap,reflect-odd,symmetric-odd,linear_ramp,maximum,minimum,mean,median,empty"

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/tpad.git/internal/conform/suite"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/pad"
-	"example.com/tpad.git/internal/suite"
 )
 
 // A mistake is a kernel with one thing wrong.
