@@ -11,10 +11,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/tpad.git/internal/batch"
-	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/files/input"
+	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/job"
-	"example.com/tpad.git/internal/option"
-	"example.com/tpad.git/internal/output"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/work"
 )
@@ -25,7 +24,7 @@ type app struct {
 	writer  *output.Writer
 	runner  *batch.Runner
 	opener  *input.Opener // set once the flags are known
-	view    option.View
+	view    spec.ViewFlag
 }
 
 func newApp() *app {
@@ -83,20 +82,20 @@ func (a *app) parseOutputFlags(flags *pflag.FlagSet, out, outDir string) error {
 	if a.runner.Jobs < 1 {
 		return fmt.Errorf("--jobs %d: it must be 1 or more", a.runner.Jobs)
 	}
-	p := option.NewParser(flags)
-	a.runner.Shard = option.Value(p, "shard", batch.ParseShard)
+	p := spec.NewParser(flags)
+	a.runner.Shard = spec.ValueFlag(p, "shard", batch.ParseShard)
 	return p.Err()
 }
 
 // addFilesFromFlag adds the flag of every command that takes many inputs.
 func addFilesFromFlag(flags *pflag.FlagSet, path *string) {
-	option.AddPath(flags, path, "files-from", "", "read more inputs from `FILE` (- for standard input), one a line or NUL-separated")
+	spec.AddPathFlag(flags, path, "files-from", "", "read more inputs from `FILE` (- for standard input), one a line or NUL-separated")
 }
 
 // addRecordFlag adds the flag of every command that undo can reverse.
 func (a *app) addRecordFlag(flags *pflag.FlagSet, recorder *job.Recorder) {
 	recorder.Stdout = a.console
-	option.AddPath(flags, &recorder.Path, "record", "", "also write a JSON `FILE` with which tpad undo can reverse this")
+	spec.AddPathFlag(flags, &recorder.Path, "record", "", "also write a JSON `FILE` with which tpad undo can reverse this")
 }
 
 // loadInputs reads the size and fill flags, opens the files that they name, and reads --files-from.

@@ -13,12 +13,12 @@ import (
 	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/compare"
 	"example.com/tpad.git/internal/conform/fixture"
-	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/files/input"
+	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/job"
-	"example.com/tpad.git/internal/option"
-	"example.com/tpad.git/internal/output"
 	"example.com/tpad.git/internal/render"
-	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/spec"
+	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/words"
 	"example.com/tpad.git/internal/work"
 )
@@ -51,16 +51,16 @@ each case. The report says which mistake the failures of each mode look like.`,
 	flags.BoolVar(&c.job.Rule.NaNDiffers, "nan-differs", false, "NaN and NaT match nothing, as with equal_nan=False")
 	flags.BoolVar(&c.job.Rule.IgnoreDType, "ignore-dtype", false, "compare numbers by exact value across dtypes")
 	flags.BoolVar(&c.job.Rule.Bitwise, "bitwise", false, "require the same bits, so that -0 differs from +0; byte order may differ")
-	option.AddRepeatableList(flags, "key", "of two .npz files, compare only the members in this `LIST`")
-	option.AddPath(flags, &c.mask, "mask", "", "compare only where the bool array in `FILE` is true; a mask of lower rank covers the leading axes")
+	spec.AddListFlag(flags, "key", "of two .npz files, compare only the members in this `LIST`")
+	spec.AddPathFlag(flags, &c.mask, "mask", "", "compare only where the bool array in `FILE` is true; a mask of lower rank covers the leading axes")
 	flags.String("allow", "", "pass an array with up to `N` mismatches; N may be a share of its cells, such as 0.5%")
 	flags.BoolVar(&c.job.Metrics, "metrics", false, "also report rms, cosine and snr_db, which never decide the verdict")
 	flags.BoolVar(&c.job.Raw, "raw", false, "GOT is headerless: little-endian, in C order, with WANT's dtype and shape")
 	flags.IntVar(&c.listed, "max-report", 10, fmt.Sprintf("list the first `N` mismatches, at most %d", compare.MaxListed))
 	flags.String("border", "", "say how many mismatches lie in a border of these widths, a `TABLE` as for pad --width")
 	flags.BoolVar(&c.json, "json", false, "print one JSON object")
-	option.AddPath(flags, &c.png, "png", "", "draw a map of the mismatches into `FILE`")
-	option.AddPath(flags, &c.fixtures, "fixtures", "", "check RESULTS against the fixture set in `DIR`; without RESULTS, check tpad's own pad")
+	spec.AddPathFlag(flags, &c.png, "png", "", "draw a map of the mismatches into `FILE`")
+	spec.AddPathFlag(flags, &c.fixtures, "fixtures", "", "check RESULTS against the fixture set in `DIR`; without RESULTS, check tpad's own pad")
 	_ = cmd.MarkFlagDirname("fixtures") // fails only for an unknown flag
 	cmd.RunE = a.command(c.run)
 	return cmd
@@ -77,25 +77,25 @@ type compareCommand struct {
 }
 
 func (c *compareCommand) parse() error {
-	p := option.NewParser(c.flags)
+	p := spec.NewParser(c.flags)
 	rule := &c.job.Rule
 	for _, name := range []string{"atol", "rtol", "ulp", "nan-differs", "ignore-dtype"} {
 		if rule.Bitwise && c.flags.Changed(name) {
 			return fmt.Errorf("--bitwise asks for the same bits, so it does not combine with --%s", name)
 		}
 	}
-	rule.Atol = option.Value(p, "atol", compare.ParseTolerance)
-	rule.Rtol = option.Value(p, "rtol", compare.ParseTolerance)
-	rule.ULP = option.Value(p, "ulp", compare.ParseSteps)
+	rule.Atol = spec.ValueFlag(p, "atol", compare.ParseTolerance)
+	rule.Rtol = spec.ValueFlag(p, "rtol", compare.ParseTolerance)
+	rule.ULP = spec.ValueFlag(p, "ulp", compare.ParseSteps)
 	if c.listed < 0 {
 		p.Fail(fmt.Errorf("--max-report %d: it cannot be negative", c.listed))
 	}
 	c.listed = min(c.listed, compare.MaxListed)
 	c.job.MaxReport = c.listed
-	c.job.Border = option.Table(p, "border", table.Entry.Length)
-	keys := option.Keys(p)
+	c.job.Border = spec.TableFlag(p, "border", table.Entry.Length)
+	keys := spec.KeysFlag(p)
 	c.job.ChooseKeys(keys)
-	c.job.Allow = option.Value(p, "allow", compare.ParseAllowance)
+	c.job.Allow = spec.ValueFlag(p, "allow", compare.ParseAllowance)
 	if c.job.Raw && keys != nil {
 		p.Fail(errors.New("--key chooses members of two .npz files, so it does not combine with --raw; write WANT as FILE.npz:NAME"))
 	}

@@ -8,14 +8,13 @@ import (
 
 	"example.com/tpad.git/internal/conform/suite"
 	"example.com/tpad.git/internal/dtype"
-	"example.com/tpad.git/internal/option"
 	"example.com/tpad.git/internal/spec"
 )
 
 // completeFlags has the shell complete the flags that take known words.
 func completeFlags(cmd *cobra.Command, flags *pflag.FlagSet) {
 	flags.VisitAll(func(f *pflag.Flag) {
-		switch choice, isChoice := f.Value.(*option.Choice); {
+		switch choice, isChoice := f.Value.(*spec.ChoiceFlag); {
 		case isChoice:
 			completeWords(cmd, f.Name, choice.Words)
 		case f.Name == "mode":

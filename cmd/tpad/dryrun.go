@@ -3,8 +3,8 @@ package main
 import (
 	"fmt"
 
+	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/job"
-	"example.com/tpad.git/internal/output"
 	"example.com/tpad.git/internal/render"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/tensor"

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/tpad.git/internal/conform/explain"
-	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/job"
 	"example.com/tpad.git/internal/render"
 	"example.com/tpad.git/internal/words"

@@ -10,10 +10,10 @@ import (
 
 	"example.com/tpad.git/internal/conform/fixture"
 	"example.com/tpad.git/internal/conform/suite"
-	"example.com/tpad.git/internal/input"
-	"example.com/tpad.git/internal/option"
+	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/render"
-	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/spec"
+	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/words"
 	"example.com/tpad.git/internal/work"
@@ -48,7 +48,7 @@ Writing again removes the files of cases that are gone, and touches no others.`,
 	flags := cmd.Flags()
 	c := &fixturesCommand{app: a, flags: flags}
 	suite.AddFlags(flags)
-	option.AddPath(flags, &c.maker.CasesPath, "cases", "", "instead of the suite, take a JSON list of np.pad calls from `FILE`")
+	spec.AddPathFlag(flags, &c.maker.CasesPath, "cases", "", "instead of the suite, take a JSON list of np.pad calls from `FILE`")
 	flags.BoolVar(&c.maker.Raw, "raw", false, "also write headerless NAME.in.bin and NAME.want.bin")
 	flags.BoolVar(&c.check, "check", false, "write nothing, and exit 1 if DIR is not what these flags give")
 	flags.BoolVarP(&a.runner.DryRun, "dry-run", "n", false, "print the cases and what would change, and write nothing")

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/tpad.git/internal/job"
-	"example.com/tpad.git/internal/option"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/work"
 )
@@ -41,7 +40,7 @@ use, such as replicate, circular, nearest and BORDER_REFLECT_101.`,
   tpad pad scans --out-dir in --shape max --multiple 16 --mask masks --record job.json`,
 	}
 	c := &padCommand{app: a, flags: cmd.Flags(), spec: spec.PadFlags(cmd.Flags())}
-	option.AddPath(c.flags, &c.job.Mask, "mask", "", "also write a bool array to `FILE`, true on the original data; a folder with --out-dir")
+	spec.AddPathFlag(c.flags, &c.job.Mask, "mask", "", "also write a bool array to `FILE`, true on the original data; a folder with --out-dir")
 	a.addRecordFlag(c.flags, &c.job.Record)
 	c.addOutputFlags()
 	cmd.RunE = a.command(c.run)
@@ -80,18 +79,18 @@ type padCommand struct {
 
 func (c *padCommand) addOutputFlags() {
 	c.flags.BoolVar(&c.job.Raw, "raw", false, "write the data in C order with no header, as ndarray.tofile does")
-	option.AddPath(c.flags, &c.out, "output", "o", "write to `FILE`; the same as giving OUT")
+	spec.AddPathFlag(c.flags, &c.out, "output", "o", "write to `FILE`; the same as giving OUT")
 	c.addWritingFlags(c.flags)
-	option.AddPath(c.flags, &c.outDir, "out-dir", "", "treat every path as an input file or folder, and write into `DIR`")
+	spec.AddPathFlag(c.flags, &c.outDir, "out-dir", "", "treat every path as an input file or folder, and write into `DIR`")
 	addFilesFromFlag(c.flags, &c.filesFrom)
 	c.addBatchFlags(c.flags)
-	option.AddRepeatableList(c.flags, "key", "of a .npz, change only the members in this `LIST` and copy the rest")
+	spec.AddListFlag(c.flags, "key", "of a .npz, change only the members in this `LIST` and copy the rest")
 	c.flags.BoolVar(&c.job.Compress, "compress", false, "compress a .npz output, as np.savez_compressed does")
 }
 
 func (c *padCommand) run(scope *work.Scope, args []string) error {
-	p := option.NewParser(c.flags)
-	c.job.Keys = option.Keys(p)
+	p := spec.NewParser(c.flags)
+	c.job.Keys = spec.KeysFlag(p)
 	p.Fail(c.parseOutputFlags(c.flags, c.out, c.outDir))
 	if p.Err() != nil {
 		return p.Err()

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"example.com/tpad.git/internal/option"
+	"example.com/tpad.git/internal/spec"
 )
 
 // version is set by a release build. Other builds use their module's.
@@ -51,7 +51,7 @@ no pad, and 2 on error.`,
 	}
 	flags := root.PersistentFlags()
 	flags.BoolVarP(&a.console.quiet, "quiet", "q", false, "drop warnings, progress and compare's text report")
-	option.AddChoice(flags, &color, "color", []string{"auto", "always", "never"}, "colour the output; auto honours NO_COLOR")
+	spec.AddChoiceFlag(flags, &color, "color", []string{"auto", "always", "never"}, "colour the output; auto honours NO_COLOR")
 	a.view.Add(flags)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		applyColor()

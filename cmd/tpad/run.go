@@ -5,8 +5,8 @@ import (
 	"errors"
 	"syscall"
 
-	"example.com/tpad.git/internal/scratch"
 	"example.com/tpad.git/internal/work"
+	"example.com/tpad.git/internal/work/scratch"
 )
 
 const (

@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"example.com/tpad.git/internal/input"
-	"example.com/tpad.git/internal/option"
-	"example.com/tpad.git/internal/output"
+	"example.com/tpad.git/internal/files/input"
+	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/render"
-	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/spec"
+	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/work"
 )
 
@@ -31,7 +31,7 @@ the cells that are shown are read. IN defaults to standard input.`,
 	c.flags.String("slice", "", "select as NumPy does, with an `INDEX` such as \"0,:8,::2\"")
 	c.flags.BoolVar(&c.all, "all", false, "print every cell, however many there are")
 	c.flags.String("border", "", "colour a border of these widths, a `TABLE` as for pad --width")
-	option.AddPath(c.flags, &c.png, "png", "", "draw a 2-D slice into `FILE`, from black (least) to white")
+	spec.AddPathFlag(c.flags, &c.png, "png", "", "draw a 2-D slice into `FILE`, from black (least) to white")
 	cmd.RunE = a.command(c.run)
 	return cmd
 }
@@ -50,9 +50,9 @@ func (c *showCommand) run(scope *work.Scope, args []string) error {
 	if len(args) == 0 {
 		args = []string{input.Stdin}
 	}
-	p := option.NewParser(c.flags)
-	index := option.List(p, "slice", table.Entry.Slice)
-	border := option.Table(p, "border", table.Entry.Length)
+	p := spec.NewParser(c.flags)
+	index := spec.ListFlag(p, "slice", table.Entry.Slice)
+	border := spec.TableFlag(p, "border", table.Entry.Length)
 	p.Fail(input.CheckPaths(args))
 	p.Fail(output.CheckTargets(args, output.Target{Flag: "--png", Path: c.png}))
 	if p.Err() != nil {

@@ -7,9 +7,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/job"
-	"example.com/tpad.git/internal/option"
-	"example.com/tpad.git/internal/output"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/work"
@@ -32,14 +31,14 @@ to its own longest. --mask and --lengths then name folders.`,
 	}
 	flags := cmd.Flags()
 	c := &stackCommand{app: a, flags: flags}
-	option.AddPath(flags, &c.out, "output", "o", "write the stack to `FILE`")
-	option.AddPath(flags, &c.outDir, "out-dir", "", "write numbered batches into `DIR`")
+	spec.AddPathFlag(flags, &c.out, "output", "o", "write the stack to `FILE`")
+	spec.AddPathFlag(flags, &c.outDir, "out-dir", "", "write numbered batches into `DIR`")
 	flags.IntVar(&c.job.BatchSize, "batch-size", 0, "with --out-dir, put `N` items in each batch")
-	option.AddChoice(flags, (*string)(&c.job.Sort), "sort", []string{"name", "natural", "length"},
+	spec.AddChoiceFlag(flags, (*string)(&c.job.Sort), "sort", []string{"name", "natural", "length"},
 		"order the items first: natural puts s2 before s10, and length the shortest first")
 	c.spec = spec.StackFlags(flags)
-	option.AddPath(flags, &c.job.Mask, "mask", "", "also write a bool array to `FILE` (a folder with --out-dir), true on the original data")
-	option.AddPath(flags, &c.job.Lengths, "lengths", "", "also write each item's original shape to `FILE` (a folder with --out-dir)")
+	spec.AddPathFlag(flags, &c.job.Mask, "mask", "", "also write a bool array to `FILE` (a folder with --out-dir), true on the original data")
+	spec.AddPathFlag(flags, &c.job.Lengths, "lengths", "", "also write each item's original shape to `FILE` (a folder with --out-dir)")
 	flags.BoolVar(&c.job.Compact, "compact", false, "the mask and lengths keep only the axes of --axis, and lengths count the cells that were kept")
 	a.addRecordFlag(flags, &c.job.Record)
 	a.addWritingFlags(flags)

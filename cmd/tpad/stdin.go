@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/files/input"
 )
 
 // acceptStdinSuffixes lets a command take -:DTYPE:SHAPE and -:NAME as arguments. The parser

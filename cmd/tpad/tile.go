@@ -7,9 +7,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/job"
-	"example.com/tpad.git/internal/option"
-	"example.com/tpad.git/internal/output"
 	"example.com/tpad.git/internal/render"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/tensor"
@@ -35,13 +34,13 @@ tpad pad --help.`,
 	}
 	flags := cmd.Flags()
 	c := &tileCommand{app: a, flags: flags, spec: spec.TileFlags(flags)}
-	option.AddPath(flags, &c.out, "output", "o", "write all tiles as one array to `FILE`")
-	option.AddPath(flags, &c.outDir, "out-dir", "", "write each input's tiles into a folder in `DIR`")
+	spec.AddPathFlag(flags, &c.out, "output", "o", "write all tiles as one array to `FILE`")
+	spec.AddPathFlag(flags, &c.outDir, "out-dir", "", "write each input's tiles into a folder in `DIR`")
 	a.addRecordFlag(flags, &c.job.Record)
 	a.addWritingFlags(flags)
 	addFilesFromFlag(flags, &c.filesFrom)
 	a.addBatchFlags(flags)
-	option.AddRepeatableList(flags, "key", "of a .npz, cut only the members in this `LIST`")
+	spec.AddListFlag(flags, "key", "of a .npz, cut only the members in this `LIST`")
 	cmd.RunE = a.command(c.run)
 	return cmd
 }
@@ -63,8 +62,8 @@ func (c *tileCommand) run(scope *work.Scope, args []string) error {
 	case len(args) == 0 && c.filesFrom == "":
 		args = []string{"-"}
 	}
-	p := option.NewParser(c.flags)
-	c.job.Keys = option.Keys(p)
+	p := spec.NewParser(c.flags)
+	c.job.Keys = spec.KeysFlag(p)
 	p.Fail(c.parseOutputFlags(c.flags, c.out, c.outDir))
 	if p.Err() != nil {
 		return p.Err()

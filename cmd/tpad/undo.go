@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/job"
-	"example.com/tpad.git/internal/option"
-	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/spec"
+	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/words"
 	"example.com/tpad.git/internal/work"
 )
@@ -32,11 +32,11 @@ the axes that were not chosen. --out-dir never replaces a file.`,
 	}
 	flags := cmd.Flags()
 	c := &undoCommand{app: a, flags: flags}
-	option.AddPath(flags, &c.job.Out, "output", "o", "write the one original to `FILE`")
-	option.AddPath(flags, &c.job.OutDir, "out-dir", "", "write the originals into `DIR`")
-	option.AddRepeatableList(flags, "axis", "where the chosen axes lie in the results, a `LIST`, if not as recorded")
+	spec.AddPathFlag(flags, &c.job.Out, "output", "o", "write the one original to `FILE`")
+	spec.AddPathFlag(flags, &c.job.OutDir, "out-dir", "", "write the originals into `DIR`")
+	spec.AddListFlag(flags, "axis", "where the chosen axes lie in the results, a `LIST`, if not as recorded")
 	flags.IntVar(&c.job.Options.Scale, "scale", 1, "results are `N` times as long on the chosen axes")
-	option.AddChoice(flags, (*string)(&c.job.Options.Blend), "blend", []string{"crop", "mean", "hann", "gaussian"},
+	spec.AddChoiceFlag(flags, (*string)(&c.job.Options.Blend), "blend", []string{"crop", "mean", "hann", "gaussian"},
 		"what a cell gets where tiles overlap (default crop: a copy from the nearer one)")
 	flags.String("value", "", "the `VALUE` of cells that no result covers (default 0)")
 	a.addWritingFlags(flags)
@@ -60,11 +60,11 @@ func (c *undoCommand) run(scope *work.Scope, args []string) error {
 	case c.job.Options.Scale < 1:
 		return fmt.Errorf("--scale %d: it must be 1 or more", c.job.Options.Scale)
 	}
-	p := option.NewParser(c.flags)
+	p := spec.NewParser(c.flags)
 	p.Fail(input.CheckPaths(args))
 	p.Fail(c.parseOutputFlags(c.flags, c.job.Out, c.job.OutDir))
-	c.job.Options.Axis = option.List(p, "axis", table.Entry.Int)
-	if value := option.Table(p, "value", table.Keep); value.Given() {
+	c.job.Options.Axis = spec.ListFlag(p, "axis", table.Entry.Int)
+	if value := spec.TableFlag(p, "value", table.Keep); value.Given() {
 		c.job.Options.Value = value.Groups[0][0]
 		if len(value.Groups) > 1 || value.Groups[0][0] != value.Groups[0][1] {
 			p.Fail(value.Errorf("undo takes one value, not a table"))

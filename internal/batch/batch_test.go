@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"example.com/tpad.git/internal/batch"
-	"example.com/tpad.git/internal/output"
+	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/work"
 )
 

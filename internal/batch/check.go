@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/tpad.git/internal/input"
-	"example.com/tpad.git/internal/output"
+	"example.com/tpad.git/internal/files/input"
+	"example.com/tpad.git/internal/files/output"
 )
 
 // Outputs are the files that a batch writes. Each task writes one name into every folder.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/tpad.git/internal/output"
+	"example.com/tpad.git/internal/files/output"
 )
 
 func TestInputsAreFoundInASecondMountOfTheOutputFolder(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/files/input"
 )
 
 // Inputs are the paths that a command was given.

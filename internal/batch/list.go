@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/files/input"
 )
 
 // An Item is one input of a batch.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"example.com/tpad.git/internal/output"
+	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/work"
 )

@@ -3,9 +3,9 @@ package compare
 import (
 	"math"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/simd"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // complexPairs are complex numbers as float64s, with the magnitudes that judging them takes.

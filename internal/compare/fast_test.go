@@ -7,11 +7,11 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/tensor/tensortest"
 	"example.com/tpad.git/internal/work"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // nudged is v, or the float64 on either side of it.

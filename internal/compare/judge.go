@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // A judge holds values to the rule, and keeps the greatest errors that it has seen.

@@ -3,8 +3,8 @@ package compare
 import (
 	"math"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // Metrics sum up how alike two arrays of real numbers are. They never decide a verdict.

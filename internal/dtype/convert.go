@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"example.com/tpad.git/internal/buffer"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // Convert stores the packed, aligned items of src in dst as another dtype, or says which

@@ -3,8 +3,8 @@ package dtype
 import (
 	"math"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/simd"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // convertNumber is the definition of the conversion of one native number.

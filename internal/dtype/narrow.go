@@ -3,8 +3,8 @@ package dtype
 import (
 	"math"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/simd"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // Narrow stores floats as packed native numbers; a complex number takes two.

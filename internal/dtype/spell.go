@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"example.com/tpad.git/internal/buffer"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // longestShown is the most bytes of a string or void that Spell spells.

@@ -4,8 +4,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/simd"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // Swap turns packed, aligned items of a plain dtype from their stored byte

@@ -5,8 +5,8 @@ import (
 
 	"github.com/x448/float16"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/simd"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // Real is a type that numbers are widened to for arithmetic.

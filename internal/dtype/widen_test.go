@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/tpad.git/internal/buffer"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 func TestWidenAndNarrowEverySmallFloat(t *testing.T) {

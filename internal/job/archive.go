@@ -5,9 +5,9 @@ import (
 	"io"
 	"math"
 
-	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/files/input"
+	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/npy"
-	"example.com/tpad.git/internal/output"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/work"
 )

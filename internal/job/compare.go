@@ -9,10 +9,10 @@ import (
 
 	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/compare"
-	"example.com/tpad.git/internal/input"
-	"example.com/tpad.git/internal/output"
+	"example.com/tpad.git/internal/files/input"
+	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/spec"
-	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/work"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"example.com/tpad.git/internal/compare"
-	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/npy"
 	"example.com/tpad.git/internal/work"
 )

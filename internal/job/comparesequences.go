@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"example.com/tpad.git/internal/compare"
-	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/work"
 )
 

@@ -2,7 +2,7 @@ package job
 
 import (
 	"example.com/tpad.git/internal/conform/explain"
-	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/work"
 )

@@ -13,10 +13,10 @@ import (
 
 	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/dtype"
-	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/files/input"
+	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/job"
 	"example.com/tpad.git/internal/npy"
-	"example.com/tpad.git/internal/output"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/tensor/tensortest"

@@ -4,9 +4,9 @@ import (
 	"errors"
 
 	"example.com/tpad.git/internal/batch"
-	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/files/input"
+	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/npy"
-	"example.com/tpad.git/internal/output"
 	"example.com/tpad.git/internal/work"
 )
 

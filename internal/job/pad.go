@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 
 	"example.com/tpad.git/internal/batch"
-	"example.com/tpad.git/internal/input"
-	"example.com/tpad.git/internal/output"
-	"example.com/tpad.git/internal/record"
+	"example.com/tpad.git/internal/files/input"
+	"example.com/tpad.git/internal/files/output"
+	"example.com/tpad.git/internal/job/record"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/work"
 )

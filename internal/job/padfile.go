@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"example.com/tpad.git/internal/input"
-	"example.com/tpad.git/internal/output"
+	"example.com/tpad.git/internal/files/input"
+	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/work"
 )

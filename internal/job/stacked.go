@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"example.com/tpad.git/internal/dtype"
-	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/pad"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/tensor"
-	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/tensor/transform"
 	"example.com/tpad.git/internal/work"
 )
 

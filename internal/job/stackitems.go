@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"example.com/tpad.git/internal/batch"
-	"example.com/tpad.git/internal/input"
-	"example.com/tpad.git/internal/output"
-	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/files/input"
+	"example.com/tpad.git/internal/files/output"
+	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/work"
 )

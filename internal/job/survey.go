@@ -7,7 +7,7 @@ import (
 
 	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/dtype"
-	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/npy"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/work"

@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"example.com/tpad.git/internal/batch"
-	"example.com/tpad.git/internal/input"
-	"example.com/tpad.git/internal/output"
-	"example.com/tpad.git/internal/record"
+	"example.com/tpad.git/internal/files/input"
+	"example.com/tpad.git/internal/files/output"
+	"example.com/tpad.git/internal/job/record"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/tile"

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"example.com/tpad.git/internal/batch"
-	"example.com/tpad.git/internal/input"
-	"example.com/tpad.git/internal/output"
+	"example.com/tpad.git/internal/files/input"
+	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/tile"
 	"example.com/tpad.git/internal/words"
 )

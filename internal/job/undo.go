@@ -9,14 +9,14 @@ import (
 	"sync/atomic"
 
 	"example.com/tpad.git/internal/batch"
-	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/files/input"
+	"example.com/tpad.git/internal/files/output"
+	"example.com/tpad.git/internal/job/record"
+	"example.com/tpad.git/internal/job/restore"
 	"example.com/tpad.git/internal/npy"
-	"example.com/tpad.git/internal/output"
-	"example.com/tpad.git/internal/record"
-	"example.com/tpad.git/internal/restore"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tensor/transform"
 	"example.com/tpad.git/internal/tile"
-	"example.com/tpad.git/internal/transform"
 	"example.com/tpad.git/internal/work"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"example.com/tpad.git/internal/batch"
-	"example.com/tpad.git/internal/input"
-	"example.com/tpad.git/internal/output"
-	"example.com/tpad.git/internal/record"
+	"example.com/tpad.git/internal/files/input"
+	"example.com/tpad.git/internal/files/output"
+	"example.com/tpad.git/internal/job/record"
 )
 
 // This file says where undo reads and writes, and refuses paths at which something would be lost.

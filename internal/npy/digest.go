@@ -6,7 +6,7 @@ import (
 	"io"
 	"sync"
 
-	"example.com/tpad.git/internal/buffer"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // A Digest stands for bytes that are not an array, so that they can be compared without

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io"
 
-	"example.com/tpad.git/internal/blockio"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tensor/blockio"
 )
 
 // A Reader reads the arrays that were saved one after another in a file or a

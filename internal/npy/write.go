@@ -3,8 +3,8 @@ package npy
 import (
 	"io"
 
-	"example.com/tpad.git/internal/blockio"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tensor/blockio"
 	"example.com/tpad.git/internal/work"
 )
 

@@ -1,8 +1,8 @@
 package pad
 
 import (
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 type integer interface {

@@ -9,11 +9,11 @@ import (
 
 	"github.com/x448/float16"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/tensor/tensortest"
 	"example.com/tpad.git/internal/work"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // checkExtremes pads the middle axis by one cell, which a loop over each lane predicts.

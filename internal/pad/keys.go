@@ -3,8 +3,8 @@ package pad
 import (
 	"math"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // A key is a number as an unsigned integer that sorts in the same order.

@@ -1,9 +1,9 @@
 package pad
 
 import (
-	"example.com/tpad.git/internal/blockio"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tensor/blockio"
 	"example.com/tpad.git/internal/work"
 )
 

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/simd"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // NumPy's order of additions shows in the low bits of a mean, so it is kept: one by

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // sortsAsFloat32 reports whether float32 holds every value of a dtype, or of its parts.

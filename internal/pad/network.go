@@ -4,10 +4,10 @@ import (
 	"math/bits"
 	"slices"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/simd"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // This file finds the medians of short lanes with a sorting network: a fixed list of

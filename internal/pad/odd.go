@@ -1,10 +1,10 @@
 package pad
 
 import (
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/simd"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // An odd reflection is the even one with its values inverted about the edge: each

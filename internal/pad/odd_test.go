@@ -6,11 +6,11 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/tensor/tensortest"
-	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/tensor/transform"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 func TestInvertingInPlaceMatchesInvertingInFloat64(t *testing.T) {

@@ -3,8 +3,8 @@ package pad
 import (
 	"slices"
 
-	"example.com/tpad.git/internal/blockio"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tensor/blockio"
 	"example.com/tpad.git/internal/work"
 )
 

@@ -7,9 +7,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"example.com/tpad.git/internal/blockio"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tensor/blockio"
 	"example.com/tpad.git/internal/tensor/tensortest"
 	"example.com/tpad.git/internal/work"
 )

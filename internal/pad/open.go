@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"example.com/tpad.git/internal/tensor"
-	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/tensor/transform"
 	"example.com/tpad.git/internal/work"
 )
 

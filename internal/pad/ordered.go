@@ -1,9 +1,9 @@
 package pad
 
 import (
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/simd"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // This file finds the maximum or minimum of the types that the processor compares. A tie

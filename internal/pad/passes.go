@@ -6,9 +6,9 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // This file finds the median of lanes that are too long to hold. Each pass over them

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"math"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // A ramp fills a linear_ramp side. Each cell is factor*slope + endValue, where the

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"sync"
 
-	"example.com/tpad.git/internal/blockio"
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/simd"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tensor/blockio"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // A statistic fills a side with one number for each lane, worked out from some of its cells.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"example.com/tpad.git/internal/tensor"
-	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/tensor/transform"
 )
 
 // alignedValues gives a side's Values the input's rank. An array of lower rank lacks

@@ -1,9 +1,9 @@
 package pad
 
 import (
-	"example.com/tpad.git/internal/blockio"
 	"example.com/tpad.git/internal/tensor"
-	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/tensor/blockio"
+	"example.com/tpad.git/internal/tensor/transform"
 )
 
 // wideOdd fills a side whose odd reflection goes on to reflect its own padding. NumPy

@@ -9,7 +9,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"example.com/tpad.git/internal/tensor"
-	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/tensor/transform"
 )
 
 // All prints a selection as Grid does, but leaves nothing out. It reads each plane twice,

@@ -9,7 +9,7 @@ import (
 
 	"example.com/tpad.git/internal/compare"
 	"example.com/tpad.git/internal/tensor"
-	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/tensor/transform"
 	"example.com/tpad.git/internal/work"
 )
 

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/tpad.git/internal/blockio"
 	"example.com/tpad.git/internal/compare"
 	"example.com/tpad.git/internal/dtype"
-	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tensor/blockio"
 	"example.com/tpad.git/internal/work"
 )
 

@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"example.com/tpad.git/internal/dtype"
-	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/tensor"
-	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/tensor/transform"
 	"example.com/tpad.git/internal/words"
 	"example.com/tpad.git/internal/work"
 )

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/tensor"
 )
 

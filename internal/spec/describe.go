@@ -5,9 +5,9 @@ import (
 	"hash/crc32"
 	"slices"
 
-	"example.com/tpad.git/internal/blockio"
 	"example.com/tpad.git/internal/pad"
-	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/spec/table"
+	"example.com/tpad.git/internal/tensor/blockio"
 	"example.com/tpad.git/internal/words"
 	"example.com/tpad.git/internal/work"
 )

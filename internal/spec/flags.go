@@ -10,8 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/tpad.git/internal/dtype"
-	"example.com/tpad.git/internal/option"
-	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/spec/table"
 )
 
 // Flags are the size and fill flags of one command.
@@ -75,7 +74,7 @@ func (f *Flags) addTargets(likeUsage string) {
 		shapeUsage += "; max is the longest of all the inputs, and square makes the axes equal"
 	}
 	f.set.String("shape", "", shapeUsage)
-	option.AddPath(f.set, &f.like, "like", "", likeUsage)
+	AddPathFlag(f.set, &f.like, "like", "", likeUsage)
 	f.sizes = append(f.sizes, "shape", "like")
 	if !f.removes {
 		f.set.String("min-shape", "", "grow to at least this shape, a `LIST`; a longer axis stays")
@@ -89,7 +88,7 @@ func (f *Flags) addTargets(likeUsage string) {
 		alignUsage = "the part that --shape or --like keeps"
 	}
 	f.set.String("align", "", alignUsage+": start, center or end, or a `LIST` of them (default start)")
-	option.AddRepeatableList(f.set, "axis", "change only these axes, a `LIST` such as 0,-1")
+	AddListFlag(f.set, "axis", "change only these axes, a `LIST` such as 0,-1")
 }
 
 func (f *Flags) addFill() {
@@ -97,34 +96,34 @@ func (f *Flags) addFill() {
 	f.set.String("value", "", "np.pad's constant_values: a number or a `TABLE` (default 0)")
 	f.set.String("end-value", "", "np.pad's end_values for linear_ramp: a number or a `TABLE` (default 0)")
 	f.set.String("stat-length", "", "np.pad's stat_length for maximum, minimum, mean and median: a number or a `TABLE` (default the whole axis)")
-	option.AddChoice(f.set, &f.reflectType, "reflect-type", []string{"even", "odd"}, "np.pad's reflect_type for reflect and symmetric (default even)")
+	AddChoiceFlag(f.set, &f.reflectType, "reflect-type", []string{"even", "odd"}, "np.pad's reflect_type for reflect and symmetric (default even)")
 	f.set.StringArrayVar(&f.fills, "fill", nil, "take the padding from an array: `AXIS=FILE`, AXIS:before=FILE or AXIS:after=FILE; or from a list, as in 0,1=[255,165,0]")
 }
 
 // Parse reads the flags without opening any file.
 func (f *Flags) Parse() (*Spec, error) {
-	p := option.NewParser(f.set)
+	p := NewParser(f.set)
 	p.Fail(f.checkSizes())
-	s := &Spec{Axis: option.List(p, "axis", table.Entry.Int), Interior: option.List(p, "interior", table.Entry.Length)}
+	s := &Spec{Axis: ListFlag(p, "axis", table.Entry.Int), Interior: ListFlag(p, "interior", table.Entry.Length)}
 	s.Size = Size{
-		Width:      option.Table(p, "width", table.Entry.Int),
-		TorchWidth: option.List(p, "torch-width", table.Entry.Int),
-		OnnxPads:   option.List(p, "onnx-pads", table.Entry.Int),
-		Shape:      option.List(p, "shape", parseLength),
-		MinShape:   option.List(p, "min-shape", table.Entry.Length),
-		CropAlign:  option.List(p, "crop-align", parseAlign),
-		Slice:      option.List(p, "slice", table.Entry.Slice),
-		Multiple:   option.List(p, "multiple", table.Entry.Positive),
-		Align:      option.List(p, "align", parseAlign),
+		Width:      TableFlag(p, "width", table.Entry.Int),
+		TorchWidth: ListFlag(p, "torch-width", table.Entry.Int),
+		OnnxPads:   ListFlag(p, "onnx-pads", table.Entry.Int),
+		Shape:      ListFlag(p, "shape", parseLength),
+		MinShape:   ListFlag(p, "min-shape", table.Entry.Length),
+		CropAlign:  ListFlag(p, "crop-align", parseAlign),
+		Slice:      ListFlag(p, "slice", table.Entry.Slice),
+		Multiple:   ListFlag(p, "multiple", table.Entry.Positive),
+		Align:      ListFlag(p, "align", parseAlign),
 		LikePath:   f.like,
 		AllowCrop:  f.allowCrop,
 		Removes:    f.removes,
 	}
 	s.Fill = Fill{
-		Mode:        option.Table(p, "mode", ParseMode),
-		Value:       option.Table(p, "value", table.Keep),
-		EndValue:    option.Table(p, "end-value", table.Keep),
-		StatLength:  option.Table(p, "stat-length", table.Entry.Length),
+		Mode:        TableFlag(p, "mode", ParseMode),
+		Value:       TableFlag(p, "value", table.Keep),
+		EndValue:    TableFlag(p, "end-value", table.Keep),
+		StatLength:  TableFlag(p, "stat-length", table.Entry.Length),
 		ReflectType: f.reflectType,
 	}
 	s.Tiling = f.parseTiling(p)
@@ -167,7 +166,7 @@ func ParseArgs(args []string) (*Spec, *dtype.View, error) {
 	set := pflag.NewFlagSet("", pflag.ContinueOnError)
 	set.SetOutput(io.Discard)
 	flags := PadFlags(set)
-	var view option.View
+	var view ViewFlag
 	view.Add(set)
 	err := set.Parse(args)
 	if err == nil && set.NArg() > 0 {

@@ -2,9 +2,9 @@ package spec
 
 import (
 	"example.com/tpad.git/internal/pad"
-	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/tensor"
-	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/tensor/transform"
 )
 
 // dilate applies --interior, and also returns the gap on each axis. The axes go in

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/tpad.git/internal/input"
-	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/files/input"
+	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/work"
 )

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"example.com/tpad.git/internal/pad"
-	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/spec/table"
 )
 
 // ModeNames lists the modes by their NumPy names.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"example.com/tpad.git/internal/pad"
-	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/words"
 )

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/tpad.git/internal/dtype"
-	"example.com/tpad.git/internal/input"
+	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/pad"
 	"example.com/tpad.git/internal/spec"
-	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/work"
 )

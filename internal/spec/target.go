@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.com/tpad.git/internal/pad"
-	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/tensor"
 )
 

@@ -8,9 +8,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"example.com/tpad.git/internal/option"
 	"example.com/tpad.git/internal/pad"
-	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/tile"
 	"example.com/tpad.git/internal/words"
@@ -31,18 +30,18 @@ func TileFlags(set *pflag.FlagSet) *Flags {
 	set.String("grid", "", "instead, cut into this many parts, as np.array_split does: a number or a `LIST`")
 	set.String("halo", "", "cells of context on each side, which undo drops, as a `TABLE`")
 	set.String("overlap", "", "with --size, cells that neighbouring cores share, which undo blends: a number or a `LIST`")
-	option.AddChoice(set, &f.last, "last", []string{"shift", "pad", "drop"}, "with --size, what to do with the cells that whole steps leave over (default shift)")
-	option.AddRepeatableList(set, "axis", "cut only these axes, a `LIST` such as -2,-1")
+	AddChoiceFlag(set, &f.last, "last", []string{"shift", "pad", "drop"}, "with --size, what to do with the cells that whole steps leave over (default shift)")
+	AddListFlag(set, "axis", "cut only these axes, a `LIST` such as -2,-1")
 	f.addFill()
 	return f
 }
 
-func (f *Flags) parseTiling(p *option.Parser) Tiling {
+func (f *Flags) parseTiling(p *Parser) Tiling {
 	t := Tiling{
-		TileSize: option.List(p, "size", table.Entry.Positive),
-		Grid:     option.List(p, "grid", table.Entry.Positive),
-		Halo:     option.Table(p, "halo", table.Entry.Length),
-		Overlap:  option.List(p, "overlap", table.Entry.Length),
+		TileSize: ListFlag(p, "size", table.Entry.Positive),
+		Grid:     ListFlag(p, "grid", table.Entry.Positive),
+		Halo:     TableFlag(p, "halo", table.Entry.Length),
+		Overlap:  ListFlag(p, "overlap", table.Entry.Length),
 		Last:     tile.Last(f.last),
 	}
 	if t.Grid.Given() && t.Overlap.Given() {

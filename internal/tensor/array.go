@@ -5,9 +5,9 @@ package tensor
 import (
 	"slices"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/work"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // Meta is all there is to know about an array but its values.

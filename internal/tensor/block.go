@@ -1,6 +1,6 @@
 package tensor
 
-import "example.com/tpad.git/internal/buffer"
+import "example.com/tpad.git/internal/work/buffer"
 
 // A View is a layout over some memory. The memory is private, so that every write
 // goes through Copy or Use. That is what lets goroutines fill different cells of one

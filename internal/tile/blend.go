@@ -3,10 +3,10 @@ package tile
 import (
 	"slices"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/work"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // A blender reads the weighted mean of the tiles over each cell. Tiles are always added

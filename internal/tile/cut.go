@@ -5,10 +5,10 @@ import (
 	"sort"
 	"sync"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/tensor"
-	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/tensor/transform"
 	"example.com/tpad.git/internal/work"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // Cut returns the tiles of a uniform grid as one array in C order, count first. They are

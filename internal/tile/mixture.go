@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"math"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/simd"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // A row is some neighbouring cells of one tile.

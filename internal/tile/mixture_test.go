@@ -6,9 +6,9 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor/tensortest"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 func TestTheVectorBlendGivesThePlainOnesBits(t *testing.T) {

@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/pad"
-	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/words"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // A choice is the fill that was found for a side.

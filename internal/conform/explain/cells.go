@@ -6,12 +6,12 @@ import (
 	"math"
 	"slices"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/compare"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
-	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/tensor/transform"
 	"example.com/tpad.git/internal/work"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"example.com/tpad.git/internal/pad"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/tensor"
-	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/tensor/transform"
 	"example.com/tpad.git/internal/words"
 	"example.com/tpad.git/internal/work"
 )

@@ -5,7 +5,7 @@ import (
 
 	"example.com/tpad.git/internal/pad"
 	"example.com/tpad.git/internal/tensor"
-	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/tensor/transform"
 )
 
 // mostRemembered bounds the bytes that cores take. Further ones are worked out afresh.

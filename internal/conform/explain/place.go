@@ -6,7 +6,7 @@ import (
 
 	"example.com/tpad.git/internal/pad"
 	"example.com/tpad.git/internal/tensor"
-	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/tensor/transform"
 )
 
 // A place says where the input's cells lie in the padded array.

@@ -9,9 +9,9 @@ import (
 	"example.com/tpad.git/internal/compare"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/pad"
-	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/tensor"
-	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/tensor/transform"
 	"example.com/tpad.git/internal/words"
 )
 

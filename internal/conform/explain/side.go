@@ -7,7 +7,7 @@ import (
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/pad"
 	"example.com/tpad.git/internal/tensor"
-	"example.com/tpad.git/internal/transform"
+	"example.com/tpad.git/internal/tensor/transform"
 )
 
 // A fill is a mode with its option: the constant, the end value or the statistic's length.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strconv"
 
-	"example.com/tpad.git/internal/buffer"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/pad"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // A tally follows one lane from the edge inwards. After each cell it can tell cheaply

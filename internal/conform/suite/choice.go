@@ -11,10 +11,9 @@ import (
 
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/npy"
-	"example.com/tpad.git/internal/option"
 	"example.com/tpad.git/internal/pad"
 	"example.com/tpad.git/internal/spec"
-	"example.com/tpad.git/internal/table"
+	"example.com/tpad.git/internal/spec/table"
 )
 
 // maxRank keeps a case with every axis padded to a few megabytes.
@@ -53,27 +52,27 @@ func FlagNames() []string {
 
 // AddFlags adds the flags that choose from the suite.
 func AddFlags(flags *pflag.FlagSet) {
-	option.AddRepeatableList(flags, "modes", "a `LIST` of modes, reflect-odd and symmetric-odd too (default constant,edge,reflect,symmetric,wrap)")
-	option.AddRepeatableList(flags, "dtypes", "a `LIST` of NumPy's number types and --view's types (default float32)")
-	option.AddRepeatableList(flags, "ranks", fmt.Sprintf("a `LIST` of numbers of axes, each from 1 to %d (default 1,2,3,4)", maxRank))
-	option.AddRepeatableList(flags, "axis", "pad only these axes, a `LIST` such as -2,-1")
-	option.AddRepeatableList(flags, "without", "leave out the cases with a tag in this `LIST`")
-	option.AddRepeatableList(flags, "with", "add the cases with a tag in this `LIST`: negative")
+	spec.AddListFlag(flags, "modes", "a `LIST` of modes, reflect-odd and symmetric-odd too (default constant,edge,reflect,symmetric,wrap)")
+	spec.AddListFlag(flags, "dtypes", "a `LIST` of NumPy's number types and --view's types (default float32)")
+	spec.AddListFlag(flags, "ranks", fmt.Sprintf("a `LIST` of numbers of axes, each from 1 to %d (default 1,2,3,4)", maxRank))
+	spec.AddListFlag(flags, "axis", "pad only these axes, a `LIST` such as -2,-1")
+	spec.AddListFlag(flags, "without", "leave out the cases with a tag in this `LIST`")
+	spec.AddListFlag(flags, "with", "add the cases with a tag in this `LIST`: negative")
 	flags.String("seed", "", "other data and other random cases for each `N` (default 0)")
 }
 
 // ParseFlags reads the flags that AddFlags added.
 func ParseFlags(flags *pflag.FlagSet) (Choice, error) {
-	p := option.NewParser(flags)
+	p := spec.NewParser(flags)
 	copyModes := []Mode{{Mode: pad.Constant}, {Mode: pad.Edge}, {Mode: pad.Reflect}, {Mode: pad.Symmetric}, {Mode: pad.Wrap}}
 	choice := Choice{
 		Modes:   parseSet(p, "modes", parseMode, copyModes),
 		DTypes:  parseSet(p, "dtypes", parseDType, []dtype.Type{{Kind: dtype.Float, Size: dtype.Float32.Size}}),
 		Ranks:   parseSet(p, "ranks", parseRank, []int{1, 2, 3, 4}),
-		Axis:    option.List(p, "axis", table.Entry.Int),
+		Axis:    spec.ListFlag(p, "axis", table.Entry.Int),
 		Without: parseSet(p, "without", parseTag, nil),
 		With:    parseSet(p, "with", parseOptionalTag, nil),
-		Seed:    option.Value(p, "seed", parseSeed),
+		Seed:    spec.ValueFlag(p, "seed", parseSeed),
 	}
 	if choice.Axis.Given() && len(choice.Axis.Values) == 0 {
 		p.Fail(choice.Axis.Errorf("the list is empty"))
@@ -82,8 +81,8 @@ func ParseFlags(flags *pflag.FlagSet) (Choice, error) {
 }
 
 // parseSet reads a list in which a repeated entry counts once.
-func parseSet[T any](p *option.Parser, flag string, parse func(table.Entry) (T, error), fallback []T) []T {
-	list := option.List(p, flag, parse)
+func parseSet[T any](p *spec.Parser, flag string, parse func(table.Entry) (T, error), fallback []T) []T {
+	list := spec.ListFlag(p, flag, parse)
 	if !list.Given() {
 		return fallback
 	}

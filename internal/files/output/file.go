@@ -1,0 +1,181 @@
+package output
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"golang.org/x/term"
+
+	"example.com/tpad.git/internal/npy"
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tensor/blockio"
+	"example.com/tpad.git/internal/tensor/transform"
+	"example.com/tpad.git/internal/work"
+)
+
+// A File is an output that is being written.
+type File struct {
+	name   string // as the user gave it
+	group  *Group
+	file   *os.File
+	blocks blockWriter
+	sync   bool // flush it to the disk before it takes its place
+
+	target    string      // where it goes when it is complete; empty if it is written directly
+	dir       string      // where it lies meanwhile: empty, or ending in a separator
+	temporary string      // its name meanwhile; empty while it has none
+	replaces  fs.FileInfo // the file that is at the target now, if there is one
+	held      *os.File    // that file, if it is kept open until this one is discarded
+	byCopy    bool        // its bytes are copied into that file, which keeps its place
+	placed    bool        // it has the target's name
+	allocated int         // bytes, from its start
+}
+
+func (f *File) isDirect() bool { return f.target == "" }
+
+func (f *File) isNameless() bool { return !f.isDirect() && f.temporary == "" }
+
+func (f *File) open(path string) error {
+	if path == Stdout {
+		return f.openStdout()
+	}
+	target, old, err := resolve(path)
+	switch {
+	case err != nil:
+		return err
+	case old != nil && old.IsDir():
+		return errors.New("it is a folder")
+	case isStdout(path, target):
+		return f.openStdout()
+	case isDescriptor(target) || old != nil && !old.Mode().IsRegular():
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+		if err != nil {
+			return err
+		}
+		return f.useDirectly(file)
+	case f.group.writer.SkipExisting:
+		old = nil // one that has just appeared is left alone, like one that appears later
+	case old != nil && isReadOnly(target, old):
+		return errors.New("it is read-only")
+	}
+	return f.openReplacement(target, old)
+}
+
+func isReadOnly(path string, info fs.FileInfo) bool {
+	const anyoneWrites = 0o222
+	return info.Mode().Perm()&anyoneWrites == 0 || !mayWrite(path)
+}
+
+func (f *File) openStdout() error {
+	f.name = "standard output"
+	blockio.WidenPipe(os.Stdout)
+	return f.useDirectly(os.Stdout)
+}
+
+func (f *File) useDirectly(file *os.File) error {
+	f.file, f.blocks = file, blockWriter{w: file}
+	if term.IsTerminal(int(file.Fd())) {
+		return errors.New("it is a terminal; name an output file, or redirect or pipe the output")
+	}
+	return nil
+}
+
+// explain names the output as the user did, not by its temporary name.
+func (f *File) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		err = linkErr.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", f.name, err)
+}
+
+func (f *File) Write(p []byte) (int, error) {
+	n, err := f.blocks.Write(p)
+	return n, f.explain(err)
+}
+
+// Append adds an array to the file.
+func (f *File) Append(scope *work.Scope, a tensor.Array) error {
+	return f.add(scope, Array{Array: a})
+}
+
+// AppendRaw adds an array's data alone, in C order.
+func (f *File) AppendRaw(scope *work.Scope, a tensor.Array) error {
+	return f.add(scope, Array{Array: a, Raw: true})
+}
+
+func (f *File) add(scope *work.Scope, a Array) error {
+	if err := f.announce(a.Meta); err != nil {
+		return err
+	}
+	return f.writeArray(scope, a)
+}
+
+// announce counts an array as work to do, and refuses it if it will not fit on the disk.
+func (f *File) announce(m tensor.Meta) error {
+	f.group.scope.Meter().TotalBytes.Add(int64(m.Bytes()))
+	return f.Reserve(m.Bytes())
+}
+
+func (f *File) writeArray(scope *work.Scope, a Array) error {
+	var err error
+	if a.Raw {
+		err = blockio.Stream(scope, f, transform.InOrder(a.Array, tensor.C))
+	} else {
+		err = npy.Write(scope, f, a.Array)
+	}
+	if err != nil {
+		return err
+	}
+	if f.isDirect() { // a reader may be waiting at a pipe
+		return f.explain(f.blocks.flush())
+	}
+	return nil
+}
+
+// finish writes out the last of the file, but does not put it in place.
+func (f *File) finish() error {
+	if err := f.blocks.flush(); err != nil {
+		return err
+	}
+	if f.sync && !f.byCopy && f.isRegular() {
+		if err := syncFile(f.file); err != nil {
+			return err
+		}
+	}
+	if f.file == os.Stdout || f.isNameless() { // closing would lose a nameless file
+		return nil
+	}
+	return f.file.Close()
+}
+
+// syncFile is a variable so that tests can see what is flushed.
+var syncFile = (*os.File).Sync
+
+func (f *File) isRegular() bool {
+	if !f.isDirect() {
+		return true
+	}
+	info, err := f.file.Stat()
+	return err == nil && info.Mode().IsRegular()
+}
+
+// discard closes the file, and removes it unless it has taken its place.
+func (f *File) discard() {
+	if f.file != nil && f.file != os.Stdout {
+		_ = f.file.Close()
+	}
+	if f.held != nil {
+		_ = f.held.Close()
+	}
+	if _, unfinished := f.group.writer.unfinished.Load(f); unfinished {
+		_ = os.Remove(f.temporary)
+		f.group.writer.unfinished.Delete(f)
+	}
+}

@@ -1,0 +1,144 @@
+package output
+
+import (
+	"hash/maphash"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"example.com/tpad.git/internal/work/scratch"
+)
+
+// Same reports whether writing one path would replace the other, whether or not the
+// file exists yet. Unlike Key, it knows when the file system ignores case or
+// normalises Unicode.
+func (id *Identifier) Same(a, b string) bool { return id.sameEntry(id.Key(a), id.Key(b)) }
+
+// sameEntry reports whether two keys are one entry of one folder.
+func (id *Identifier) sameEntry(a, b string) bool {
+	if a == b {
+		return true
+	}
+	dirA, nameA := filepath.Dir(a), filepath.Base(a)
+	dirB, nameB := filepath.Dir(b), filepath.Base(b)
+	isRoot := dirA == a || dirB == b
+	if isRoot || fold(nameA) != fold(nameB) || !id.sameFolder(dirA, dirB) {
+		return false
+	}
+	return nameA == nameB || id.sameName(dirA, nameA, nameB)
+}
+
+func (id *Identifier) sameFolder(a, b string) bool {
+	return a == b || os.SameFile(Stat(a), Stat(b)) || id.sameEntry(a, b)
+}
+
+// fold gives one spelling to all the names that some file system takes for one.
+func fold(name string) string {
+	name = norm.NFKD.String(name)
+	name = strings.ToLower(strings.ToUpper(name))
+	name = strings.ReplaceAll(name, "ß", "ss")
+	return strings.TrimRight(name, ". ") // Windows and FAT drop these
+}
+
+// sameName reports whether a folder takes two names for one. Only trying can tell:
+// the rules vary with the mount and the folder, and some mounts give each spelling
+// of a file its own inode number.
+func (id *Identifier) sameName(dir, a, b string) bool {
+	for Stat(dir) == nil && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir) // a new folder will follow its parent's rules
+	}
+	if id.isExact(dir) {
+		return false
+	}
+	found, _ := findsAs(dir, a, b) // where the trial cannot be made, nor can the output
+	return found
+}
+
+// isExact reports whether a folder tells all spellings apart, so that its names need no trial.
+func (id *Identifier) isExact(dir string) bool {
+	exact, known := id.exact[dir]
+	if known {
+		return exact
+	}
+	const decomposed, capital, composed = "e\u0301", "E\u0301", "\u00e9"
+	found, err := findsAs(dir, decomposed, capital, composed, decomposed+".")
+	exact = err == nil && !found
+	if id.exact == nil {
+		id.exact = map[string]bool{}
+	}
+	id.exact[dir] = exact
+	return exact
+}
+
+// findsAs makes a file in a temporary subfolder, and reports whether it is found under
+// any of the other names. It is a variable so that tests can be other file systems.
+var findsAs = func(dir, name string, others ...string) (bool, error) {
+	done := scratch.GuardName()
+	defer done()
+	trial, err := os.MkdirTemp(dir, ".tpad-*.tmp")
+	if err != nil {
+		return false, err
+	}
+	defer os.Remove(trial)
+	defer os.Remove(filepath.Join(trial, name))
+	if err := os.WriteFile(filepath.Join(trial, name), nil, 0o600); err != nil {
+		return false, err
+	}
+	exists := func(other string) bool { return Stat(filepath.Join(trial, other)) != nil }
+	return slices.ContainsFunc(others, exists), nil
+}
+
+// A PathSet finds which of many numbered outputs a path would replace. It keeps a hash
+// of each, not its path, and tries the file system only for paths that are spelled alike.
+type PathSet struct {
+	path    func(i int) string
+	id      Identifier
+	seed    maphash.Seed
+	numbers map[uint64]int32 // by slot
+}
+
+// NewPathSet makes an empty set with room for count outputs, whose paths the function gives.
+func NewPathSet(count int, path func(i int) string) *PathSet {
+	return &PathSet{path: path, seed: maphash.MakeSeed(), numbers: make(map[uint64]int32, count)}
+}
+
+// Add adds output i, unless it would replace another, which it then returns.
+func (s *PathSet) Add(i int) (other int, taken bool) {
+	slot, taken := s.search(s.path(i))
+	if taken {
+		return int(s.numbers[slot]), true
+	}
+	s.numbers[slot] = int32(i)
+	return 0, false
+}
+
+// Find returns the output that would replace the file at a path.
+func (s *PathSet) Find(path string) (i int, found bool) {
+	slot, found := s.search(path)
+	return int(s.numbers[slot]), found
+}
+
+// search returns the slot that holds a path, or the one where it belongs. Paths that are
+// spelled alike take consecutive slots. A path with very many distinct spellings must lie
+// where spelling counts, so the rest go by their exact spelling, which keeps the time linear.
+func (s *PathSet) search(path string) (slot uint64, found bool) {
+	const mostSpellings = 16
+	key := s.id.Key(path)
+	slot = maphash.String(s.seed, fold(key))
+	for tried := 1; ; tried++ {
+		other, used := s.numbers[slot]
+		if !used {
+			return slot, false
+		}
+		if s.id.sameEntry(key, s.id.Key(s.path(int(other)))) {
+			return slot, true
+		}
+		slot++
+		if tried == mostSpellings {
+			slot = maphash.String(s.seed, key)
+		}
+	}
+}
