@@ -20,17 +20,19 @@ import (
 
 // An app is what every command works with.
 type app struct {
-	console *console
-	writer  *output.Writer
-	runner  *batch.Runner
-	opener  *input.Opener // set once the flags are known
-	view    spec.ViewFlag
+	console  *console
+	reporter *work.Reporter
+	writer   *output.Writer
+	runner   *batch.Runner
+	opener   *input.Opener // set once the flags are known
+	view     spec.ViewFlag
 }
 
 func newApp() *app {
 	a := &app{writer: new(output.Writer)}
-	a.console = &console{warned: map[string]bool{}, err: styleFor(os.Stderr, "auto")}
-	a.runner = &batch.Runner{Writer: a.writer, Fail: a.console.fail}
+	a.console = &console{err: styleFor(os.Stderr, "auto")}
+	a.reporter = work.NewReporter(a.console.printWarning, a.console.printError)
+	a.runner = &batch.Runner{Writer: a.writer, Fail: func(err error) { a.reporter.Fail(err) }}
 	return a
 }
 
@@ -38,12 +40,13 @@ func newApp() *app {
 func (a *app) command(run func(scope *work.Scope, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		return work.NewScope(cmd.Context(), work.ProcessBudget()).Run(func(scope *work.Scope) error {
-			a.opener = input.NewOpener(a.view.Chosen, a.console.warn)
+			scope.SetReporter(a.reporter)
+			a.opener = input.NewOpener(a.view.Chosen)
 			a.console.showProgress(scope.Meter())
 			if runtime.GOOS == "windows" { // where no shell does it
 				args = input.ExpandWildcards(args)
 			}
-			defer a.opener.WarnOfIdleView()
+			defer a.reporter.WarnOfUnused()
 			return run(scope, args)
 		})
 	}
@@ -71,7 +74,7 @@ func (a *app) parseOutputFlags(flags *pflag.FlagSet, out, outDir string) error {
 	case outDir == "" && flags.Changed("shard"):
 		return errors.New("--shard needs --out-dir")
 	case outDir == "" && flags.Changed("jobs"):
-		a.console.warn("--jobs is ignored: it is for the files of --out-dir")
+		a.reporter.Unused("--jobs", "it is for the files of --out-dir")
 	}
 	if outDir == "" {
 		return nil

@@ -93,10 +93,9 @@ func (c *compareCommand) parse() error {
 	c.listed = min(c.listed, compare.MaxListed)
 	c.job.MaxReport = c.listed
 	c.job.Border = spec.TableFlag(p, "border", table.Entry.Length)
-	keys := spec.KeysFlag(p)
-	c.job.ChooseKeys(keys)
+	c.job.Keys = spec.KeysFlag(p)
 	c.job.Allow = spec.ValueFlag(p, "allow", compare.ParseAllowance)
-	if c.job.Raw && keys != nil {
+	if c.job.Raw && c.job.Keys != nil {
 		p.Fail(errors.New("--key chooses members of two .npz files, so it does not combine with --raw; write WANT as FILE.npz:NAME"))
 	}
 	return p.Err()
@@ -106,8 +105,8 @@ func (c *compareCommand) run(scope *work.Scope, args []string) error {
 	if err := c.parse(); err != nil {
 		return err
 	}
-	r := &reporter{console: c.console, json: c.json, listed: c.listed}
-	c.job.Opener, c.job.Runner, c.job.Report = c.opener, c.runner, r.add
+	r := &pairPrinter{console: c.console, reporter: c.reporter, json: c.json, listed: c.listed}
+	c.job.Opener, c.job.Report = c.opener, r.add
 
 	var err error
 	switch {
@@ -123,18 +122,20 @@ func (c *compareCommand) run(scope *work.Scope, args []string) error {
 	default:
 		return fmt.Errorf("compare takes GOT and WANT, or --fixtures DIR and at most RESULTS, but has %s", words.Count(len(args), "path", "paths"))
 	}
-	if err == nil && r.pairs == 0 && c.console.failureCount() == 0 {
+	if err == nil && r.pairs == 0 && c.reporter.Failures() == 0 {
 		return fmt.Errorf("nothing to compare: %s and %s hold no arrays", args[0], args[1])
 	}
 	if r.pairs == 0 || scope.Err() != nil {
 		return err
 	}
 
-	c.runner.Report(err)
-	c.opener.WarnOfIdleView() // now, so that JSON can list it
-	c.job.WarnOfIdleKeys()
-	if c.png != "" && c.console.failureCount() == 0 {
-		c.runner.Report(c.draw(scope, r.drawn, max(r.differing, r.withMismatches)))
+	c.reporter.Fail(err)
+	if c.job.Keys != nil {
+		c.reporter.UnusedSoFar("--key", "it chooses members of .npz files, and no pair of those was compared")
+	}
+	c.reporter.WarnOfUnused() // now, so that JSON can list them
+	if c.png != "" && c.reporter.Failures() == 0 {
+		c.reporter.Fail(c.draw(scope, r.drawn, max(r.differing, r.withMismatches)))
 	}
 	return r.finish()
 }
@@ -219,14 +220,14 @@ func (c *compareCommand) checkPNG(inputs []string) error {
 
 func (c *compareCommand) draw(scope *work.Scope, pair compare.Pair, differing int) error {
 	if pair.Heat != nil && differing > 1 {
-		c.console.warn("--png shows only " + pair.Name + ", the first whose values differ")
+		c.reporter.Warn("--png shows only " + pair.Name + ", the first whose values differ")
 	}
 	heat := pair.Heat
 	if pair.Equal() && heat == nil {
 		heat = compare.NewHeat(pair.Got.Shape)
 	}
 	if heat == nil {
-		c.console.warn("--png is not written: no pair could be compared cell by cell")
+		c.reporter.Warn("--png is not written: no pair could be compared cell by cell")
 		return nil
 	}
 	return c.writer.WriteFile(scope, c.png, func(w io.Writer) error { return png.Encode(w, render.HeatImage(heat)) })

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"slices"
 	"sync"
 
 	"github.com/fatih/color"
@@ -20,10 +19,6 @@ type console struct {
 
 	mutex    sync.Mutex // for the rest, and for standard error
 	progress progress
-	warned   map[string]bool
-	warnings []string // the same, in order
-	unlisted int      // warnings that came after those
-	failures int
 	writeErr error // the first failure to write a report
 }
 
@@ -59,50 +54,17 @@ func (c *console) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// warn says something once, however many inputs bring it up.
-func (c *console) warn(message string) {
-	const remembered = 50_000
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if c.warned[message] {
-		return
-	}
-	if len(c.warnings) < remembered {
-		c.warned[message] = true
-		c.warnings = append(c.warnings, message)
-	} else {
-		c.unlisted++
-	}
+func (c *console) printWarning(message string) {
 	if !c.quiet {
 		c.say(c.err.Caution("warning:"), message)
 	}
 }
 
-// allWarnings lists the warnings so far, those that -q dropped too.
-func (c *console) allWarnings() []string {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if c.unlisted > 0 {
-		return append(slices.Clip(c.warnings), fmt.Sprintf("and %d more", c.unlisted))
-	}
-	return c.warnings
-}
-
-// fail reports an error, which makes the exit status 2.
-func (c *console) fail(err error) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	c.failures++
-	c.say(c.err.Bad("error:"), err.Error())
-}
-
-func (c *console) failureCount() int {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	return c.failures
-}
+func (c *console) printError(message string) { c.say(c.err.Bad("error:"), message) }
 
 func (c *console) say(label, message string) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
 	c.progress.clear()
 	_, _ = fmt.Fprintf(color.Error, "tpad: %s %s\n", label, render.Printable(message))
 }

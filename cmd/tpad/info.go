@@ -45,7 +45,6 @@ standard input. A truncated file is an error.`,
 func (a *app) list(scope *work.Scope, paths []string, report func(string, npy.Header, *npy.PickleError)) error {
 	list := job.List{
 		Opener:       a.opener,
-		Runner:       a.runner,
 		Report:       func(name string, h npy.Header) { report(name, h, nil) },
 		ReportPickle: func(name string, pickle *npy.PickleError) { report(name, pickle.Header, pickle) },
 	}

@@ -58,9 +58,9 @@ func (a *app) exitStatus(err error) int {
 	case isClosedPipe(err):
 		return exitClosedPipe
 	case err != nil:
-		a.console.fail(err)
+		a.reporter.Fail(err)
 		return exitError
-	case a.console.failureCount() > 0:
+	case a.reporter.Failures() > 0:
 		return exitError
 	case different:
 		return exitDifferent

@@ -60,7 +60,7 @@ func (c *showCommand) run(scope *work.Scope, args []string) error {
 	}
 
 	if c.all && c.png != "" {
-		c.console.warn("--all is ignored: it is for text, and --png is given")
+		c.reporter.Unused("--all", "it is for text, and --png is given")
 	} else if c.all {
 		_, selection, err := c.open(scope, args[0], index, border)
 		if err != nil {
@@ -120,7 +120,7 @@ func (c *showCommand) draw(name string, selection render.Selection) (image.Image
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if sampled {
-		c.console.warn(name + ": the picture is an even sample of so large an array; --slice draws a part in full")
+		c.reporter.Warn(name + ": the picture is an even sample of so large an array; --slice draws a part in full")
 	}
 	return picture, nil
 }

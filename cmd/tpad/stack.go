@@ -88,7 +88,7 @@ func (c *stackCommand) check(args []string) error {
 	case c.job.Compact && !c.flags.Changed("axis"):
 		return errors.New("--compact keeps only the axes of --axis, so it needs that flag, as in --axis 0")
 	case c.job.Compact && c.job.Mask == "" && c.job.Lengths == "":
-		c.console.warn("--compact is ignored: it is for --mask and --lengths")
+		c.reporter.Unused("--compact", "it is for --mask and --lengths")
 	}
 	return c.parseOutputFlags(c.flags, c.out, c.outDir)
 }

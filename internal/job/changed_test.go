@@ -30,7 +30,8 @@ func TestAFileRewrittenWhileItIsReadGivesNoOutput(t *testing.T) {
 		save("fill.npy", 1, time.Hour)
 		scope := work.NewScope(t.Context(), work.Budget{})
 		// The warning about --key comes when both files are open and no cell has been read.
-		opener := input.NewOpener(nil, func(string) { save(rewritten, 2, 0) })
+		scope.SetReporter(work.NewReporter(func(string) { save(rewritten, 2, 0) }, nil))
+		opener := input.NewOpener(nil)
 		s, _, err := spec.ParseArgs([]string{"-w", "1", "--fill", "0=fill.npy"})
 		if err == nil {
 			err = s.Load(scope, opener, "")

@@ -5,12 +5,9 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"sync/atomic"
 
-	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/compare"
 	"example.com/tpad.git/internal/files/input"
-	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/tensor"
@@ -20,34 +17,19 @@ import (
 // Compare is the compare command.
 type Compare struct {
 	Opener *input.Opener
-	Runner *batch.Runner
 
 	Rule      compare.Rule
 	MaxReport int
 	Border    table.Table[int]
 	Allow     compare.Allowance
 	Metrics   bool
-	Raw       bool // got is headerless, with want's dtype and shape
+	Keys      []string // if set, the only members of archives that are compared
+	Raw       bool     // got is headerless, with want's dtype and shape
 	// Pad, if set, is applied to each array of the got side first. The result is never written.
 	Pad    *spec.Spec
 	Report func(compare.Pair)
 
-	mask     *input.Array
-	keys     []string     // if set, the only members of archives that are compared
-	keysUsed *atomic.Bool // a pointer, so that the copies that check fixtures share it
-}
-
-// ChooseKeys limits the comparison of archives to these members. Nil chooses all.
-func (c *Compare) ChooseKeys(keys []string) {
-	c.keys = keys
-	c.keysUsed = new(atomic.Bool)
-}
-
-// WarnOfIdleKeys warns if members were chosen and no two archives were compared.
-func (c *Compare) WarnOfIdleKeys() {
-	if c.keys != nil && !c.keysUsed.Load() {
-		c.Opener.Warn("--key is ignored: it chooses members of .npz files, and no pair of those was compared")
-	}
+	mask *input.Array
 }
 
 // LoadMask opens the mask that serves every pair, until the scope closes.
@@ -88,7 +70,7 @@ func (c *Compare) Run(scope *work.Scope, got, want string) error {
 		return err
 	}
 	for _, in := range []*input.Input{gotInput, wantInput} {
-		if c.keys != nil && in.Archive == nil {
+		if c.Keys != nil && in.Archive == nil {
 			return fmt.Errorf("--key chooses members of two .npz files, and %s is not one", in.Name)
 		}
 	}
@@ -157,17 +139,15 @@ func (c *Compare) folders(scope *work.Scope, got, want string) error {
 	// One folder may lie within the other, and is then no part of it.
 	gotNames, gotErrs := input.Walk(got, input.Stat(want))
 	wantNames, wantErrs := input.Walk(want, input.Stat(got))
-	c.Runner.Report(slices.Concat(gotErrs, wantErrs)...)
+	scope.Reporter().Fail(slices.Concat(gotErrs, wantErrs)...)
 	matches := matchNames(input.PlainNames(gotNames), input.PlainNames(wantNames))
-	return c.Runner.Run(scope, len(matches), func(i int) batch.Task {
-		return batch.Task{Do: func(scope *work.Scope, _ *output.Group) error {
-			m := matches[i]
-			if m.inGot != m.inWant {
-				c.Report(compare.MissingPair(filepath.ToSlash(m.name), m.inGot))
-				return nil
-			}
-			return c.Files(scope, filepath.ToSlash(m.name), input.PlainOrGzipped(got, m.name), input.PlainOrGzipped(want, m.name))
-		}}
+	return scope.TryEach(len(matches), func(scope *work.Scope, i int) error {
+		m := matches[i]
+		if m.inGot != m.inWant {
+			c.Report(compare.MissingPair(filepath.ToSlash(m.name), m.inGot))
+			return nil
+		}
+		return c.Files(scope, filepath.ToSlash(m.name), input.PlainOrGzipped(got, m.name), input.PlainOrGzipped(want, m.name))
 	})
 }
 
@@ -201,7 +181,7 @@ func (c *Compare) pair(scope *work.Scope, gotArray, want *input.Array) (compare.
 	if gotArray == nil || want == nil {
 		return compare.MissingPair("", gotArray != nil), nil
 	}
-	c.Opener.CheckView(gotArray)
+	c.Opener.CheckView(scope, gotArray)
 	if c.Pad == nil {
 		return c.Arrays(scope, gotArray, want, nil)
 	}
@@ -242,10 +222,10 @@ func (c *Compare) Arrays(scope *work.Scope, got, want *input.Array, border [][2]
 		return pair, err
 	}
 	if pair.Compared == 0 && got.Shape.Cells() > 0 {
-		c.Opener.Warn("--mask " + c.mask.Name + " is false everywhere, so no cell is compared")
+		scope.Reporter().Warn("--mask " + c.mask.Name + " is false everywhere, so no cell is compared")
 	}
 	if c.Metrics && pair.Metrics == nil {
-		c.Opener.Warn(fmt.Sprintf("--metrics is for real numbers, so %v against %v has none", got.DType, want.DType))
+		scope.Reporter().Warn(fmt.Sprintf("--metrics is for real numbers, so %v against %v has none", got.DType, want.DType))
 	}
 	return pair, nil
 }

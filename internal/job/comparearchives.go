@@ -14,12 +14,13 @@ import (
 )
 
 func (c *Compare) archives(scope *work.Scope, name string, got, want *input.Input) error {
+	scope.Reporter().Used("--key")
 	arrays, others, err := c.members(got, want)
 	if err != nil {
 		return err
 	}
 	for _, m := range others {
-		c.Runner.Report(c.otherMember(name, m, got.Archive, want.Archive))
+		scope.Reporter().Fail(c.otherMember(scope, name, m, got.Archive, want.Archive))
 	}
 	for _, m := range arrays {
 		if m.inGot != m.inWant {
@@ -35,20 +36,19 @@ func (c *Compare) archives(scope *work.Scope, name string, got, want *input.Inpu
 		if cancelled := scope.Err(); cancelled != nil {
 			return cancelled
 		}
-		c.Runner.Report(err)
+		scope.Reporter().Fail(err)
 	}
 	return nil
 }
 
 // members lists what is to be compared of two archives: arrays, and other files.
 func (c *Compare) members(got, want *input.Input) (arrays, others []match, err error) {
-	if c.keys == nil {
+	if c.Keys == nil {
 		gotArrays, gotOthers := splitKeys(got.Archive)
 		wantArrays, wantOthers := splitKeys(want.Archive)
 		return matchNames(gotArrays, wantArrays), matchNames(gotOthers, wantOthers), nil
 	}
-	c.keysUsed.Store(true)
-	for _, key := range slices.Compact(slices.Sorted(slices.Values(c.keys))) {
+	for _, key := range slices.Compact(slices.Sorted(slices.Values(c.Keys))) {
 		_, gotErr := got.Archive.Member(key)
 		_, wantErr := want.Archive.Member(key)
 		if gotErr != nil && wantErr != nil { // a slip in the key, not a difference
@@ -74,13 +74,13 @@ func splitKeys(archive *npy.Archive) (arrays, others []string) {
 }
 
 // otherMember reports a member that is not an array if both sides have it and its bytes differ.
-func (c *Compare) otherMember(name string, m match, got, want *npy.Archive) error {
+func (c *Compare) otherMember(scope *work.Scope, name string, m match, got, want *npy.Archive) error {
 	if m.inGot != m.inWant {
 		owner := want
 		if m.inGot {
 			owner = got
 		}
-		c.Opener.Warn(owner.Name + ":" + m.name + ": not an array, so not compared")
+		scope.Reporter().Warn(owner.Name + ":" + m.name + ": not an array, so not compared")
 		return nil
 	}
 	var digests [2]npy.Digest

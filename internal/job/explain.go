@@ -19,7 +19,7 @@ func Explain(scope *work.Scope, opener *input.Opener, inPath, paddedPath string)
 		if err != nil {
 			return explain.Answer{}, err
 		}
-		opener.CheckView(a)
+		opener.CheckView(scope, a)
 		arrays = append(arrays, a.Array)
 	}
 	return explain.Find(scope, arrays[0], arrays[1], explain.Options{})

@@ -30,7 +30,9 @@ func start(t *testing.T) (*work.Scope, *input.Opener, *batch.Runner) {
 	t.Chdir(t.TempDir())
 	scope := work.NewScope(t.Context(), work.ProcessBudget())
 	t.Cleanup(scope.Close)
-	opener := input.NewOpener(nil, func(message string) { t.Errorf("warning: %s", message) })
+	unexpected := func(message string) { t.Error(message) }
+	scope.SetReporter(work.NewReporter(unexpected, unexpected))
+	opener := input.NewOpener(nil)
 	return scope, opener, &batch.Runner{Writer: new(output.Writer), Fail: func(err error) { t.Error(err) }}
 }
 

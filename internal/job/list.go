@@ -5,7 +5,6 @@ import (
 
 	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/files/input"
-	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/npy"
 	"example.com/tpad.git/internal/work"
 )
@@ -13,7 +12,6 @@ import (
 // List is the info command.
 type List struct {
 	Opener *input.Opener
-	Runner *batch.Runner
 	// Report is told of each array, once the array is known to be whole.
 	Report func(name string, h npy.Header)
 	// ReportPickle is told of each pickled array, which is an error too.
@@ -23,10 +21,8 @@ type List struct {
 // Run lists every array of some files and folders. It goes on after a bad file or member.
 func (l *List) Run(scope *work.Scope, paths []string) error {
 	items, errs := batch.List(paths)
-	l.Runner.Report(errs...)
-	return l.Runner.Run(scope, len(items), func(i int) batch.Task {
-		return batch.Task{Do: func(scope *work.Scope, _ *output.Group) error { return l.listFile(scope, items[i].Path) }}
-	})
+	scope.Reporter().Fail(errs...)
+	return scope.TryEach(len(items), func(scope *work.Scope, i int) error { return l.listFile(scope, items[i].Path) })
 }
 
 func (l *List) listFile(scope *work.Scope, path string) error {
@@ -39,10 +35,10 @@ func (l *List) listFile(scope *work.Scope, path string) error {
 	}
 	members := in.Archive.Arrays()
 	if len(members) == 0 {
-		l.Opener.Warn(in.Name + ": it holds no arrays")
+		scope.Reporter().Warn(in.Name + ": it holds no arrays")
 	}
 	for _, m := range members {
-		l.Runner.Report(l.listArrays(in.Of(m)))
+		scope.Reporter().Fail(l.listArrays(in.Of(m)))
 	}
 	return nil
 }

@@ -28,7 +28,7 @@ func (p *padFile) run(scope *work.Scope, path string) error {
 	if err != nil {
 		return err
 	}
-	p.warnOfMixUps(in)
+	p.warnOfMixUps(scope, in)
 	switch {
 	case in.Archive != nil && p.Raw:
 		return fmt.Errorf("%s: --raw cannot write an archive; name one array as %[1]s:NAME", in.Name)
@@ -111,15 +111,15 @@ func Apply(scope *work.Scope, opener *input.Opener, s *spec.Spec, array *input.A
 		return padded, fmt.Errorf("%s: %w", array.Name, err)
 	}
 	for _, warning := range padded.Warnings {
-		opener.Warn(warning)
+		scope.Reporter().Warn(warning)
 	}
-	opener.CheckView(array)
+	opener.CheckView(scope, array)
 	return padded, nil
 }
 
 // warnOfMixUps speaks up where the user seems to take a .npy for a .npz, or the reverse.
-func (p *padFile) warnOfMixUps(in *input.Input) {
-	warn := p.Opener.Warn
+func (p *padFile) warnOfMixUps(scope *work.Scope, in *input.Input) {
+	warn := scope.Reporter().Warn
 	switch suffix := filepath.Ext(p.out); {
 	case in.Archive == nil && (p.Keys != nil || p.Compress):
 		warn("--key and --compress apply only to whole .npz files")

@@ -48,11 +48,11 @@ func (s *Stack) Run(scope *work.Scope, inputs batch.Inputs) error {
 		return err
 	}
 	if s.Sort == ByLength && !s.Record.isWanted() {
-		s.Opener.Warn("--sort length changes the order of the items, and without --record that order is lost")
+		scope.Reporter().Warn("--sort length changes the order of the items, and without --record that order is lost")
 	}
 
 	if s.BatchSize == 0 {
-		warnOfMisnamed(s.Opener.Warn, s.Out, s.Mask, s.Lengths)
+		warnOfMisnamed(scope.Reporter().Warn, s.Out, s.Mask, s.Lengths)
 		task := s.task(items, s.Out, s.Mask, s.Lengths)
 		task.Inputs = s.Spec.Paths()
 		if output.Stat(s.Out) != nil { // only then can it be an input
@@ -68,7 +68,7 @@ func (s *Stack) folders() []string { return []string{s.Out, s.Mask, s.Lengths} }
 func (s *Stack) writeBatches(scope *work.Scope, batches [][]header) error {
 	files := batch.Numbered(len(batches))
 	for _, dir := range s.folders() {
-		warnOfLeftovers(s.Opener.Warn, dir, files)
+		warnOfLeftovers(scope.Reporter().Warn, dir, files)
 	}
 	return s.Runner.Run(scope, len(batches), func(i int) batch.Task {
 		name := files.Name(i)

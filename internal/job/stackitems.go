@@ -34,7 +34,7 @@ func (s *Stack) open(scope *work.Scope, inputs batch.Inputs) ([]header, error) {
 			return nil, err
 		}
 	}
-	files, earlierOutputs, err := s.list(inputs)
+	files, earlierOutputs, err := s.list(scope, inputs)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +76,7 @@ func (s *Stack) targets() []output.Target {
 
 // list puts the files under each folder in its place. It leaves out what the command is
 // about to write, since an earlier run may have left that there.
-func (s *Stack) list(inputs batch.Inputs) (files []batch.Item, earlierOutputs []output.Target, err error) {
+func (s *Stack) list(scope *work.Scope, inputs batch.Inputs) (files []batch.Item, earlierOutputs []output.Target, err error) {
 	var leaveOut []fs.FileInfo
 	if s.BatchSize > 0 {
 		leaveOut, err = batch.ExistingFolders(s.targets()...)
@@ -97,7 +97,7 @@ func (s *Stack) list(inputs batch.Inputs) (files []batch.Item, earlierOutputs []
 					earlierOutputs = append(earlierOutputs, target)
 				}
 			}
-			s.warnOfOrder(found)
+			s.warnOfOrder(scope, found)
 		}
 		files = append(files, found...)
 	}
@@ -116,10 +116,10 @@ func without(items []batch.Item, outPath string) []batch.Item {
 }
 
 // warnOfOrder warns if the files of a folder are not in the order that their numbers suggest.
-func (s *Stack) warnOfOrder(files []batch.Item) {
+func (s *Stack) warnOfOrder(scope *work.Scope, files []batch.Item) {
 	for i := 1; i < len(files) && s.Sort == ""; i++ {
 		if first, second := files[i-1].Path, files[i].Path; batch.CompareNaturally(first, second) > 0 {
-			s.Opener.Warn(fmt.Sprintf("%s comes before %s, because names are sorted as text; --sort natural goes by their numbers", first, second))
+			scope.Reporter().Warn(fmt.Sprintf("%s comes before %s, because names are sorted as text; --sort natural goes by their numbers", first, second))
 			return
 		}
 	}

@@ -115,7 +115,7 @@ func (s survey) readItem(scope *work.Scope, item *batch.Item) ([]header, error) 
 		return nil, err
 	}
 	if len(members) == 0 && !s.several {
-		s.opener.Warn(in.Name + ": it holds no arrays, so it is in no stack and no record")
+		scope.Reporter().Warn(in.Name + ": it holds no arrays, so it is in no stack and no record")
 	}
 	headers := make([]header, 0, len(members))
 	for _, m := range members {

@@ -58,7 +58,7 @@ func (t *Tile) One(scope *work.Scope, inPath, outPath string) error {
 			h.path(), grids[0].Box(grids[0].Count()-1).Shape, grids[0].Box(0).Shape)
 	}
 
-	warnOfMisnamed(t.Opener.Warn, outPath)
+	warnOfMisnamed(scope.Reporter().Warn, outPath)
 	return t.Record.runWith(scope, t.Runner, job, batch.Task{Inputs: inputs, Outputs: []string{outPath}, Do: func(scope *work.Scope, files *output.Group) error {
 		if t.Runner.DryRun {
 			t.DryRun(h.path(), h.meta(), grids[0])
@@ -79,7 +79,7 @@ func (t *Tile) One(scope *work.Scope, inPath, outPath string) error {
 func (t *Tile) readHeaders(scope *work.Scope, items []batch.Item) ([]header, error) {
 	headers, err := survey{opener: t.Opener, keys: t.Keys}.run(scope, items)
 	if t.Keys != nil && slices.ContainsFunc(headers, func(h header) bool { return h.member == nil }) {
-		t.Opener.Warn("--key applies only to whole .npz files")
+		scope.Reporter().Warn("--key applies only to whole .npz files")
 	}
 	return headers, err
 }
@@ -102,7 +102,7 @@ func (t *Tile) plan(scope *work.Scope, headers []header, toFolder bool) ([]tile.
 			return nil, nil, fmt.Errorf("%s: %w", h.path(), err)
 		}
 		for _, warning := range tiled.Warnings {
-			t.Opener.Warn(warning)
+			scope.Reporter().Warn(warning)
 		}
 		grids[i] = tiled.Grid
 		if i > 0 && slices.Equal(grids[i], grids[i-1]) {
@@ -171,7 +171,7 @@ func (t *Tile) writeFolders(scope *work.Scope, folders tileFolders) error {
 	scope.Meter().TotalFiles.Add(int64(t.Runner.Shard.Count(total)))
 	shard := t.Runner.Shard
 	for i, h := range headers {
-		warnOfLeftovers(t.Opener.Warn, folders.path(i), batch.Numbered(grids[i].Count()))
+		warnOfLeftovers(scope.Reporter().Warn, folders.path(i), batch.Numbered(grids[i].Count()))
 		if t.Runner.DryRun {
 			t.DryRun(h.path(), h.meta(), grids[i])
 			continue

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync/atomic"
 
 	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/files/input"
@@ -35,8 +34,6 @@ type Undo struct {
 	shared  *input.Array // the one file of results, if it serves many originals
 
 	transposer tile.Transposer
-
-	sawResult, sawHoles atomic.Bool
 }
 
 // Run gives back each original of a record, from the results that stand where its outputs stood.
@@ -50,7 +47,7 @@ func (u *Undo) Run(scope *work.Scope, recordPath, results string) error {
 	}
 	u.record, u.results = job, results
 	originals := job.Originals()
-	if err := u.checkPaths(recordPath, originals); err != nil {
+	if err := u.checkPaths(scope, recordPath, originals); err != nil {
 		return err
 	}
 	if !job.Folder && job.Command != record.Pad {
@@ -62,14 +59,10 @@ func (u *Undo) Run(scope *work.Scope, recordPath, results string) error {
 		return err
 	}
 	if u.Options.Blend != "" && job.Command != record.Tile {
-		u.Opener.Warn("--blend does nothing here: it joins tiles, and the record is of a " + string(job.Command))
+		scope.Reporter().Warn("--blend does nothing here: it joins tiles, and the record is of a " + string(job.Command))
 	}
 
-	err = u.writeAll(scope, originals)
-	if u.Options.Value != nil && u.sawResult.Load() && !u.sawHoles.Load() {
-		u.Opener.Warn("--value is ignored: it is for cells that no result covers, and this run met none")
-	}
-	return err
+	return u.writeAll(scope, originals)
 }
 
 func (u *Undo) writeAll(scope *work.Scope, originals [][]record.Input) error {
@@ -92,7 +85,7 @@ func (u *Undo) taskInFolder(original []record.Input) batch.Task {
 			return write(scope, files)
 		}
 		if !info.Mode().IsRegular() {
-			u.Opener.Warn(path + ": skipped, since a link or a special file has that name, and undo replaces nothing")
+			scope.Reporter().Warn(path + ": skipped, since a link or a special file has that name, and undo replaces nothing")
 		}
 		return nil
 	}
@@ -149,14 +142,14 @@ func (u *Undo) restoreOriginal(scope *work.Scope, in record.Input) (tensor.Array
 		if err != nil {
 			return tensor.Array{}, err
 		}
-		u.warnOfHoles(joined)
+		u.warnOfHoles(scope, joined)
 		return joined.Array, nil
 	}
 	result, err := u.openResult(scope, u.resultPath(in))
 	if err != nil {
 		return tensor.Array{}, err
 	}
-	return u.restore(result, in)
+	return u.restore(scope, result, in)
 }
 
 func (u *Undo) openResult(scope *work.Scope, path string) (*input.Array, error) {
@@ -170,20 +163,22 @@ func (u *Undo) openResult(scope *work.Scope, path string) (*input.Array, error) 
 	return in.Single(scope)
 }
 
-func (u *Undo) restore(result *input.Array, in record.Input) (tensor.Array, error) {
+func (u *Undo) restore(scope *work.Scope, result *input.Array, in record.Input) (tensor.Array, error) {
 	restored, err := u.Options.Restore(u.record, in, result.Array)
 	if err != nil {
 		return tensor.Array{}, fmt.Errorf("%s: %w", result.Name, err)
 	}
-	u.warnOfHoles(restored)
+	u.warnOfHoles(scope, restored)
 	return restored.Array, nil
 }
 
-func (u *Undo) warnOfHoles(restored restore.Restored) {
-	u.sawResult.Store(true)
+func (u *Undo) warnOfHoles(scope *work.Scope, restored restore.Restored) {
+	if u.Options.Value != nil {
+		scope.Reporter().UnusedSoFar("--value", "it is for cells that no result covers, and this run met none")
+	}
 	if restored.HasHoles {
-		u.sawHoles.Store(true)
-		u.Opener.Warn("some cells were cut off by the recorded " + string(u.record.Command) + ", so they hold --value, which is 0 unless it is given")
+		scope.Reporter().Used("--value")
+		scope.Reporter().Warn("some cells were cut off by the recorded " + string(u.record.Command) + ", so they hold --value, which is 0 unless it is given")
 	}
 }
 
@@ -210,7 +205,7 @@ func (u *Undo) undoArchive(scope *work.Scope, files *output.Group, members []rec
 			if err != nil {
 				return err
 			}
-			restored, err := u.restore(result, recorded[m])
+			restored, err := u.restore(scope, result, recorded[m])
 			if err != nil {
 				return err
 			}

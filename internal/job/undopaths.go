@@ -10,6 +10,7 @@ import (
 	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/job/record"
+	"example.com/tpad.git/internal/work"
 )
 
 // This file says where undo reads and writes, and refuses paths at which something would be lost.
@@ -25,7 +26,7 @@ func (u *Undo) resultPath(in record.Input) string {
 	return input.PlainOrGzipped(u.results, filepath.FromSlash(in.Output))
 }
 
-func (u *Undo) checkPaths(recordPath string, originals [][]record.Input) error {
+func (u *Undo) checkPaths(scope *work.Scope, recordPath string, originals [][]record.Input) error {
 	switch isFolder := input.IsFolder(u.results); {
 	case u.record.Folder && !isFolder:
 		return fmt.Errorf("%s: there is no such folder, and the recorded %s wrote one", u.results, u.record.Command)
@@ -42,7 +43,7 @@ func (u *Undo) checkPaths(recordPath string, originals [][]record.Input) error {
 		return fmt.Errorf("-o %s: that is one of the tiles, which would be lost", u.Out)
 	}
 	if originals[0][0].Member == nil {
-		warnOfMisnamed(u.Opener.Warn, u.Out)
+		warnOfMisnamed(scope.Reporter().Warn, u.Out)
 	}
 	return output.CheckTargets([]string{u.resultPath(originals[0][0])}, output.Target{Path: u.Out})
 }

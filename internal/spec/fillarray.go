@@ -71,7 +71,7 @@ func (f *Fill) loadArrays(scope *work.Scope, opener *input.Opener, dir string) e
 			if err != nil {
 				return err
 			}
-			opener.CheckView(held)
+			opener.CheckView(scope, held)
 			loaded[path] = held.Array
 		}
 		a.values = loaded[path]

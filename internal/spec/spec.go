@@ -45,11 +45,9 @@ func (s *Spec) Paths() []string {
 // scope closes. Their paths are relative to dir.
 func (s *Spec) Load(scope *work.Scope, opener *input.Opener, dir string) error {
 	for _, flag := range s.unusedFlags(s.Interior.Given()) {
-		opener.Warn(flag + " is ignored: no chosen mode uses it")
+		scope.Reporter().Unused(flag, "no chosen mode uses it")
 	}
-	for _, flag := range s.idleSizeFlags() {
-		opener.Warn(flag)
-	}
+	s.warnOfUnusedSizeFlags(scope.Reporter())
 	if s.LikePath != "" {
 		like, err := loadLike(scope, opener, input.Under(dir, s.LikePath))
 		if err != nil {
@@ -60,23 +58,20 @@ func (s *Spec) Load(scope *work.Scope, opener *input.Opener, dir string) error {
 	return s.loadArrays(scope, opener, dir)
 }
 
-// idleSizeFlags returns a warning for each flag about the size that does nothing.
-func (s *Spec) idleSizeFlags() []string {
-	var warnings []string
+func (s *Spec) warnOfUnusedSizeFlags(reporter *work.Reporter) {
 	hasTarget := !s.hasWidths() && !s.Slice.Given()
 	if !hasTarget && s.Align.Given() {
-		warnings = append(warnings, "--align is ignored: it places data in a target shape, and widths are given")
+		reporter.Unused("--align", "it places data in a target shape, and widths are given")
 	}
 	if s.Grid.Given() && s.Last != "" {
-		warnings = append(warnings, "--last is ignored: the parts of --grid leave nothing over")
+		reporter.Unused("--last", "the parts of --grid leave nothing over")
 	}
 	if !hasTarget && s.AllowCrop {
-		warnings = append(warnings, "--allow-crop is ignored: it is for a target shape, and widths are given")
+		reporter.Unused("--allow-crop", "it is for a target shape, and widths are given")
 	}
 	if s.CropAlign.Given() && !(hasTarget && s.AllowCrop) {
-		warnings = append(warnings, "--crop-align is ignored: it needs --allow-crop and a target shape")
+		reporter.Unused("--crop-align", "it needs --allow-crop and a target shape")
 	}
-	return warnings
 }
 
 // Padded is an array that a Spec has been applied to.

@@ -31,7 +31,8 @@ func apply(t *testing.T, add func(*pflag.FlagSet) *spec.Flags, args string) (res
 	}
 	scope := work.NewScope(t.Context(), work.ProcessBudget())
 	t.Cleanup(scope.Close)
-	opener := input.NewOpener(nil, func(message string) { warnings = append(warnings, message) })
+	opener := input.NewOpener(nil)
+	scope.SetReporter(work.NewReporter(func(message string) { warnings = append(warnings, message) }, nil))
 	if err := s.Load(scope, opener, ""); err != nil {
 		t.Fatal(err)
 	}

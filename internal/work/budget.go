@@ -1,5 +1,5 @@
-// Package work holds what a job may use while it runs: workers, memory, and the
-// context that cancels it.
+// Package work holds what a job may use while it runs: workers, memory, the reporter
+// of its warnings, and the context that cancels it.
 package work
 
 import (

@@ -16,6 +16,7 @@ type Scope struct {
 	ctx        context.Context
 	budget     Budget
 	meter      *Meter
+	reporter   *Reporter
 	scratchDir func() string
 	concurrent bool // see AllowConcurrentReads
 	checks     []func() error
@@ -28,9 +29,11 @@ type Meter struct {
 	Files, TotalFiles atomic.Int64
 }
 
-// NewScope starts the outermost scope. Its work stops when ctx is cancelled.
+// NewScope starts the outermost scope. Its work stops when ctx is cancelled. Its messages
+// are printed nowhere until it is given a Reporter.
 func NewScope(ctx context.Context, budget Budget) *Scope {
-	return &Scope{ctx: ctx, budget: budget, meter: new(Meter)}
+	drop := func(string) {}
+	return &Scope{ctx: ctx, budget: budget, meter: new(Meter), reporter: NewReporter(drop, drop)}
 }
 
 // Child starts a scope that has the same resources but is closed sooner.
@@ -38,7 +41,7 @@ func (s *Scope) Child() *Scope { return s.Share(1) }
 
 // Share starts the scope of one of several jobs that run at once.
 func (s *Scope) Share(jobs int) *Scope {
-	child := &Scope{ctx: s.ctx, budget: s.budget, meter: s.meter, scratchDir: s.scratchDir}
+	child := &Scope{ctx: s.ctx, budget: s.budget, meter: s.meter, reporter: s.reporter, scratchDir: s.scratchDir}
 	if jobs > 1 {
 		child.budget = s.budget.Share(jobs)
 	}
@@ -92,6 +95,12 @@ func (s *Scope) Budget() Budget { return s.budget }
 
 // Meter is shared by a scope and all its children.
 func (s *Scope) Meter() *Meter { return s.meter }
+
+// Reporter takes the warnings and failures of the scope's work.
+func (s *Scope) Reporter() *Reporter { return s.reporter }
+
+// SetReporter chooses the Reporter of the scope, and of the children that it has afterwards.
+func (s *Scope) SetReporter(r *Reporter) { s.reporter = r }
 
 // AllowConcurrentReads says that the arrays opened in this scope will be read by
 // goroutines that the scope did not start, so UseOneWorker cannot keep reads in order.
@@ -161,4 +170,19 @@ func (s *Scope) EachOn(workers, count int, do func(worker, i int) error) error {
 		group.Go(func() error { return run(worker) })
 	}
 	return group.Wait()
+}
+
+// TryEach calls do for each of count files in turn, each in a scope of its own. It reports
+// a failure and goes on, so it returns an error only when the work is cancelled.
+func (s *Scope) TryEach(count int, do func(scope *Scope, i int) error) error {
+	s.meter.TotalFiles.Add(int64(count))
+	for i := range count {
+		err := s.Child().Run(func(scope *Scope) error { return do(scope, i) })
+		if cancelled := s.Err(); cancelled != nil {
+			return cancelled
+		}
+		s.reporter.Fail(err)
+		s.meter.Files.Add(1)
+	}
+	return nil
 }

@@ -80,18 +80,17 @@ func (s *Sequence) Next() (*Array, error) {
 	if s.isSkimmed() {
 		return nil, nil
 	}
-	opener := s.in.opener
 	a, err := s.reader.Next()
 	if err == io.EOF {
 		if trailing := s.reader.Trailing; trailing > 0 {
-			opener.Warn(fmt.Sprintf("%s: ignored %s after the last array", s.Name(), words.Count(trailing, "byte", "bytes")))
+			s.in.reporter.Warn(fmt.Sprintf("%s: ignored %s after the last array", s.Name(), words.Count(trailing, "byte", "bytes")))
 		}
 		return nil, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	a.DType = opener.applyView(a.Name, a.DType)
+	a.DType = s.in.applyView(a.Name, a.DType)
 	s.last = a
 	cells := tensor.New(a.Meta, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
 		if !s.reader.Seekable() {

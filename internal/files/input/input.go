@@ -21,17 +21,15 @@ import (
 // An Opener opens a command's inputs. Several goroutines may use it at once.
 type Opener struct {
 	View *dtype.View // may be nil
-	Warn func(message string)
 
 	indexes *indexCache
 	kept    map[string]*keptPipe // by path
-	viewUse viewUse
 }
 
 // NewOpener returns an Opener. Each input is closed with the scope that opened it.
-func NewOpener(view *dtype.View, warn func(string)) *Opener {
+func NewOpener(view *dtype.View) *Opener {
 	indexes := &indexCache{entries: map[string]cachedIndex{}}
-	return &Opener{View: view, Warn: warn, indexes: indexes, kept: map[string]*keptPipe{}}
+	return &Opener{View: view, indexes: indexes, kept: map[string]*keptPipe{}}
 }
 
 // An Input is an open .npy or .npz file, or one member of a .npz.
@@ -43,11 +41,12 @@ type Input struct {
 	// Streamed says that the file is a pipe or is gzipped, so it is read in order.
 	Streamed bool
 
-	opener *Opener
-	path   string            // of its file
-	reader *npy.Reader       // set for a .npy
-	kept   *io.SectionReader // its content, if it is a pipe that was kept
-	skim   bool
+	opener   *Opener
+	reporter *work.Reporter
+	path     string            // of its file
+	reader   *npy.Reader       // set for a .npy
+	kept     *io.SectionReader // its content, if it is a pipe that was kept
+	skim     bool
 }
 
 // Open opens an input until the scope closes.
@@ -85,7 +84,7 @@ func (in Input) Skimmed() *Input {
 // openFile opens a file, but reads none of it. For a pipe that was kept there is no file.
 func (o *Opener) openFile(scope *work.Scope, path string) (*Input, *os.File, error) {
 	if pipe := o.kept[path]; pipe != nil {
-		return &Input{Name: pipe.name, Info: pipe.info, opener: o, path: path, kept: pipe.content}, nil, nil
+		return &Input{Name: pipe.name, Info: pipe.info, opener: o, reporter: scope.Reporter(), path: path, kept: pipe.content}, nil, nil
 	}
 	name, file := "standard input", os.Stdin
 	if path != Stdin {
@@ -100,7 +99,7 @@ func (o *Opener) openFile(scope *work.Scope, path string) (*Input, *os.File, err
 	if err != nil {
 		return nil, nil, describe(name, err)
 	}
-	return &Input{Name: name, Info: info, opener: o, path: path}, file, nil
+	return &Input{Name: name, Info: info, opener: o, reporter: scope.Reporter(), path: path}, file, nil
 }
 
 // findMember opens one member, by the archive's index if there is one.
@@ -137,7 +136,7 @@ func (in *Input) identify(scope *work.Scope, file *os.File) error {
 		err = in.readStream(scope, file)
 	}
 	if in.Archive != nil && len(in.Archive.Repeated) > 0 {
-		in.opener.Warn(fmt.Sprintf("%s: where members share a name, the last is used: %s", in.Name, npy.ListKeys(in.Archive.Repeated)))
+		in.reporter.Warn(fmt.Sprintf("%s: where members share a name, the last is used: %s", in.Name, npy.ListKeys(in.Archive.Repeated)))
 	}
 	return err
 }
@@ -210,5 +209,5 @@ func (in *Input) Choose(key string) (*Input, error) {
 
 // Of returns the input that is a member of this archive.
 func (in *Input) Of(m *npy.Member) *Input {
-	return &Input{Name: m.Name(), Info: in.Info, Member: m, opener: in.opener, path: in.path, skim: in.skim}
+	return &Input{Name: m.Name(), Info: in.Info, Member: m, opener: in.opener, reporter: in.reporter, path: in.path, skim: in.skim}
 }

@@ -30,7 +30,9 @@ func start(t *testing.T) (*work.Scope, *input.Opener) {
 	t.Chdir(t.TempDir())
 	scope := work.NewScope(t.Context(), work.ProcessBudget())
 	t.Cleanup(scope.Close)
-	return scope, input.NewOpener(nil, func(message string) { t.Errorf("warning: %s", message) })
+	unexpected := func(message string) { t.Error(message) }
+	scope.SetReporter(work.NewReporter(unexpected, unexpected))
+	return scope, input.NewOpener(nil)
 }
 
 func arrayFile(m tensor.Meta, cells string) []byte { return append(npy.EncodeHeader(m), cells...) }

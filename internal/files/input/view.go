@@ -2,64 +2,44 @@ package input
 
 import (
 	"fmt"
-	"sync"
 
 	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/work"
 )
 
-// viewUse is what an Opener has seen of the effect of its View.
-type viewUse struct {
-	mutex   sync.Mutex
-	settled bool   // the view has changed an array, or there has been a warning
-	warning string // about the first array that it did not change
-}
-
-func (o *Opener) applyView(name string, d dtype.Type) dtype.Type {
-	if o.View == nil {
+func (in *Input) applyView(name string, d dtype.Type) dtype.Type {
+	view := in.opener.View
+	if view == nil {
 		return d
 	}
-	viewed := o.View.Apply(d)
-	o.viewUse.mutex.Lock()
-	defer o.viewUse.mutex.Unlock()
-	if !viewed.Equal(d) || d.View == o.View.Format {
-		o.viewUse.settled = true
-	} else if o.viewUse.warning == "" {
-		o.viewUse.warning = o.idleViewWarning(name, d)
+	viewed := view.Apply(d)
+	if !viewed.Equal(d) || d.View == view.Format {
+		in.reporter.Used("--view")
+	} else {
+		in.reporter.UnusedSoFar("--view", "in "+name+", it "+whyNotViewed(view, d))
 	}
 	return viewed
 }
 
-func (o *Opener) idleViewWarning(name string, d dtype.Type) string {
-	format := o.View.Format
+func whyNotViewed(view *dtype.View, d dtype.Type) string {
+	format := view.Format
 	items := fmt.Sprintf("%d-byte void", format.Size)
-	if o.View.Stored != dtype.Void {
-		items = fmt.Sprintf("%v and %s", dtype.Type{Kind: o.View.Stored, Size: format.Size}, items)
+	if view.Stored != dtype.Void {
+		items = fmt.Sprintf("%v and %s", dtype.Type{Kind: view.Stored, Size: format.Size}, items)
 	}
-	warning := fmt.Sprintf("%s: --view %v applies to %s items, so these stay %v", name, o.View, items, d)
+	why := fmt.Sprintf("applies to %s items, so these stay %v", items, d)
 	if (d.Kind == dtype.Int || d.Kind == dtype.Uint) && d.Size == format.Size {
-		warning += fmt.Sprintf("; to read their bits as floats, use --view %v", dtype.View{Format: format, Stored: d.Kind})
+		why += fmt.Sprintf("; to read their bits as floats, use --view %v", dtype.View{Format: format, Stored: d.Kind})
 	}
-	return warning
+	return why
 }
 
 // CheckView warns if the view changes nothing about an array that it might seem to.
-func (o *Opener) CheckView(a *Array) {
+func (o *Opener) CheckView(scope *work.Scope, a *Array) {
 	d := a.DType
 	if o.View == nil || d.Size != o.View.Format.Size || d.View == o.View.Format || d.Kind == dtype.Record {
 		return
 	}
-	o.Warn(o.idleViewWarning(a.Name, d))
-	o.viewUse.mutex.Lock()
-	defer o.viewUse.mutex.Unlock()
-	o.viewUse.settled = true
-}
-
-// WarnOfIdleView warns if the view has changed none of the arrays that were read.
-func (o *Opener) WarnOfIdleView() {
-	o.viewUse.mutex.Lock()
-	defer o.viewUse.mutex.Unlock()
-	if !o.viewUse.settled && o.viewUse.warning != "" {
-		o.Warn(o.viewUse.warning)
-		o.viewUse.settled = true
-	}
+	scope.Reporter().Warn(fmt.Sprintf("%s: --view %v %s", a.Name, o.View, whyNotViewed(o.View, d)))
+	scope.Reporter().Used("--view") // this warning is enough
 }

@@ -5,12 +5,14 @@ import (
 
 	"example.com/tpad.git/internal/compare"
 	"example.com/tpad.git/internal/render"
+	"example.com/tpad.git/internal/work"
 )
 
-// A reporter prints pairs as they come, so that a huge folder takes no memory. A
+// A pairPrinter prints pairs as they come, so that a huge folder takes no memory. A
 // lone pair gets the full report; many get a line for each difference and a summary.
-type reporter struct {
+type pairPrinter struct {
 	console   *console
+	reporter  *work.Reporter
 	json      bool
 	listed    int  // mismatches to list
 	diagnosed bool // the failures have been described by mode, so need no line each
@@ -22,7 +24,7 @@ type reporter struct {
 	drawn            compare.Pair // for --png: the first whose values differ, or else the first
 }
 
-func (r *reporter) add(p compare.Pair) {
+func (r *pairPrinter) add(p compare.Pair) {
 	r.pairs++
 	if !p.Equal() {
 		r.differing++
@@ -48,7 +50,7 @@ func (r *reporter) add(p compare.Pair) {
 	}
 }
 
-func (r *reporter) printJSON(p compare.Pair) {
+func (r *pairPrinter) printJSON(p compare.Pair) {
 	lead := ",\n"
 	if r.pairs == 1 {
 		lead = "{\"pairs\": [\n"
@@ -56,7 +58,7 @@ func (r *reporter) printJSON(p compare.Pair) {
 	r.console.print(lead + render.PairJSON(p, r.listed))
 }
 
-func (r *reporter) printBrief(p compare.Pair) {
+func (r *pairPrinter) printBrief(p compare.Pair) {
 	hasNews := !p.Equal() || p.Mismatched > 0 || p.Metrics != nil
 	if r.diagnosed && !p.Equal() && p.Metrics == nil {
 		return
@@ -67,12 +69,12 @@ func (r *reporter) printBrief(p compare.Pair) {
 }
 
 // finish ends a report of at least one pair.
-func (r *reporter) finish() error {
-	style, failures := r.console.out, r.console.failureCount()
+func (r *pairPrinter) finish() error {
+	style, failures := r.console.out, r.reporter.Failures()
 	switch {
 	case r.json:
 		warnings := ""
-		if all := r.console.allWarnings(); len(all) > 0 {
+		if all := r.reporter.Warnings(); len(all) > 0 {
 			warnings = `"warnings": ` + render.JSON(all) + ", "
 		}
 		r.console.print(fmt.Sprintf("\n], %s\"errors\": %d, \"equal\": %t}\n", warnings, failures, r.differing+failures == 0))
