@@ -122,8 +122,11 @@ func (a *app) loadSpec(scope *work.Scope, flags *spec.Flags, inputs []string, ou
 	if err != nil {
 		return nil, err
 	}
-	if err := input.CheckPaths(slices.Concat(inputs, s.Paths()), outputs...); err != nil {
+	if slices.Contains(outputs, "") {
+		return nil, errors.New("a path is empty")
+	}
+	if err := input.CheckPaths(slices.Concat(input.ParsePaths(inputs), s.Paths())...); err != nil {
 		return nil, err
 	}
-	return s, s.Load(scope, a.opener, "")
+	return s, s.Load(scope, a.opener)
 }

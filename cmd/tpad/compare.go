@@ -118,7 +118,7 @@ func (c *compareCommand) run(scope *work.Scope, args []string) error {
 		err = scope.Child().Run(func(scope *work.Scope) error { return c.compareResults(scope, args[0]) })
 	case c.fixtures == "" && len(args) == 2:
 		r.many = input.IsFolder(args[0])
-		err = scope.Child().Run(func(scope *work.Scope) error { return c.comparePaths(scope, args) })
+		err = scope.Child().Run(func(scope *work.Scope) error { return c.comparePaths(scope, input.ParsePaths(args)) })
 	default:
 		return fmt.Errorf("compare takes GOT and WANT, or --fixtures DIR and at most RESULTS, but has %s", words.Count(len(args), "path", "paths"))
 	}
@@ -140,7 +140,7 @@ func (c *compareCommand) run(scope *work.Scope, args []string) error {
 	return r.finish()
 }
 
-func (c *compareCommand) comparePaths(scope *work.Scope, paths []string) error {
+func (c *compareCommand) comparePaths(scope *work.Scope, paths []input.Path) error {
 	if err := c.prepare(scope, paths, nil); err != nil {
 		return err
 	}
@@ -162,7 +162,7 @@ func (c *compareCommand) compareFixtures(scope *work.Scope) error {
 }
 
 func (c *compareCommand) compareResults(scope *work.Scope, dir string) error {
-	if err := input.CheckPaths([]string{dir}); err != nil {
+	if err := input.CheckPaths(input.FilePath(dir)); err != nil {
 		return err
 	}
 	set, err := fixture.Open(c.fixtures)
@@ -193,11 +193,12 @@ func (c *compareCommand) compareResults(scope *work.Scope, dir string) error {
 }
 
 // prepare checks the paths that the user typed and those that a manifest lists, and opens the mask.
-func (c *compareCommand) prepare(scope *work.Scope, typed, listed []string) error {
+func (c *compareCommand) prepare(scope *work.Scope, typed, listed []input.Path) error {
+	mask := input.ParsePath(c.mask)
 	if c.mask != "" {
-		typed = append(slices.Clone(typed), c.mask)
+		typed = append(slices.Clone(typed), mask)
 	}
-	if err := input.CheckPaths(typed); err != nil {
+	if err := input.CheckPaths(typed...); err != nil {
 		return err
 	}
 	if err := c.checkPNG(slices.Concat(typed, listed)); err != nil {
@@ -206,13 +207,17 @@ func (c *compareCommand) prepare(scope *work.Scope, typed, listed []string) erro
 	if c.mask == "" {
 		return nil
 	}
-	return c.job.LoadMask(scope, c.mask)
+	return c.job.LoadMask(scope, mask)
 }
 
 // checkPNG refuses a picture that would replace an input, or a file in an input folder.
-func (c *compareCommand) checkPNG(inputs []string) error {
+func (c *compareCommand) checkPNG(paths []input.Path) error {
 	if c.png == "" {
 		return nil
+	}
+	var inputs []string
+	for _, path := range paths {
+		inputs = append(inputs, path.String())
 	}
 	items, _ := batch.List(inputs) // the comparison reports what cannot be listed
 	return output.CheckTargets(batch.Paths(items), output.Target{Path: output.Stdout}, output.Target{Flag: "--png", Path: c.png})

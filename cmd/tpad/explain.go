@@ -33,10 +33,11 @@ Crops and interior padding are found only in arrays of up to 1 MiB.`,
 		if len(args) != 2 {
 			return fmt.Errorf("explain takes IN and PADDED, but has %s", words.Count(len(args), "path", "paths"))
 		}
-		if err := input.CheckPaths(args); err != nil {
+		paths := input.ParsePaths(args)
+		if err := input.CheckPaths(paths...); err != nil {
 			return err
 		}
-		answer, err := job.Explain(scope, a.opener, args[0], args[1])
+		answer, err := job.Explain(scope, a.opener, paths[0], paths[1])
 		if err != nil {
 			return err
 		}

@@ -28,7 +28,7 @@ standard input. A truncated file is an error.`,
 			if len(args) == 0 {
 				args = []string{"-"}
 			}
-			if err := input.CheckPaths(args); err != nil {
+			if err := input.CheckPaths(input.ParsePaths(args)...); err != nil {
 				return err
 			}
 			if asJSON {

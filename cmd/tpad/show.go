@@ -53,7 +53,7 @@ func (c *showCommand) run(scope *work.Scope, args []string) error {
 	p := spec.NewParser(c.flags)
 	index := spec.ListFlag(p, "slice", table.Entry.Slice)
 	border := spec.TableFlag(p, "border", table.Entry.Length)
-	p.Fail(input.CheckPaths(args))
+	p.Fail(input.CheckPaths(input.ParsePaths(args)...))
 	p.Fail(output.CheckTargets(args, output.Target{Flag: "--png", Path: c.png}))
 	if p.Err() != nil {
 		return p.Err()
@@ -95,7 +95,7 @@ func (c *showCommand) run(scope *work.Scope, args []string) error {
 }
 
 func (c *showCommand) open(scope *work.Scope, path string, index table.List[table.Slice], border table.Table[int]) (string, render.Selection, error) {
-	in, err := c.opener.Skim(scope, path)
+	in, err := c.opener.Skim(scope, input.ParsePath(path))
 	if err != nil {
 		return "", render.Selection{}, err
 	}

@@ -61,7 +61,7 @@ func (c *undoCommand) run(scope *work.Scope, args []string) error {
 		return fmt.Errorf("--scale %d: it must be 1 or more", c.job.Options.Scale)
 	}
 	p := spec.NewParser(c.flags)
-	p.Fail(input.CheckPaths(args))
+	p.Fail(input.CheckPaths(input.ParsePaths(args)...))
 	p.Fail(c.parseOutputFlags(c.flags, c.job.Out, c.job.OutDir))
 	c.job.Options.Axis = spec.ListFlag(p, "axis", table.Entry.Int)
 	if value := spec.TableFlag(p, "value", table.Keep); value.Given() {

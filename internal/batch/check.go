@@ -110,13 +110,14 @@ func (o Outputs) Check(items []Item, others iter.Seq[string]) error {
 
 	writerOf := o.finder(set)
 	for path := range others {
-		file, _, _ := input.Split(path)
+		file := input.ParsePath(path).File()
 		if writer, taken := writerOf(file); taken {
 			return fmt.Errorf("%s would be written over %s, which a flag names", o.describe(writer), file)
 		}
 	}
 	for i, item := range items {
-		file, _, isMember := input.Split(item.Path)
+		parsed := input.ParsePath(item.Path)
+		file, isMember := parsed.File(), parsed.IsMember()
 		writer, taken := writerOf(file)
 		inPlace := o.InPlace && writer == i && !isMember
 		if taken && !inPlace {
@@ -154,7 +155,7 @@ func (o Outputs) finder(set *output.PathSet) func(file string) (int, bool) {
 	}
 	record := output.Stat(o.Record)
 	return func(file string) (int, bool) {
-		if record != nil && output.SameFile(record, input.Stat(file)) {
+		if record != nil && output.SameFile(record, input.ParsePath(file).Stat()) {
 			return o.Count * len(o.Folders), true
 		}
 		for _, folder := range folders {

@@ -44,7 +44,7 @@ func ReadInputs(args []string, listFile string) (Inputs, error) {
 	}
 	for path := range strings.FieldsFuncSeq(text.String(), isSeparator) {
 		trimmed := strings.TrimSpace(path)
-		if !hasNULs && trimmed != path && input.Stat(path) == nil { // the spaces are no part of a name
+		if !hasNULs && trimmed != path && input.ParsePath(path).Stat() == nil { // the spaces are no part of a name
 			path = trimmed
 		}
 		if path == input.Stdin { // in a list it is a file
@@ -98,6 +98,6 @@ func keptFolders(path string) string {
 	if input.IsFolder(path) {
 		return filepath.Clean(path)
 	}
-	file, _, _ := input.Split(path)
+	file := input.ParsePath(path).File()
 	return filepath.Dir(file)
 }

@@ -42,18 +42,19 @@ func List(paths []string, leaveOut ...fs.FileInfo) (items []Item, errs []error) 
 
 // OutputName is the name in an output folder of an input that was named by itself.
 func OutputName(path string) string {
-	file, member, isMember := input.Split(path)
+	parsed := input.ParsePath(path)
+	file := parsed.File()
 	name := input.PlainName(filepath.Base(file))
 	if file == input.Stdin {
 		name = "stdin.npy"
 	}
-	if input.IsRaw(path) {
+	if parsed.IsRaw() {
 		return Stem(name) + ".npy"
 	}
-	if !isMember {
+	if !parsed.IsMember() {
 		return name
 	}
-	return MemberName(name, member)
+	return MemberName(name, parsed.Key())
 }
 
 // MemberName is the name in an output folder of a member of the archive that has the given name there.

@@ -32,9 +32,9 @@ func TestAFileRewrittenWhileItIsReadGivesNoOutput(t *testing.T) {
 		// The warning about --key comes when both files are open and no cell has been read.
 		scope.SetReporter(work.NewReporter(func(string) { save(rewritten, 2, 0) }, nil))
 		opener := input.NewOpener(nil)
-		s, _, err := spec.ParseArgs([]string{"-w", "1", "--fill", "0=fill.npy"})
+		s, _, err := spec.ParseArgs([]string{"-w", "1", "--fill", "0=fill.npy"}, "")
 		if err == nil {
-			err = s.Load(scope, opener, "")
+			err = s.Load(scope, opener)
 		}
 		if err == nil {
 			pad := Pad{Opener: opener, Runner: &batch.Runner{Writer: new(output.Writer)}, Spec: s, Keys: []string{"x"}}

@@ -33,7 +33,7 @@ type Compare struct {
 }
 
 // LoadMask opens the mask that serves every pair, until the scope closes.
-func (c *Compare) LoadMask(scope *work.Scope, path string) error {
+func (c *Compare) LoadMask(scope *work.Scope, path input.Path) error {
 	in, err := c.Opener.Open(scope, path)
 	if err != nil {
 		return err
@@ -50,8 +50,8 @@ func (c *Compare) LoadMask(scope *work.Scope, path string) error {
 
 // Run compares two files or two folders. In folders and archives it goes on after a
 // bad file or member.
-func (c *Compare) Run(scope *work.Scope, got, want string) error {
-	gotIsFolder, wantIsFolder := input.IsFolder(got), input.IsFolder(want)
+func (c *Compare) Run(scope *work.Scope, got, want input.Path) error {
+	gotIsFolder, wantIsFolder := got.IsFolder(), want.IsFolder()
 	switch {
 	case c.Raw && (gotIsFolder || wantIsFolder):
 		return errors.New("--raw compares two files, not folders; for a folder of results, use --fixtures DIR RESULTS")
@@ -59,7 +59,7 @@ func (c *Compare) Run(scope *work.Scope, got, want string) error {
 		return c.rawFile(scope, got, want)
 	case gotIsFolder && wantIsFolder:
 		return c.folders(scope, got, want)
-	case gotIsFolder && input.Stat(want) != nil, wantIsFolder && input.Stat(got) != nil:
+	case gotIsFolder && want.Stat() != nil, wantIsFolder && got.Stat() != nil:
 		return fmt.Errorf("%s and %s: one is a folder and the other is not", got, want)
 	case gotIsFolder:
 		_, err := c.Opener.Open(scope, want) // want does not exist; opening it gives the usual error
@@ -74,12 +74,12 @@ func (c *Compare) Run(scope *work.Scope, got, want string) error {
 			return fmt.Errorf("--key chooses members of two .npz files, and %s is not one", in.Name)
 		}
 	}
-	return c.inputs(scope, got, gotInput, wantInput)
+	return c.inputs(scope, got.String(), gotInput, wantInput)
 }
 
 // rawFile compares a headerless file with the one array of another. The pair is reported
 // only once both have proved whole.
-func (c *Compare) rawFile(scope *work.Scope, gotPath, wantPath string) error {
+func (c *Compare) rawFile(scope *work.Scope, gotPath, wantPath input.Path) error {
 	var pair compare.Pair
 	err := scope.Child().Run(func(scope *work.Scope) error {
 		wantInput, err := c.Opener.Open(scope, wantPath)
@@ -102,7 +102,7 @@ func (c *Compare) rawFile(scope *work.Scope, gotPath, wantPath string) error {
 		return err
 	})
 	if err == nil {
-		pair.Name = gotPath
+		pair.Name = gotPath.String()
 		c.Report(pair)
 	}
 	return err
@@ -135,10 +135,10 @@ func matchNames(got, want []string) []match {
 	return matches
 }
 
-func (c *Compare) folders(scope *work.Scope, got, want string) error {
+func (c *Compare) folders(scope *work.Scope, got, want input.Path) error {
 	// One folder may lie within the other, and is then no part of it.
-	gotNames, gotErrs := input.Walk(got, input.Stat(want))
-	wantNames, wantErrs := input.Walk(want, input.Stat(got))
+	gotNames, gotErrs := input.Walk(got.File(), want.Stat())
+	wantNames, wantErrs := input.Walk(want.File(), got.Stat())
 	scope.Reporter().Fail(slices.Concat(gotErrs, wantErrs)...)
 	matches := matchNames(input.PlainNames(gotNames), input.PlainNames(wantNames))
 	return scope.TryEach(len(matches), func(scope *work.Scope, i int) error {
@@ -147,12 +147,12 @@ func (c *Compare) folders(scope *work.Scope, got, want string) error {
 			c.Report(compare.MissingPair(filepath.ToSlash(m.name), m.inGot))
 			return nil
 		}
-		return c.Files(scope, filepath.ToSlash(m.name), input.PlainOrGzipped(got, m.name), input.PlainOrGzipped(want, m.name))
+		return c.Files(scope, filepath.ToSlash(m.name), input.PlainOrGzipped(got.File(), m.name), input.PlainOrGzipped(want.File(), m.name))
 	})
 }
 
 // Files compares two files, and reports their pairs under the given name.
-func (c *Compare) Files(scope *work.Scope, name, gotPath, wantPath string) error {
+func (c *Compare) Files(scope *work.Scope, name string, gotPath, wantPath input.Path) error {
 	got, want, err := c.open(scope, gotPath, wantPath)
 	if err != nil {
 		return err
@@ -160,7 +160,7 @@ func (c *Compare) Files(scope *work.Scope, name, gotPath, wantPath string) error
 	return c.inputs(scope, name, got, want)
 }
 
-func (c *Compare) open(scope *work.Scope, gotPath, wantPath string) (got, want *input.Input, err error) {
+func (c *Compare) open(scope *work.Scope, gotPath, wantPath input.Path) (got, want *input.Input, err error) {
 	got, err = c.Opener.Open(scope, gotPath)
 	if err != nil {
 		return nil, nil, err

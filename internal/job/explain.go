@@ -8,9 +8,9 @@ import (
 )
 
 // Explain is the explain command: it finds the pad that turns one file's array into another's.
-func Explain(scope *work.Scope, opener *input.Opener, inPath, paddedPath string) (explain.Answer, error) {
+func Explain(scope *work.Scope, opener *input.Opener, inPath, paddedPath input.Path) (explain.Answer, error) {
 	var arrays []tensor.Array
-	for _, path := range []string{inPath, paddedPath} {
+	for _, path := range []input.Path{inPath, paddedPath} {
 		in, err := opener.Open(scope, path)
 		if err != nil {
 			return explain.Answer{}, err

@@ -26,7 +26,7 @@ func (l *List) Run(scope *work.Scope, paths []string) error {
 }
 
 func (l *List) listFile(scope *work.Scope, path string) error {
-	in, err := l.Opener.Skim(scope, path)
+	in, err := l.Opener.Skim(scope, input.ParsePath(path))
 	if err != nil {
 		return err
 	}

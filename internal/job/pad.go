@@ -91,7 +91,7 @@ func (p *Pad) outputName(name string) string {
 // task pads one file. Its name is that in --out-dir, or empty without it.
 func (p *Pad) task(inPath, name, outPath, maskPath string) batch.Task {
 	return batch.Task{
-		Inputs:  append([]string{inPath}, p.Spec.Paths()...),
+		Inputs:  append([]string{inPath}, texts(p.Spec.Paths())...),
 		Outputs: []string{outPath, maskPath},
 		Do: func(scope *work.Scope, files *output.Group) error {
 			own, err := p.Spec.ForFile(scope, p.Opener, name)
@@ -113,7 +113,7 @@ func (p *Pad) list(inputs batch.Inputs, dir string) ([]batch.Item, error) {
 		return nil, err
 	}
 	for _, path := range inputs.Args {
-		if file, _, _ := input.Split(path); file == input.Stdin {
+		if file := input.ParsePath(path).File(); file == input.Stdin {
 			return nil, errors.New("--out-dir names each output after its input, so it cannot read standard input")
 		}
 	}
@@ -150,8 +150,8 @@ func (p *Pad) otherInputs(inputs batch.Inputs, items []batch.Item) iter.Seq[stri
 			}
 		}
 		for _, item := range items {
-			path := p.Spec.LikePathFor(item.Name)
-			if path == "" || !yield(path) {
+			path, isFolder := p.Spec.LikePathFor(item.Name)
+			if !isFolder || !yield(path.String()) {
 				return
 			}
 		}
@@ -160,9 +160,9 @@ func (p *Pad) otherInputs(inputs batch.Inputs, items []batch.Item) iter.Seq[stri
 
 func namedByFlags(s *spec.Spec, inputs batch.Inputs) []string {
 	if inputs.ListFile == "" {
-		return s.Paths()
+		return texts(s.Paths())
 	}
-	return append(s.Paths(), inputs.ListFile)
+	return append(texts(s.Paths()), inputs.ListFile)
 }
 
 func (p *Pad) needsSurvey() bool { return p.Record.isWanted() || p.Spec.NeedsMeasuring() }
@@ -226,8 +226,8 @@ func (p *Pad) record(scope *work.Scope, headers []header, toFolder bool) (*recor
 }
 
 func (p *Pad) place(scope *work.Scope, s *spec.Spec, h header) (*record.Place, error) {
-	if _, key, isMember := input.Split(h.path()); isMember && h.isMember {
-		own, err := s.ForMember(key)
+	if path := input.ParsePath(h.path()); path.IsMember() && h.isMember {
+		own, err := s.ForMember(path.Key())
 		if err != nil {
 			return nil, err
 		}
@@ -238,4 +238,11 @@ func (p *Pad) place(scope *work.Scope, s *spec.Spec, h header) (*record.Place, e
 		return nil, err
 	}
 	return record.PaddedPlace(h.meta(), s.SizedAxes(len(h.shape)), padded.Widths), nil
+}
+
+func texts(paths []input.Path) (all []string) {
+	for _, path := range paths {
+		all = append(all, path.String())
+	}
+	return all
 }

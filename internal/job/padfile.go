@@ -24,7 +24,7 @@ func (p *padFile) run(scope *work.Scope, path string) error {
 	if p.Runner.DryRun {
 		open = p.Opener.Skim
 	}
-	in, err := open(scope, path)
+	in, err := open(scope, input.ParsePath(path))
 	if err != nil {
 		return err
 	}

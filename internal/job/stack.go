@@ -54,7 +54,7 @@ func (s *Stack) Run(scope *work.Scope, inputs batch.Inputs) error {
 	if s.BatchSize == 0 {
 		warnOfMisnamed(scope.Reporter().Warn, s.Out, s.Mask, s.Lengths)
 		task := s.task(items, s.Out, s.Mask, s.Lengths)
-		task.Inputs = s.Spec.Paths()
+		task.Inputs = texts(s.Spec.Paths())
 		if output.Stat(s.Out) != nil { // only then can it be an input
 			task.Inputs = append(task.Inputs, pathsOf(items)...)
 		}

@@ -112,7 +112,7 @@ func without(items []batch.Item, outPath string) []batch.Item {
 	if out == nil || out.IsDir() {
 		return items
 	}
-	return slices.DeleteFunc(items, func(item batch.Item) bool { return output.SameFile(out, input.Stat(item.Path)) })
+	return slices.DeleteFunc(items, func(item batch.Item) bool { return output.SameFile(out, input.ParsePath(item.Path).Stat()) })
 }
 
 // warnOfOrder warns if the files of a folder are not in the order that their numbers suggest.
@@ -155,12 +155,12 @@ func (s *Stack) checkNothingIsLost(scope *work.Scope, items []header, earlierOut
 	out := output.Stat(s.Out)
 	for i, item := range items {
 		isNewArchive := item.isMember && (i == 0 || item.Item != items[i-1].Item)
-		if out != nil && isNewArchive && output.SameFile(out, input.Stat(item.Path)) {
+		if out != nil && isNewArchive && output.SameFile(out, input.ParsePath(item.Path).Stat()) {
 			return output.OverArchiveError(s.Out)
 		}
 	}
 	for _, target := range earlierOutputs {
-		meta, err := s.Opener.Describe(scope, target.Path)
+		meta, err := s.Opener.Describe(scope, input.ParsePath(target.Path))
 		if err != nil || meta.DType.Equal(*items[0].dtype) && len(meta.Shape) == len(items[0].shape) {
 			name := strings.TrimSpace(target.Flag + " " + target.Path)
 			return fmt.Errorf("%s: that is the input %s, which would be lost; put the output elsewhere", name, target.Path)

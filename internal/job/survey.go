@@ -46,7 +46,9 @@ func (h header) ownName() string {
 }
 
 // array is the array itself. Its file is open only while it is being read.
-func (h header) array(opener *input.Opener) tensor.Array { return opener.Reopened(h.path(), h.meta()) }
+func (h header) array(opener *input.Opener) tensor.Array {
+	return opener.Reopened(input.ParsePath(h.path()), h.meta())
+}
 
 // A survey reads the headers of a command's inputs.
 type survey struct {
@@ -59,7 +61,7 @@ type survey struct {
 // run returns the header of each array, in order. Pipes are kept until the scope closes.
 func (s survey) run(scope *work.Scope, items []batch.Item) ([]header, error) {
 	for _, item := range items {
-		if err := s.opener.Keep(scope, item.Path); err != nil {
+		if err := s.opener.Keep(scope, input.ParsePath(item.Path)); err != nil {
 			return nil, err
 		}
 	}
@@ -103,7 +105,7 @@ func appendSharingDTypes(all []header, headers ...header) []header {
 }
 
 func (s survey) readItem(scope *work.Scope, item *batch.Item) ([]header, error) {
-	in, err := s.opener.Skim(scope, item.Path)
+	in, err := s.opener.Skim(scope, input.ParsePath(item.Path))
 	if err != nil {
 		return nil, err
 	}

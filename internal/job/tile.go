@@ -34,7 +34,7 @@ func (t *Tile) One(scope *work.Scope, inPath, outPath string) error {
 	if input.IsFolder(inPath) || input.IsFolder(outPath) {
 		return fmt.Errorf("%s to %s: one is a folder; for folders, use --out-dir DIR", inPath, outPath)
 	}
-	inputs := append([]string{inPath}, t.Spec.Paths()...)
+	inputs := append([]string{inPath}, texts(t.Spec.Paths())...)
 	if err := output.CheckTargets(inputs, output.Target{Path: outPath}, t.Record.target(t.Runner)); err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ func (t *Tile) One(scope *work.Scope, inPath, outPath string) error {
 		return err
 	case len(headers) != 1:
 		return fmt.Errorf("%s: it holds %d arrays, and -o takes one; name one as %[1]s:NAME, or use --out-dir DIR", inPath, len(headers))
-	case headers[0].isMember && output.SameFile(output.Stat(outPath), input.Stat(inPath)):
+	case headers[0].isMember && output.SameFile(output.Stat(outPath), input.ParsePath(inPath).Stat()):
 		return output.OverArchiveError(outPath)
 	}
 	h := headers[0]
@@ -191,7 +191,7 @@ func (t *Tile) writeFolders(scope *work.Scope, folders tileFolders) error {
 func (t *Tile) writeTiles(scope *work.Scope, h header, grid tile.Grid, dir string, shard batch.Shard) error {
 	var held *input.Array
 	open := sync.OnceValues(func() (*tile.Cutter, error) { // only if some tile is not skipped
-		in, err := t.Opener.Open(scope, h.path())
+		in, err := t.Opener.Open(scope, input.ParsePath(h.path()))
 		if err != nil {
 			return nil, err
 		}

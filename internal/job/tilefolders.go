@@ -41,7 +41,7 @@ func (f tileFolders) checkNothingIsLost(inputs []string, recordPath string) erro
 	}
 	var id output.Identifier
 	for _, path := range inputs {
-		file, _, _ := input.Split(path)
+		file := input.ParsePath(path).File()
 		dir, name := filepath.Split(id.Key(file))
 		i, isInFolder := folders.Find(filepath.Clean(dir))
 		if !isInFolder {

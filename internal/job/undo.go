@@ -100,7 +100,7 @@ func (u *Undo) holdResults(scope *work.Scope) error {
 	if u.Runner.DryRun {
 		open = u.Opener.Skim
 	}
-	in, err := open(scope, u.results)
+	in, err := open(scope, input.ParsePath(u.results))
 	if err != nil {
 		return err
 	}
@@ -156,7 +156,7 @@ func (u *Undo) openResult(scope *work.Scope, path string) (*input.Array, error) 
 	if u.shared != nil {
 		return u.shared, nil
 	}
-	in, err := u.Opener.Open(scope, path)
+	in, err := u.Opener.Open(scope, input.ParsePath(path))
 	if err != nil {
 		return nil, err
 	}
@@ -184,7 +184,7 @@ func (u *Undo) warnOfHoles(scope *work.Scope, restored restore.Restored) {
 
 // undoArchive restores the recorded members of an archive, and copies the rest.
 func (u *Undo) undoArchive(scope *work.Scope, files *output.Group, members []record.Input, outPath string) error {
-	in, err := u.Opener.Open(scope, u.resultPath(members[0]))
+	in, err := u.Opener.Open(scope, input.ParsePath(u.resultPath(members[0])))
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ func (u *Undo) resultPath(in record.Input) string {
 	if !u.record.Folder {
 		return u.results
 	}
-	return input.PlainOrGzipped(u.results, filepath.FromSlash(in.Output))
+	return input.PlainOrGzipped(u.results, filepath.FromSlash(in.Output)).String()
 }
 
 func (u *Undo) checkPaths(scope *work.Scope, recordPath string, originals [][]record.Input) error {
@@ -36,7 +36,7 @@ func (u *Undo) checkPaths(scope *work.Scope, recordPath string, originals [][]re
 		return u.checkNothingIsReplaced(originals)
 	case len(originals) > 1:
 		return fmt.Errorf("%s: it has %d originals, and -o writes one; use --out-dir DIR", recordPath, len(originals))
-	case output.SameFile(output.Stat(u.Out), input.Stat(recordPath)):
+	case output.SameFile(output.Stat(u.Out), input.ParsePath(recordPath).Stat()):
 		return fmt.Errorf("-o %s: that is the record, which would be lost", u.Out)
 	}
 	if u.record.Command == record.Tile && u.record.Folder && u.isTile(u.Out, originals[0][0]) {

@@ -36,11 +36,11 @@ func (u *Undo) joinTiles(scope *work.Scope, in record.Input) (restore.Restored, 
 // time, however many there are.
 func (u *Undo) joinFolder(scope *work.Scope, in record.Input) (restore.Restored, error) {
 	dir, names := u.resultPath(in), batch.Numbered(restore.TileCount(in))
-	path := func(number int) string { return input.PlainOrGzipped(dir, names.Name(number)) }
+	path := func(number int) string { return input.PlainOrGzipped(dir, names.Name(number)).String() }
 	if !input.IsFolder(dir) {
 		return restore.Restored{}, fmt.Errorf("%s: there is no such folder of tiles; the results must be laid out as tile's --out-dir was, with a folder for each input", dir)
 	}
-	first, err := u.Opener.Describe(scope, path(0))
+	first, err := u.Opener.Describe(scope, input.ParsePath(path(0)))
 	if err != nil {
 		return restore.Restored{}, err
 	}
@@ -53,7 +53,7 @@ func (u *Undo) joinFolder(scope *work.Scope, in record.Input) (restore.Restored,
 		if err := scope.Err(); err != nil {
 			return restore.Restored{}, err
 		}
-		meta, err := u.Opener.Describe(scope, path(number))
+		meta, err := u.Opener.Describe(scope, input.ParsePath(path(number)))
 		if err != nil {
 			return restore.Restored{}, err
 		}
@@ -66,7 +66,7 @@ func (u *Undo) joinFolder(scope *work.Scope, in record.Input) (restore.Restored,
 	joined, err := tiles.Join(func(scope *work.Scope) (tile.ReadFunc, error) {
 		stayOpen := tiles.InUse() <= scope.Budget().OpenFiles()
 		result := func(number int) tensor.Array {
-			stored := u.Opener.Reopened(path(number), tiles.Meta(number, orders[number]))
+			stored := u.Opener.Reopened(input.ParsePath(path(number)), tiles.Meta(number, orders[number]))
 			if stayOpen { // or else it would be transposed again and again
 				return u.transposer.InC(stored)
 			}

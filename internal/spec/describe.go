@@ -31,7 +31,7 @@ func (s *Spec) SizedAxes(rank int) []int {
 	if s.hasWidths() {
 		pairs, _ := s.typedWidths(axes)
 		isLeft = func(axis int) bool { return pairs[axis] == [2]*int{} }
-	} else if s.LikePath == "" && (s.Shape.Given() || s.MinShape.Given() || s.Multiple.Given()) {
+	} else if !s.hasLike() && (s.Shape.Given() || s.MinShape.Given() || s.Multiple.Given()) {
 		entries, _ := s.targetEntries(axes)
 		isLeft = func(axis int) bool {
 			return entries.lengths[axis] == nil && entries.minimums[axis] == nil && entries.multiples[axis] == nil
@@ -96,7 +96,7 @@ func (a *FillArray) describe(scope *work.Scope) (string, error) {
 		place += [2]string{pad.Before: ":before", pad.After: ":after"}[a.ends[0]]
 	}
 	if a.list != nil {
-		return place + "=" + a.path, nil
+		return place + "=" + a.source, nil
 	}
 	sum := crc32.NewIEEE()
 	scope.Meter().TotalBytes.Add(int64(a.values.Bytes()))

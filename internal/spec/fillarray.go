@@ -18,11 +18,12 @@ import (
 // A FillArray is one --fill: an array that gives the padding of some axes its values.
 type FillArray struct {
 	table.Origin
-	axes []int // as typed, so they may count from the end
-	ends []int // pad.Before, pad.After or both
-	path string
+	axes   []int  // as typed, so they may count from the end
+	ends   []int  // pad.Before, pad.After or both
+	source string // what follows the =
 
-	// Once loaded, it has the values of a file, or else a list that was typed in its place.
+	// It has a file, whose values are set once it is loaded, or else a list that was typed in its place.
+	path   input.Path
 	values tensor.Array
 	list   []*table.Entry
 
@@ -30,9 +31,9 @@ type FillArray struct {
 	fits  *dtype.Type // the last dtype that all the values were found to fit
 }
 
-func parseFillArray(text string) (*FillArray, error) {
-	place, path, _ := strings.Cut(text, "=")
-	a := &FillArray{Origin: table.Origin{Flag: "--fill", Text: text}, path: path}
+func parseFillArray(text, dir string) (*FillArray, error) {
+	place, source, _ := strings.Cut(text, "=")
+	a := &FillArray{Origin: table.Origin{Flag: "--fill", Text: text}, source: source}
 	axes, side, hasSide := strings.Cut(strings.ToLower(place), ":")
 	switch side := strings.TrimSpace(side); {
 	case !hasSide:
@@ -43,27 +44,28 @@ func parseFillArray(text string) (*FillArray, error) {
 		a.ends = []int{pad.After}
 	}
 	list, err := table.ParseList("--fill", axes, table.Entry.Int)
-	if err != nil || len(list.Values) == 0 || slices.Contains(list.Values, nil) || a.ends == nil || path == "" {
+	if err != nil || len(list.Values) == 0 || slices.Contains(list.Values, nil) || a.ends == nil || source == "" {
 		return a, a.Errorf("write it as AXIS=FILE, AXIS:before=FILE or AXIS:after=FILE, or as in 0,1=[255,165,0]")
 	}
 	for _, axis := range list.Values {
 		a.axes = append(a.axes, *axis)
 	}
+	path := input.Under(dir, source)
+	if isTypedList(source, path) {
+		return a, a.parseList()
+	}
+	a.path = input.ParsePath(path)
 	return a, nil
 }
 
-func (f *Fill) loadArrays(scope *work.Scope, opener *input.Opener, dir string) error {
-	loaded := map[string]tensor.Array{} // a pipe can be read only once
+func (f *Fill) loadArrays(scope *work.Scope, opener *input.Opener) error {
+	loaded := map[input.Path]tensor.Array{} // a pipe can be read only once
 	for _, a := range f.Arrays {
-		path := input.Under(dir, a.path)
-		if isTypedList(a.path, path) {
-			if err := a.parseList(); err != nil {
-				return err
-			}
+		if a.list != nil {
 			continue
 		}
-		if _, known := loaded[path]; !known {
-			in, err := opener.Open(scope, path)
+		if _, known := loaded[a.path]; !known {
+			in, err := opener.Open(scope, a.path)
 			if err != nil {
 				return err
 			}
@@ -72,9 +74,9 @@ func (f *Fill) loadArrays(scope *work.Scope, opener *input.Opener, dir string) e
 				return err
 			}
 			opener.CheckView(scope, held)
-			loaded[path] = held.Array
+			loaded[a.path] = held.Array
 		}
-		a.values = loaded[path]
+		a.values = loaded[a.path]
 	}
 	return nil
 }
@@ -90,7 +92,7 @@ func isTypedList(text, path string) bool {
 }
 
 func (a *FillArray) parseList() error {
-	list, err := table.ParseList(a.Flag, a.path, table.Keep)
+	list, err := table.ParseList(a.Flag, a.source, table.Keep)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/spec/table"
 )
 
@@ -19,6 +20,7 @@ type Flags struct {
 	sizes        []string // the names of the flags that give the size
 	sizeRequired bool
 	removes      bool
+	dir          string // to which paths are relative
 
 	like        string
 	allowCrop   bool
@@ -115,9 +117,11 @@ func (f *Flags) Parse() (*Spec, error) {
 		Slice:      ListFlag(p, "slice", table.Entry.Slice),
 		Multiple:   ListFlag(p, "multiple", table.Entry.Positive),
 		Align:      ListFlag(p, "align", parseAlign),
-		LikePath:   f.like,
 		AllowCrop:  f.allowCrop,
 		Removes:    f.removes,
+	}
+	if f.like != "" {
+		s.LikePath = input.ParsePath(input.Under(f.dir, f.like))
 	}
 	s.Fill = Fill{
 		Mode:        TableFlag(p, "mode", ParseMode),
@@ -128,7 +132,7 @@ func (f *Flags) Parse() (*Spec, error) {
 	}
 	s.Tiling = f.parseTiling(p)
 	for _, text := range f.fills {
-		array, err := parseFillArray(text)
+		array, err := parseFillArray(text, f.dir)
 		p.Fail(err)
 		s.Arrays = append(s.Arrays, array)
 	}
@@ -162,10 +166,12 @@ func (f *Flags) checkSizes() error {
 
 // ParseArgs reads a pad, and its --view, from words such as a manifest
 // holds. It knows only the flags that say what to compute, so none can write a file.
-func ParseArgs(args []string) (*Spec, *dtype.View, error) {
+// Paths in them are relative to dir.
+func ParseArgs(args []string, dir string) (*Spec, *dtype.View, error) {
 	set := pflag.NewFlagSet("", pflag.ContinueOnError)
 	set.SetOutput(io.Discard)
 	flags := PadFlags(set)
+	flags.dir = dir
 	var view ViewFlag
 	view.Add(set)
 	err := set.Parse(args)

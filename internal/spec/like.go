@@ -21,9 +21,9 @@ type like struct {
 	folder string
 }
 
-func loadLike(scope *work.Scope, opener *input.Opener, path string) (like, error) {
-	if input.IsFolder(path) {
-		return like{folder: path}, nil
+func loadLike(scope *work.Scope, opener *input.Opener, path input.Path) (like, error) {
+	if path.IsFolder() {
+		return like{folder: path.String()}, nil
 	}
 	var l like
 	err := scope.Child().Run(func(scope *work.Scope) error {
@@ -50,27 +50,24 @@ func loadLike(scope *work.Scope, opener *input.Opener, path string) (like, error
 	return l, err
 }
 
-// LikePathFor is the file of a --like folder that goes with the output of the given
-// name. It is empty if --like names no folder.
-func (s *Spec) LikePathFor(name string) string {
+// LikePathFor is the file of a --like folder that goes with the output of the given name.
+// It reports whether --like names a folder.
+func (s *Spec) LikePathFor(name string) (input.Path, bool) {
 	if s.like.folder == "" {
-		return ""
+		return input.Path{}, false
 	}
-	path := input.Join(s.like.folder, name)
-	if input.Stat(path) == nil && input.Stat(path+".gz") != nil {
-		return path + ".gz"
-	}
-	return path
+	return input.PlainOrGzipped(s.like.folder, name), true
 }
 
 // ForFile returns the spec for the input whose output has the given name in --out-dir.
 func (s *Spec) ForFile(scope *work.Scope, opener *input.Opener, name string) (*Spec, error) {
-	if s.like.folder == "" || name == "" {
+	path, isFolder := s.LikePathFor(name)
+	if !isFolder || name == "" {
 		return s, nil
 	}
 	own := *s
 	var err error
-	own.like, err = loadLike(scope, opener, s.LikePathFor(name))
+	own.like, err = loadLike(scope, opener, path)
 	if err != nil {
 		return nil, fmt.Errorf("--like %w", err)
 	}
@@ -104,7 +101,7 @@ func (s *Spec) likeLengths(shape tensor.Shape, axes table.Axes) (tensor.Shape, e
 	}
 	like := *s.like.shape
 	if len(like) != len(shape) && !s.choosesFromEnd(len(like)) {
-		origin := table.Origin{Flag: "--like", Text: s.LikePath}
+		origin := table.Origin{Flag: "--like", Text: s.LikePath.String()}
 		return nil, origin.Errorf("its shape %v and the input's %v differ in rank; choose axes from the end, as in --axis -2,-1", like, shape)
 	}
 	for _, axis := range axes.Chosen {

@@ -3,6 +3,7 @@ package spec
 import (
 	"fmt"
 
+	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/pad"
 	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/tensor"
@@ -18,7 +19,7 @@ type Size struct {
 	Shape     table.List[Length]
 	MinShape  table.List[int]
 	Multiple  table.List[int]
-	LikePath  string
+	LikePath  input.Path
 	Align     table.List[Align]
 	AllowCrop bool
 	CropAlign table.List[Align]
@@ -32,6 +33,8 @@ type Size struct {
 }
 
 func (s *Size) hasWidths() bool { return s.Width.Given() || s.TorchWidth.Given() || s.OnnxPads.Given() }
+
+func (s *Size) hasLike() bool { return s.LikePath != input.Path{} }
 
 // Widths are those that Apply gives an array of this shape, if there is no --interior or --slice.
 func (s *Spec) Widths(shape tensor.Shape) ([][2]int, error) {

@@ -28,34 +28,34 @@ type Spec struct {
 }
 
 // Paths lists the files that the flags name, each once.
-func (s *Spec) Paths() []string {
-	var paths []string
+func (s *Spec) Paths() []input.Path {
+	var paths []input.Path
 	for _, array := range s.Arrays {
-		if !slices.Contains(paths, array.path) {
+		if array.list == nil && !slices.Contains(paths, array.path) {
 			paths = append(paths, array.path)
 		}
 	}
-	if s.LikePath != "" {
+	if s.hasLike() {
 		paths = append(paths, s.LikePath)
 	}
 	return paths
 }
 
 // Load warns of flags that do nothing, and opens the files that flags name until the
-// scope closes. Their paths are relative to dir.
-func (s *Spec) Load(scope *work.Scope, opener *input.Opener, dir string) error {
+// scope closes.
+func (s *Spec) Load(scope *work.Scope, opener *input.Opener) error {
 	for _, flag := range s.unusedFlags(s.Interior.Given()) {
 		scope.Reporter().Unused(flag, "no chosen mode uses it")
 	}
 	s.warnOfUnusedSizeFlags(scope.Reporter())
-	if s.LikePath != "" {
-		like, err := loadLike(scope, opener, input.Under(dir, s.LikePath))
+	if s.hasLike() {
+		like, err := loadLike(scope, opener, s.LikePath)
 		if err != nil {
 			return err
 		}
 		s.like = like
 	}
-	return s.loadArrays(scope, opener, dir)
+	return s.loadArrays(scope, opener)
 }
 
 func (s *Spec) warnOfUnusedSizeFlags(reporter *work.Reporter) {

@@ -33,7 +33,7 @@ func apply(t *testing.T, add func(*pflag.FlagSet) *spec.Flags, args string) (res
 	t.Cleanup(scope.Close)
 	opener := input.NewOpener(nil)
 	scope.SetReporter(work.NewReporter(func(message string) { warnings = append(warnings, message) }, nil))
-	if err := s.Load(scope, opener, ""); err != nil {
+	if err := s.Load(scope, opener); err != nil {
 		t.Fatal(err)
 	}
 	m := tensor.Meta{DType: dtype.Type{Kind: dtype.Uint, Size: 1}, Shape: tensor.Shape{2, 3}}

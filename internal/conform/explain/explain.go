@@ -219,7 +219,7 @@ func (f *finder) accept(c candidate) bool {
 
 // apply pads the input, unless pad refuses the flags.
 func (f *finder) apply(args []string) (tensor.Array, bool) {
-	s, _, err := spec.ParseArgs(args)
+	s, _, err := spec.ParseArgs(args, "")
 	if err != nil {
 		return tensor.Array{}, false
 	}

@@ -26,7 +26,7 @@ func newScope(t testing.TB) *work.Scope {
 
 // padWith pads an array by flags, and holds the result.
 func padWith(scope *work.Scope, in tensor.Array, args []string) (tensor.Array, error) {
-	s, _, err := spec.ParseArgs(args)
+	s, _, err := spec.ParseArgs(args, "")
 	if err != nil {
 		return tensor.Array{}, err
 	}

@@ -114,7 +114,7 @@ func (in *Input) watched(a tensor.Array) tensor.Array {
 }
 
 func (in *Input) checkUnchanged() error {
-	now := Stat(in.path)
+	now := FilePath(in.path).Stat()
 	if now == nil || !os.SameFile(now, in.Info) { // removing or replacing a file leaves the open one as it is
 		return nil
 	}
@@ -187,7 +187,7 @@ func (s *Sequence) expectEnd() error {
 }
 
 // Describe returns the description of the one array at a path.
-func (o *Opener) Describe(scope *work.Scope, path string) (tensor.Meta, error) {
+func (o *Opener) Describe(scope *work.Scope, path Path) (tensor.Meta, error) {
 	var meta tensor.Meta
 	err := scope.Child().Run(func(scope *work.Scope) error {
 		in, err := o.Skim(scope, path)
@@ -205,7 +205,7 @@ func (o *Opener) Describe(scope *work.Scope, path string) (tensor.Meta, error) {
 
 // Reopened returns the one array at a path, whose description is known from an earlier
 // look. Its file is open only while it is being read.
-func (o *Opener) Reopened(path string, known tensor.Meta) tensor.Array {
+func (o *Opener) Reopened(path Path, known tensor.Meta) tensor.Array {
 	return tensor.New(known, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
 		in, err := o.Open(scope, path)
 		if err != nil {

@@ -99,12 +99,12 @@ func PlainNames(names []string) []string {
 }
 
 // PlainOrGzipped returns the path of the file in a folder that has a plain name.
-func PlainOrGzipped(folder, name string) string {
+func PlainOrGzipped(folder, name string) Path {
 	path := Join(folder, name)
 	if !exists(path) && exists(path+".gz") {
-		return path + ".gz"
+		return FilePath(path + ".gz")
 	}
-	return path
+	return FilePath(path)
 }
 
 func exists(path string) bool {

@@ -50,24 +50,23 @@ type Input struct {
 }
 
 // Open opens an input until the scope closes.
-func (o *Opener) Open(scope *work.Scope, path string) (*Input, error) {
-	if raw, isRaw := splitRaw(path); isRaw {
-		return o.openRawPath(scope, raw)
+func (o *Opener) Open(scope *work.Scope, path Path) (*Input, error) {
+	if path.IsRaw() {
+		return o.openRawPath(scope, path.raw())
 	}
-	path, key, isMember := splitMember(path)
-	in, file, err := o.openFile(scope, path)
+	in, file, err := o.openFile(scope, path.File())
 	switch {
 	case err != nil:
 		return nil, err
-	case isMember:
-		return in.findMember(scope, file, key)
+	case path.IsMember():
+		return in.findMember(scope, file, path.Key())
 	}
 	return in, in.identify(scope, file)
 }
 
 // Skim is Open for a caller that wants only headers or a few cells. A member of an
 // archive is then not read to its end, so its CRC may go unchecked.
-func (o *Opener) Skim(scope *work.Scope, path string) (*Input, error) {
+func (o *Opener) Skim(scope *work.Scope, path Path) (*Input, error) {
 	in, err := o.Open(scope, path)
 	if err == nil {
 		in.skim = true

@@ -58,7 +58,7 @@ func writeArchive(t *testing.T, path string, member []byte) {
 func TestReopenedRefusesAFileThatChanged(t *testing.T) {
 	scope, opener := start(t)
 	write(t, "a.npy", arrayFile(square, "abcd"))
-	array := opener.Reopened("a.npy", square)
+	array := opener.Reopened(input.ParsePath("a.npy"), square)
 	if got := tensortest.Stream(t, scope, array); string(got) != "abcd" {
 		t.Fatalf("got %q", got)
 	}
@@ -81,7 +81,7 @@ func TestOneArrayMeansOne(t *testing.T) {
 	write(t, "file.npy", two)
 	writeArchive(t, "stream.npz", two)
 	for _, path := range []string{"file.npy", "stream.npz", "stream.npz:x"} {
-		if _, err := opener.Describe(scope, path); !strings.Contains(fmt.Sprint(err), "several arrays") {
+		if _, err := opener.Describe(scope, input.ParsePath(path)); !strings.Contains(fmt.Sprint(err), "several arrays") {
 			t.Errorf("%s: got %v", path, err)
 		}
 	}
@@ -90,7 +90,7 @@ func TestOneArrayMeansOne(t *testing.T) {
 func TestAHeldStreamCanBeReadAgain(t *testing.T) {
 	scope, opener := start(t)
 	writeArchive(t, "z.npz", arrayFile(square, "abcd"))
-	in, err := opener.Open(scope, "z.npz:x")
+	in, err := opener.Open(scope, input.ParsePath("z.npz:x"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -112,7 +112,7 @@ func TestAnIndexIsNotUsedForAChangedArchive(t *testing.T) {
 		cells := fmt.Sprintf("%*d", side*side, side)
 		writeArchive(t, "a.npz", arrayFile(meta, cells))
 		for range 2 { // the second time, by the index
-			if got := tensortest.Stream(t, scope, opener.Reopened("a.npz:x", meta)); string(got) != cells {
+			if got := tensortest.Stream(t, scope, opener.Reopened(input.ParsePath("a.npz:x"), meta)); string(got) != cells {
 				t.Errorf("got %q", got)
 			}
 		}
@@ -127,7 +127,7 @@ func TestWalk(t *testing.T) {
 	if err := os.Symlink("..", "in/a/loop"); err != nil {
 		t.Skip(err)
 	}
-	got, errs := input.Walk("in", input.Stat("in/out"))
+	got, errs := input.Walk("in", input.ParsePath("in/out").Stat())
 	if want := []string{"a.npy", filepath.Join("a", "x.npy"), "b.NPZ"}; len(errs) > 0 || !slices.Equal(got, want) {
 		t.Errorf("got %q and %v, want %q", got, errs, want)
 	}

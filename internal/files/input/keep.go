@@ -17,14 +17,13 @@ type keptPipe struct {
 
 // Keep lets a path be opened any number of times until the scope closes. If it names a
 // pipe, that is read to its end and stored. Call it before the Opener is shared.
-func (o *Opener) Keep(scope *work.Scope, path string) error {
-	path, _, _ = Split(path)
-	info := Stat(path)
-	if info == nil || info.Mode().IsRegular() || o.kept[path] != nil {
+func (o *Opener) Keep(scope *work.Scope, path Path) error {
+	info := path.Stat()
+	if info == nil || info.Mode().IsRegular() || o.kept[path.File()] != nil {
 		return nil
 	}
 	return scope.Child().Run(func(reading *work.Scope) error {
-		in, pipe, err := o.openBytes(reading, path)
+		in, pipe, err := o.openBytes(reading, path.File())
 		if err != nil {
 			return err
 		}
@@ -32,7 +31,7 @@ func (o *Opener) Keep(scope *work.Scope, path string) error {
 		if err != nil {
 			return describe(in.Name, err)
 		}
-		o.kept[path] = &keptPipe{in.Name, in.Info, content}
+		o.kept[path.File()] = &keptPipe{in.Name, in.Info, content}
 		return nil
 	})
 }

@@ -2,43 +2,55 @@ package input
 
 import (
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/term"
 )
 
-// Stdin is the path that stands for standard input.
+// Stdin is the name that stands for standard input.
 const Stdin = "-"
 
-// Split tells FILE.npz:NAME from a file that has a colon in its name. If both exist,
-// the path is the file. Of FILE:DTYPE:SHAPE it returns FILE.
-func Split(path string) (file, member string, isMember bool) {
-	if raw, isRaw := splitRaw(path); isRaw {
-		return raw.file, "", false
-	}
-	return splitMember(path)
+// A Path names an input: a file, a folder, FILE.npz:NAME or FILE:DTYPE:SHAPE. Only the disk
+// can say which of them some text means, so it is asked once. The zero Path names nothing.
+type Path struct {
+	text       string
+	fileLength int32 // of the start of the text that names the file; a colon follows it, if anything does
+	isRaw      bool
 }
 
-func splitMember(path string) (file, member string, isMember bool) {
-	if !strings.Contains(path, ":") {
-		return path, "", false
+// ParsePath reads what a user typed. If a file has that very name, the path is that file.
+func ParsePath(text string) Path {
+	if !strings.Contains(text, ":") || exists(text) {
+		return FilePath(text)
 	}
-	if _, err := os.Lstat(path); err == nil {
-		return path, "", false
+	if raw, isRaw := splitRaw(text); isRaw {
+		return Path{text, int32(len(raw.file)), true}
 	}
-	afterDrive := len(volumeOf(path))
-	for i := afterDrive; i < len(path); i++ {
-		if path[i] == ':' && (path[:i] == Stdin || isFile(path[:i])) {
-			return path[:i], path[i+1:], true
+	return Path{text, int32(len(archiveOf(text))), false}
+}
+
+// ParsePaths is ParsePath for a list.
+func ParsePaths(texts []string) []Path {
+	paths := make([]Path, len(texts))
+	for i, text := range texts {
+		paths[i] = ParsePath(text)
+	}
+	return paths
+}
+
+// FilePath is the path of a whole file, whatever its name looks like.
+func FilePath(name string) Path { return Path{name, int32(len(name)), false} }
+
+// archiveOf returns the FILE of FILE:NAME, or all of the text if there is no such file.
+func archiveOf(text string) string {
+	for i := len(volumeOf(text)); i < len(text); i++ {
+		if text[i] == ':' && (text[:i] == Stdin || isFile(text[:i])) {
+			return text[:i]
 		}
 	}
-	return path, "", false
+	return text
 }
 
 // volumeOf is a path's drive on Windows, where Go would take the "-:" of standard input for one.
@@ -49,97 +61,48 @@ func volumeOf(path string) string {
 	return filepath.VolumeName(path)
 }
 
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
-}
+func (p Path) String() string { return p.text }
 
-// IsFolder reports whether a path names a folder.
-func IsFolder(path string) bool {
-	info, err := os.Stat(path)
-	return path != Stdin && err == nil && info.IsDir()
-}
+// File is the name of the file, without any member, dtype or shape.
+func (p Path) File() string { return p.text[:p.fileLength] }
 
-// Stat describes the file that an input is read from, or returns nil.
-func Stat(path string) fs.FileInfo {
-	file, _, _ := Split(path)
-	if file == Stdin {
+// IsStdin reports whether the file is standard input.
+func (p Path) IsStdin() bool { return p.File() == Stdin }
+
+// IsRaw reports whether the path is FILE:DTYPE:SHAPE.
+func (p Path) IsRaw() bool { return p.isRaw }
+
+// IsMember reports whether the path is FILE.npz:NAME.
+func (p Path) IsMember() bool { return !p.isRaw && int(p.fileLength) < len(p.text) }
+
+// IsFolder reports whether the path names a folder.
+func (p Path) IsFolder() bool { return IsFolder(p.text) }
+
+// Key is the NAME of a path that IsMember.
+func (p Path) Key() string { return p.text[p.fileLength+1:] }
+
+// WithKey is the path of a member of this archive.
+func (p Path) WithKey(key string) Path { return Path{p.File() + ":" + key, p.fileLength, false} }
+
+// Stat describes the file as it is now, or returns nil.
+func (p Path) Stat() fs.FileInfo {
+	if p.IsStdin() {
 		info, _ := os.Stdin.Stat()
 		return info
 	}
-	info, _ := os.Stat(file)
+	info, _ := os.Stat(p.File())
 	return info
-}
-
-// Join puts a name under a folder. It does not clean the folder's path, because ".."
-// after a symlink does not cancel the symlink.
-func Join(folder, name string) string {
-	isDrive := folder == filepath.VolumeName(folder) && strings.HasSuffix(folder, ":") // C: is not C:\
-	if isDrive || endsInSeparator(folder) {
-		return folder + name
-	}
-	return folder + string(filepath.Separator) + name
-}
-
-func endsInSeparator(path string) bool { return path != "" && os.IsPathSeparator(path[len(path)-1]) }
-
-// IsRelative reports whether a path can be put under a folder. On Windows, \a and C:a
-// cannot, although they are not absolute.
-func IsRelative(path string) bool {
-	startsAtRoot := path != "" && os.IsPathSeparator(path[0])
-	return !startsAtRoot && filepath.VolumeName(path) == ""
-}
-
-// Under resolves a path that is relative to a folder, or to the current one if folder is empty.
-func Under(folder, path string) string {
-	if folder == "" || !IsRelative(path) {
-		return path
-	}
-	return Join(folder, path)
 }
 
 // CheckPaths refuses empty paths, which come of unset shell variables, and standard
 // input named twice.
-func CheckPaths(inputs []string, outputs ...string) error {
-	if slices.Contains(inputs, "") || slices.Contains(outputs, "") {
+func CheckPaths(paths ...Path) error {
+	if slices.Contains(paths, Path{}) {
 		return errors.New("a path is empty")
 	}
-	if first := slices.IndexFunc(inputs, isStdin); first >= 0 && slices.ContainsFunc(inputs[first+1:], isStdin) {
+	first := slices.IndexFunc(paths, Path.IsStdin)
+	if first >= 0 && slices.ContainsFunc(paths[first+1:], Path.IsStdin) {
 		return errors.New(`standard input ("-") can be read only once`)
 	}
 	return nil
-}
-
-func isStdin(path string) bool {
-	if !strings.HasPrefix(path, Stdin) {
-		return false
-	}
-	file, _, _ := Split(path)
-	return file == Stdin
-}
-
-// describe puts the file first in a system error, as in all of tpad's messages.
-func describe(name string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("%s: %w", name, err)
-}
-
-// OpenText opens a file that is not an array, or standard input.
-func OpenText(path string) (io.ReadCloser, error) {
-	if path == Stdin {
-		if term.IsTerminal(int(os.Stdin.Fd())) {
-			return nil, errors.New("standard input is a terminal; name a file, or pipe one in")
-		}
-		return io.NopCloser(os.Stdin), nil
-	}
-	if IsFolder(path) {
-		return nil, fmt.Errorf("%s: it is a folder, where a file is needed", path)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, describe(path, err)
-	}
-	return file, nil
 }

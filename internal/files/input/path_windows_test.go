@@ -32,10 +32,10 @@ func TestADriveIsNoArchive(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if file, _, isMember := Split(filepath.Join(dir, "new.npy")); isMember {
-		t.Errorf("a new file is a member of %s", file)
+	if path := ParsePath(filepath.Join(dir, "new.npy")); path.IsMember() {
+		t.Errorf("a new file is a member of %s", path.File())
 	}
-	if file, member, _ := Split(archive + ":x"); file != archive || member != "x" {
-		t.Errorf("got member %s of %s", member, file)
+	if path := ParsePath(archive + ":x"); path.File() != archive || path.Key() != "x" {
+		t.Errorf("got member %s of %s", path.Key(), path.File())
 	}
 }

@@ -20,19 +20,19 @@ type rawPath struct{ file, dtype, shape string }
 // key is the name of the archive member that the path could also mean.
 func (p rawPath) key() string { return p.dtype + ":" + p.shape }
 
-// IsRaw reports whether a path is FILE:DTYPE:SHAPE.
-func IsRaw(path string) bool {
-	_, isRaw := splitRaw(path)
-	return isRaw
+// raw returns the parts of a path that IsRaw.
+func (p Path) raw() rawPath {
+	dtype, shape, _ := strings.Cut(p.Key(), ":")
+	return rawPath{p.File(), dtype, shape}
 }
 
-// splitRaw tells FILE:DTYPE:SHAPE from a file or an archive member with such a name. A
+// splitRaw tells FILE:DTYPE:SHAPE from an archive member with such a name. A
 // misspelled DTYPE or SHAPE counts where no member can be meant, so that it gets its own error.
 func splitRaw(path string) (p rawPath, isRaw bool) {
 	volume := volumeOf(path)
 	parts := strings.Split(path[len(volume):], ":")
 	n := len(parts)
-	if n < 3 || exists(path) {
+	if n < 3 {
 		return p, false
 	}
 	p = rawPath{volume + strings.Join(parts[:n-2], ":"), parts[n-2], parts[n-1]}
@@ -43,7 +43,7 @@ func splitRaw(path string) (p rawPath, isRaw bool) {
 	case p.file == Stdin:
 		return p, isWellFormed
 	case err != nil:
-		_, _, isMember := splitMember(path)
+		isMember := archiveOf(path) != path
 		return p, isWellFormed && !isMember
 	case !info.Mode().IsRegular(): // looking into a pipe would use it up
 		return p, isWellFormed
@@ -126,8 +126,8 @@ func (e *RawSizeError) Error() string {
 
 // OpenRaw opens a headerless file, or standard input, that holds the cells of one array as
 // meta lays them out. A wrong size is a *RawSizeError, which a pipe gives only as it is read.
-func (o *Opener) OpenRaw(scope *work.Scope, path string, meta tensor.Meta) (*Input, error) {
-	in, data, err := o.openBytes(scope, path)
+func (o *Opener) OpenRaw(scope *work.Scope, path Path, meta tensor.Meta) (*Input, error) {
+	in, data, err := o.openBytes(scope, path.String())
 	if err != nil {
 		return nil, err
 	}

@@ -21,12 +21,12 @@ func CheckTargets(inputs []string, targets ...Target) error {
 	var id Identifier
 	for i, t := range targets {
 		old := Stat(t.Path)
-		_, _, isMember := input.Split(t.Path)
+		isMember := input.ParsePath(t.Path).IsMember()
 		looksLikeMember := old == nil && strings.Contains(filepath.Base(t.Path), ".npz:")
 		if isMember || looksLikeMember {
 			return fmt.Errorf("%s: an output is a file, not a member; to change some members, pad their archive with --key", t.Path)
 		}
-		if input.IsRaw(t.Path) {
+		if input.ParsePath(t.Path).IsRaw() {
 			return fmt.Errorf("%s: an output takes no dtype or shape; to write it without a header, name the file alone and add --raw", t.Path)
 		}
 		if dir := Dir(t.Path); dir != "" && !input.IsFolder(dir) {
@@ -49,9 +49,10 @@ func CheckTargets(inputs []string, targets ...Target) error {
 // checkReplacing lets only the main output replace an input, and only by a rename.
 func (t Target) checkReplacing(id *Identifier, old fs.FileInfo, inputs []string) error {
 	for i, path := range inputs {
-		file, _, isMember := input.Split(path)
+		parsed := input.ParsePath(path)
+		file, isMember := parsed.File(), parsed.IsMember()
 		isSameName := old.Mode().IsRegular() && file != input.Stdin && id.Same(t.Path, file)
-		if !isSameName && !SameFile(old, input.Stat(path)) {
+		if !isSameName && !SameFile(old, input.ParsePath(path).Stat()) {
 			continue
 		}
 		switch {

@@ -97,7 +97,7 @@ func (g *Group) Create(path string) (*File, error) {
 func (g *Group) replacesInput(f *File) bool {
 	return f.replaces != nil && slices.ContainsFunc(g.inputs, func(path string) bool {
 		// Some mounts that ignore case give each spelling its own inode number.
-		return SameFile(f.replaces, input.Stat(path)) || fold(path) == fold(f.name)
+		return SameFile(f.replaces, input.ParsePath(path).Stat()) || fold(path) == fold(f.name)
 	})
 }
 
