@@ -14,3 +14,10 @@ func limitFileSize() error {
 	limit.Cur = min(limit.Cur, largestFile)
 	return syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit)
 }
+
+// hasHardLimit reports whether files are held under a terabyte by a limit that no script can raise.
+func hasHardLimit() (bool, error) {
+	var limit syscall.Rlimit
+	err := syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit)
+	return limit.Max < 1<<40, err
+}

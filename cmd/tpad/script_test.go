@@ -47,6 +47,12 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GORACE", os.Getenv("GORACE"))
 			return nil
 		},
+		Condition: func(name string) (bool, error) {
+			if name != "hardlimit" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return hasHardLimit()
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"npy": makeArray, "retype": changeDescr, "holds": checkArray, "npz": makeArchive, "status": checkStatus,
 			"refuses": checkRefusal, "join": joinFiles, "damage": damageFile, "pixel": checkPixel,
