@@ -208,6 +208,32 @@ func TestBlendsAgainstTheirDefinitions(t *testing.T) {
 	}
 }
 
+// The weights of a core of over 65,536 cells are not kept in a table, but worked out for each block.
+func TestAVeryLongCoreIsWeighedByPosition(t *testing.T) {
+	const core, overlap = 70_000, 1000
+	const n = 2*core - overlap
+	ref := reference{
+		shape: tensor.Shape{n},
+		cores: [][][2]int{{{0, core}, {n - core, n}}},
+		isCut: []bool{true},
+		grid:  NewGrid(tensor.Shape{n}, []int{0}, []Axis{{Core: core, Overlap: overlap, Last: Shift}}),
+	}
+	filledWith := func(value float64) tensortest.Cells {
+		cell := binary.LittleEndian.AppendUint64(nil, math.Float64bits(value))
+		meta := tensor.Meta{DType: dtype.Type{Kind: dtype.Float, Size: 8}, Shape: tensor.Shape{core}}
+		return tensortest.Build(meta, func([]int) []byte { return cell })
+	}
+	joined := join(t, ref, []tensortest.Cells{filledWith(0), filledWith(1)}, Hann)
+	got := tensortest.Stream(t, tensortest.Scope(t, rand.New(rand.NewPCG(0, 0))), joined)
+	for i := range n {
+		first, second := ref.weight(Hann, 0, 0, i), ref.weight(Hann, 0, 1, i)
+		cell, want := math.Float64frombits(binary.LittleEndian.Uint64(got[8*i:])), second/(first+second)
+		if !(math.Abs(cell-want) < 1e-9) {
+			t.Fatalf("cell %d is %v, want %v", i, cell, want)
+		}
+	}
+}
+
 // weight is that of a cell of the array in core i of an axis, or 0 if it does not count.
 func (ref reference) weight(blend Blend, axis, i, cell int) float64 {
 	cores := ref.cores[axis]

@@ -71,6 +71,19 @@ func TestDamagedRecordsAreRefused(t *testing.T) {
 	}
 }
 
+func TestAnItemMustBeAmongThoseOfItsStack(t *testing.T) {
+	r, err := Read(strings.NewReader(samples(t)["v1-stack.json"]))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for item, isAmong := range map[int]bool{-1: false, 0: true, 2: true, 3: false} {
+		r.Inputs[0].Item, r.Inputs[0].Items = item, 3
+		if err := r.Check(); (err == nil) != isAmong || err != nil && !strings.Contains(err.Error(), "there is no item") {
+			t.Errorf("item %d among 3: %v", item, err)
+		}
+	}
+}
+
 // The checksum would stop nearly every mutation, so this goes round it: whatever passes
 // the other checks must have names that stay in their folder, and survive being written.
 func FuzzRecord(f *testing.F) {
