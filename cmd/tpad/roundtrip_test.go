@@ -62,11 +62,7 @@ func readTree(t *testing.T, dir string) map[string][]byte {
 func oneOf(r *rand.Rand, choices ...string) string { return choices[r.IntN(len(choices))] }
 
 func TestUndoGivesBackTheInputsOfAnyPadOrStack(t *testing.T) {
-	cases := uint64(80)
-	if testing.Short() {
-		cases = 10
-	}
-	for seed, r := range tensortest.Seeds(cases) {
+	for seed, r := range tensortest.Seeds(80) {
 		dir, d, rank, stacks := t.TempDir(), tensortest.Void(r), 1+r.IntN(3), r.IntN(2) == 0
 		axis := r.IntN(rank)
 		axisFlag := oneOf(r, "", fmt.Sprint("--axis ", axis), fmt.Sprint("--axis ", axis-rank))

@@ -11,6 +11,7 @@ import (
 
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tensor/tensortest"
 	"example.com/tpad.git/internal/work"
 )
 
@@ -79,8 +80,7 @@ func tolerance(t *testing.T, v float64) Distance {
 
 func TestVerdictsAgainstExactArithmetic(t *testing.T) {
 	kinds, differing := []string{"i1", "i8", "u8", "f4", "f8"}, 0
-	for seed := range uint64(3000) {
-		r := rand.New(rand.NewPCG(seed, 0))
+	for seed, r := range tensortest.Seeds(3000) {
 		gotKind := kinds[r.IntN(len(kinds))]
 		wantKind := gotKind
 		atol, rtol := []float64{0, 0, 0.25, 1, 2, 1 << 40}[r.IntN(6)], []float64{0, 0, 0.5, 1.0 / (1 << 20)}[r.IntN(4)]
@@ -149,7 +149,7 @@ func TestVerdictsAgainstExactArithmetic(t *testing.T) {
 			}
 		}
 	}
-	if differing < 500 {
+	if differing < tensortest.Scaled(500) {
 		t.Errorf("only %d cases tried a suggested tolerance", differing)
 	}
 }

@@ -65,7 +65,7 @@ func TestOnePassAgainstFileOrder(t *testing.T) {
 			t.Fatalf("seed %d: %+v padded by %+v", seed, cells.Meta, requests)
 		}
 	}
-	if passes < 200 {
+	if passes < tensortest.Scaled(200) {
 		t.Errorf("only %d cases took one pass", passes)
 	}
 }

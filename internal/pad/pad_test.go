@@ -65,8 +65,7 @@ func (g grid) bytes(order tensor.Order, d dtype.Type) []byte {
 
 func TestEveryModeAgainstTheReference(t *testing.T) {
 	padded := 0
-	for seed := range uint64(3000) {
-		r := rand.New(rand.NewPCG(seed, 0))
+	for seed, r := range tensortest.Seeds(3000) {
 		g := grid{make(tensor.Shape, 1+r.IntN(3)+r.IntN(10)/9), map[[4]int]int{}}
 		for axis := range g.shape {
 			g.shape[axis] = r.IntN(7) + min(1, r.IntN(8))
@@ -93,7 +92,7 @@ func TestEveryModeAgainstTheReference(t *testing.T) {
 		tensortest.Check(t, r, seed, transform.InOrder(out, meta.Order), tensortest.Cells{Meta: meta, Data: want.bytes(meta.Order, d)})
 		checkMask(t, r, in.Shape, want.shape, requests)
 	}
-	if padded < 2000 {
+	if padded < tensortest.Scaled(2000) {
 		t.Errorf("only %d cases could be padded", padded)
 	}
 }

@@ -158,7 +158,7 @@ func TestDamagedPads(t *testing.T) {
 			t.Errorf("seed %d: %q is wrong", seed, answer.Args)
 		}
 	}
-	if reports < 25 {
+	if reports < tensortest.Scaled(25) {
 		t.Errorf("only %d reports", reports)
 	}
 }

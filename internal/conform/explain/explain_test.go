@@ -164,8 +164,8 @@ func TestAnyPadIsFound(t *testing.T) {
 					t.Errorf("seed %d: %v %v %q: %s", seed, d, shape, args, problem)
 				}
 			}
-			if tried < kind.seeds/2 {
-				t.Errorf("only %d of %d pads were valid", tried, kind.seeds)
+			if all := tensortest.Scaled(kind.seeds); tried < all/2 {
+				t.Errorf("only %d of %d pads were valid", tried, all)
 			}
 		})
 	}

@@ -301,6 +301,9 @@ func TestEveryMistakeIsCaught(t *testing.T) {
 		"--ranks 3 --without uneven": "negative uneven",
 		"--ranks 4 --axis -2,-1 --without wide,uneven,empty,special,large": "negative wide uneven empty special large",
 	} {
+		if testing.Short() && flags != "--ranks 2 --with negative" { // the quickest that lacks nothing
+			continue
+		}
 		t.Run(flags, func(t *testing.T) {
 			t.Parallel()
 			scope := newScope(t)

@@ -15,10 +15,18 @@ import (
 	"example.com/tpad.git/internal/work"
 )
 
-// Seeds yields seeded generators, each with its seed.
+// Scaled is a number of random cases, or under -short an eighth of it, rounded up.
+func Scaled[N int | uint64](cases N) N {
+	if testing.Short() {
+		return (cases + 7) / 8
+	}
+	return cases
+}
+
+// Seeds yields Scaled(count) seeded generators, each with its seed.
 func Seeds(count uint64) iter.Seq2[uint64, *rand.Rand] {
 	return func(yield func(uint64, *rand.Rand) bool) {
-		for seed := range count {
+		for seed := range Scaled(count) {
 			if !yield(seed, rand.New(rand.NewPCG(seed, 0))) {
 				return
 			}
