@@ -128,7 +128,7 @@ func (o Outputs) Check(items []Item, others iter.Seq[string]) error {
 }
 
 // checkParents refuses an output that would be written where another needs a folder.
-func (o Outputs) checkParents(set *output.PathSet, total int) error {
+func (o Outputs) checkParents(set *output.PathSet[int], total int) error {
 	const mostRemembered = 4096
 	checked := map[string]bool{}
 	for i := range total {
@@ -146,7 +146,7 @@ func (o Outputs) checkParents(set *output.PathSet, total int) error {
 }
 
 // finder returns a function that finds the output, if any, that would replace a file.
-func (o Outputs) finder(set *output.PathSet) func(file string) (int, bool) {
+func (o Outputs) finder(set *output.PathSet[int]) func(file string) (int, bool) {
 	var folders []*outFolder // a new folder holds no inputs
 	for _, folder := range o.Folders {
 		if info := output.Stat(folder.Path); info != nil {

@@ -22,6 +22,8 @@ type File struct {
 	file   *os.File
 	blocks blockWriter
 	sync   bool // flush it to the disk before it takes its place
+	keeps  bool // whatever has its name, or gets it first, stays
+	isText bool // so it may go to a terminal
 
 	target    string      // where it goes when it is complete; empty if it is written directly
 	dir       string      // where it lies meanwhile: empty, or ending in a separator
@@ -37,30 +39,46 @@ func (f *File) isDirect() bool { return f.target == "" }
 
 func (f *File) isNameless() bool { return !f.isDirect() && f.temporary == "" }
 
-func (f *File) open(path string) error {
-	if path == Stdout {
-		return f.openStdout()
-	}
-	target, old, err := resolve(path)
+func (f *File) open() error {
+	target, old, err := inspect(f.name, f.keeps)
 	switch {
 	case err != nil:
 		return err
-	case old != nil && old.IsDir():
-		return errors.New("it is a folder")
-	case isStdout(path, target):
+	case target == Stdout:
 		return f.openStdout()
-	case isDescriptor(target) || old != nil && !old.Mode().IsRegular():
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	case isWrittenDirectly(target, old):
+		file, err := os.OpenFile(f.name, os.O_WRONLY|os.O_APPEND, 0)
 		if err != nil {
 			return err
 		}
 		return f.useDirectly(file)
-	case f.group.writer.SkipExisting:
+	case f.keeps:
 		old = nil // one that has just appeared is left alone, like one that appears later
-	case old != nil && isReadOnly(target, old):
-		return errors.New("it is read-only")
 	}
 	return f.openReplacement(target, old)
+}
+
+// inspect finds the file that a path leads to, and refuses one that cannot be written.
+func inspect(path string, keeps bool) (target string, old fs.FileInfo, err error) {
+	if path == Stdout {
+		return Stdout, nil, nil
+	}
+	target, old, err = resolve(path)
+	switch {
+	case err != nil:
+		return "", nil, err
+	case old != nil && old.IsDir():
+		return "", nil, errors.New("it is a folder")
+	case isStdout(path, target):
+		return Stdout, nil, nil
+	case old != nil && !keeps && !isWrittenDirectly(target, old) && isReadOnly(target, old):
+		return "", nil, errors.New("it is read-only")
+	}
+	return target, old, nil
+}
+
+func isWrittenDirectly(target string, old fs.FileInfo) bool {
+	return target == Stdout || isDescriptor(target) || old != nil && !old.Mode().IsRegular()
 }
 
 func isReadOnly(path string, info fs.FileInfo) bool {
@@ -76,14 +94,16 @@ func (f *File) openStdout() error {
 
 func (f *File) useDirectly(file *os.File) error {
 	f.file, f.blocks = file, blockWriter{w: file}
-	if term.IsTerminal(int(file.Fd())) {
+	if !f.isText && term.IsTerminal(int(file.Fd())) {
 		return errors.New("it is a terminal; name an output file, or redirect or pipe the output")
 	}
 	return nil
 }
 
+func (f *File) explain(err error) error { return explain(f.name, err) }
+
 // explain names the output as the user did, not by its temporary name.
-func (f *File) explain(err error) error {
+func explain(name string, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -92,7 +112,7 @@ func (f *File) explain(err error) error {
 	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
 		err = linkErr.Err
 	}
-	return fmt.Errorf("cannot write %s: %w", f.name, err)
+	return fmt.Errorf("cannot write %s: %w", name, err)
 }
 
 func (f *File) Write(p []byte) (int, error) {
@@ -133,10 +153,15 @@ func (f *File) writeArray(scope *work.Scope, a Array) error {
 	if err != nil {
 		return err
 	}
-	if f.isDirect() { // a reader may be waiting at a pipe
-		return f.explain(f.blocks.flush())
+	return f.Flush()
+}
+
+// Flush hands on what has been written, if a reader may be waiting for it at a pipe.
+func (f *File) Flush() error {
+	if !f.isDirect() {
+		return nil
 	}
-	return nil
+	return f.explain(f.blocks.flush())
 }
 
 // finish writes out the last of the file, but does not put it in place.

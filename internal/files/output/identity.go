@@ -1,7 +1,6 @@
 package output
 
 import (
-	"hash/maphash"
 	"os"
 	"path/filepath"
 	"slices"
@@ -47,9 +46,7 @@ func fold(name string) string {
 // the rules vary with the mount and the folder, and some mounts give each spelling
 // of a file its own inode number.
 func (id *Identifier) sameName(dir, a, b string) bool {
-	for Stat(dir) == nil && dir != filepath.Dir(dir) {
-		dir = filepath.Dir(dir) // a new folder will follow its parent's rules
-	}
+	dir = nearestFolder(dir) // a new folder will follow its parent's rules
 	if id.isExact(dir) {
 		return false
 	}
@@ -89,56 +86,4 @@ var findsAs = func(dir, name string, others ...string) (bool, error) {
 	}
 	exists := func(other string) bool { return Stat(filepath.Join(trial, other)) != nil }
 	return slices.ContainsFunc(others, exists), nil
-}
-
-// A PathSet finds which of many numbered outputs a path would replace. It keeps a hash
-// of each, not its path, and tries the file system only for paths that are spelled alike.
-type PathSet struct {
-	path    func(i int) string
-	id      Identifier
-	seed    maphash.Seed
-	numbers map[uint64]int32 // by slot
-}
-
-// NewPathSet makes an empty set with room for count outputs, whose paths the function gives.
-func NewPathSet(count int, path func(i int) string) *PathSet {
-	return &PathSet{path: path, seed: maphash.MakeSeed(), numbers: make(map[uint64]int32, count)}
-}
-
-// Add adds output i, unless it would replace another, which it then returns.
-func (s *PathSet) Add(i int) (other int, taken bool) {
-	slot, taken := s.search(s.path(i))
-	if taken {
-		return int(s.numbers[slot]), true
-	}
-	s.numbers[slot] = int32(i)
-	return 0, false
-}
-
-// Find returns the output that would replace the file at a path.
-func (s *PathSet) Find(path string) (i int, found bool) {
-	slot, found := s.search(path)
-	return int(s.numbers[slot]), found
-}
-
-// search returns the slot that holds a path, or the one where it belongs. Paths that are
-// spelled alike take consecutive slots. A path with very many distinct spellings must lie
-// where spelling counts, so the rest go by their exact spelling, which keeps the time linear.
-func (s *PathSet) search(path string) (slot uint64, found bool) {
-	const mostSpellings = 16
-	key := s.id.Key(path)
-	slot = maphash.String(s.seed, fold(key))
-	for tried := 1; ; tried++ {
-		other, used := s.numbers[slot]
-		if !used {
-			return slot, false
-		}
-		if s.id.sameEntry(key, s.id.Key(s.path(int(other)))) {
-			return slot, true
-		}
-		slot++
-		if tried == mostSpellings {
-			slot = maphash.String(s.seed, key)
-		}
-	}
 }

@@ -56,10 +56,22 @@ func Dir(path string) string {
 	return dir + "."
 }
 
+// nearestFolder is a folder or, if it is yet to be made, the nearest above it that exists.
+func nearestFolder(dir string) string {
+	for Stat(dir) == nil && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}
+
 // ScratchDir is the folder for the temporary files of an output's job, or empty for the system's.
 func ScratchDir(path string) string {
 	dir := Dir(path)
-	if dir != "" && !mayWrite(dir) { // as round a bind-mounted file
+	if dir == "" {
+		return ""
+	}
+	dir = nearestFolder(dir)
+	if !mayWrite(dir) { // as round a bind-mounted file
 		return ""
 	}
 	return dir
@@ -75,12 +87,18 @@ type Identifier struct {
 // Key is the absolute path, without symlinks, that writing to a path would replace.
 // Keys that differ may still be one file: see Same.
 func (id *Identifier) Key(path string) string {
-	target, _, _ := resolve(path)
+	key, _ := id.locate(path)
+	return key
+}
+
+// locate is Key, and also reports whether something is there.
+func (id *Identifier) locate(path string) (key string, exists bool) {
+	target, old, _ := resolve(path)
 	if path == Stdout || isStdout(path, target) {
-		return Stdout
+		return Stdout, true
 	}
 	dir, name := filepath.Split(target)
-	return filepath.Join(id.realDir(dir), name)
+	return filepath.Join(id.realDir(dir), name), old != nil
 }
 
 func (id *Identifier) realDir(dir string) string {

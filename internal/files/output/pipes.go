@@ -15,15 +15,15 @@ func isPipe(path string) bool {
 	return info != nil && info.Mode()&fs.ModeNamedPipe != 0
 }
 
-// saveToPipes writes arrays to their pipes side by side, and closes each when it is done,
+// writeToPipes writes to pipes side by side, and closes each when it is done,
 // so a reader may open and read the pipes in any order.
-func (g *Group) saveToPipes(scope *work.Scope, arrays []Array) error {
+func (g *Group) writeToPipes(scope *work.Scope, requests []Request) error {
 	writers, failed := errgroup.WithContext(context.Background())
-	for _, a := range arrays {
+	for _, r := range requests {
 		writers.Go(func() error {
-			f := &File{name: a.Path, group: g}
+			f := &File{name: r.Path, group: g}
 			opened := make(chan error, 1)
-			go func() { opened <- f.open(a.Path) }() // this waits for a reader
+			go func() { opened <- f.open() }() // this waits for a reader
 			select {
 			case <-failed.Done(): // so the reader may never come
 				return nil
@@ -33,8 +33,8 @@ func (g *Group) saveToPipes(scope *work.Scope, arrays []Array) error {
 				}
 			}
 			defer f.discard()
-			err := scope.Share(len(arrays)).Run(func(scope *work.Scope) error { return f.add(scope, a) })
-			if f.file == os.Stdout && len(arrays) > 1 {
+			err := scope.Share(len(requests)).Run(func(scope *work.Scope) error { return r.writeTo(scope, f) })
+			if f.file == os.Stdout && len(requests) > 1 {
 				_ = f.file.Close() // its reader may wait for the end before it turns to the next
 			}
 			return err

@@ -9,10 +9,10 @@ import (
 	"syscall"
 )
 
-// commit puts the files in place, none before all are written in full. Each step is done
+// Commit puts the files in place, none before all are written in full. Each step is done
 // for every file before the next begins, so that nothing slow lies between the first
 // temporary name and the last rename, where SIGKILL would leave the work half done.
-func (g *Group) commit() error {
+func (g *Group) Commit() error {
 	if err := g.each((*File).finish); err != nil {
 		return err
 	}
@@ -91,7 +91,7 @@ func (f *File) takeName() error {
 	if other := f.group.placedAt(f.target); other != nil {
 		return fmt.Errorf("that is also the output %s; give each its own file", other.name)
 	}
-	if f.group.writer.SkipExisting {
+	if f.keeps {
 		return nil
 	}
 	if f.isNameless() {

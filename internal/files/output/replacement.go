@@ -18,6 +18,8 @@ const (
 	accessWider                   // the mount insists on admitting more people
 )
 
+var errFolderIsReadOnly = errors.New("permission denied in its folder, where the new file is made")
+
 const privateMode fs.FileMode = 0o600
 
 // openReplacement makes the file that will take the target's place.
@@ -78,7 +80,7 @@ func (f *File) openNamed(mode fs.FileMode) (err error) {
 	f.chooseTemporaryName()
 	f.file, err = os.OpenFile(f.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if errors.Is(err, fs.ErrPermission) {
-		return errors.New("permission denied in its folder, where the new file is made")
+		return errFolderIsReadOnly
 	}
 	return err
 }

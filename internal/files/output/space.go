@@ -3,7 +3,6 @@ package output
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/words"
@@ -55,10 +54,7 @@ func (f *File) Reserve(size int) error {
 
 // CheckRoomIn refuses a number of bytes that cannot fit in a folder, which need not exist yet.
 func CheckRoomIn(dir string, size int) error {
-	for Stat(dir) == nil && dir != filepath.Dir(dir) {
-		dir = filepath.Dir(dir)
-	}
-	folder, err := os.Open(input.Join(dir, "."))
+	folder, err := os.Open(input.Join(nearestFolder(dir), "."))
 	if err != nil { // writing will say why
 		return nil
 	}

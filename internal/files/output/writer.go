@@ -63,12 +63,12 @@ type Group struct {
 // The inputs are the paths that write reads.
 func (w *Writer) Together(scope *work.Scope, inputs []string, write func(*work.Scope, *Group) error) error {
 	g := &Group{writer: w, scope: scope, inputs: inputs}
-	defer g.discard()
+	defer g.Discard()
 	err := scope.Child().Run(func(scope *work.Scope) error { return write(scope, g) })
 	if err != nil {
 		return err
 	}
-	return g.commit()
+	return g.Commit()
 }
 
 // WriteFile makes one file that is not an array.
@@ -84,9 +84,9 @@ func (w *Writer) WriteFile(scope *work.Scope, path string, write func(io.Writer)
 
 // Create opens an output. What is not a regular file is written directly.
 func (g *Group) Create(path string) (*File, error) {
-	f := &File{name: path, group: g}
+	f := &File{name: path, group: g, keeps: g.writer.SkipExisting}
 	g.files = append(g.files, f)
-	if err := f.open(path); err != nil {
+	if err := f.open(); err != nil {
 		return nil, f.explain(err)
 	}
 	// A crash must not take the only copy of an input.
@@ -137,11 +137,12 @@ func (g *Group) Save(scope *work.Scope, arrays ...Array) error {
 			return err
 		}
 	}
-	return g.saveToPipes(scope, toPipes)
+	return g.writeToPipes(scope, pipeRequests(toPipes))
 }
 
-func (g *Group) discard() {
-	for _, f := range g.files {
-		f.discard()
+func pipeRequests(arrays []Array) (requests []Request) {
+	for _, a := range arrays {
+		requests = append(requests, Request{Path: a.Path, Write: func(scope *work.Scope, f *File) error { return f.add(scope, a) }})
 	}
+	return requests
 }
