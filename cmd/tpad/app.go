@@ -13,7 +13,7 @@ import (
 	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/files/output"
-	"example.com/tpad.git/internal/job"
+	"example.com/tpad.git/internal/job/old"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/work"
 )
@@ -96,7 +96,7 @@ func addFilesFromFlag(flags *pflag.FlagSet, path *string) {
 }
 
 // addRecordFlag adds the flag of every command that undo can reverse.
-func (a *app) addRecordFlag(flags *pflag.FlagSet, recorder *job.Recorder) {
+func (a *app) addRecordFlag(flags *pflag.FlagSet, recorder *old.Recorder) {
 	recorder.Stdout = a.console
 	spec.AddPathFlag(flags, &recorder.Path, "record", "", "also write a JSON `FILE` with which tpad undo can reverse this")
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"example.com/tpad.git/internal/files/output"
-	"example.com/tpad.git/internal/job"
+	"example.com/tpad.git/internal/job/old"
 	"example.com/tpad.git/internal/render"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/tensor"
@@ -12,7 +12,7 @@ import (
 )
 
 // printPadded returns what a dry run does with each array. If it prints the record, it prints nothing else.
-func (a *app) printPadded(s *spec.Spec, recorder job.Recorder) func(string, spec.Padded) {
+func (a *app) printPadded(s *spec.Spec, recorder old.Recorder) func(string, spec.Padded) {
 	return func(name string, p spec.Padded) {
 		if recorder.Path != output.Stdout {
 			a.console.print(fmt.Sprintf("%s: %s: %v -> %s\n", render.Printable(name), s.SpellSize(p), p.From, describeOutput(p.Meta)))

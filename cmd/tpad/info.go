@@ -28,13 +28,14 @@ standard input. A truncated file is an error.`,
 			if len(args) == 0 {
 				args = []string{"-"}
 			}
-			if err := input.CheckPaths(input.ParsePaths(args)...); err != nil {
+			paths := input.ParsePaths(args)
+			if err := input.CheckPaths(paths...); err != nil {
 				return err
 			}
 			if asJSON {
-				return a.listJSON(scope, args)
+				return a.listJSON(scope, paths)
 			}
-			return a.listTable(scope, args)
+			return a.listTable(scope, paths)
 		}),
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON list")
@@ -42,7 +43,7 @@ standard input. A truncated file is an error.`,
 }
 
 // list reports each array. A pickled one comes with its error, and any other with nil.
-func (a *app) list(scope *work.Scope, paths []string, report func(string, npy.Header, *npy.PickleError)) error {
+func (a *app) list(scope *work.Scope, paths []input.Path, report func(string, npy.Header, *npy.PickleError)) error {
 	list := job.List{
 		Opener:       a.opener,
 		Report:       func(name string, h npy.Header) { report(name, h, nil) },
@@ -51,7 +52,7 @@ func (a *app) list(scope *work.Scope, paths []string, report func(string, npy.He
 	return list.Run(scope, paths)
 }
 
-func (a *app) listTable(scope *work.Scope, paths []string) error {
+func (a *app) listTable(scope *work.Scope, paths []input.Path) error {
 	const alignedTogether = 1000 // lines; the rest of a huge folder is not held back
 	var text strings.Builder
 	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
@@ -87,7 +88,7 @@ type pickleJSON struct {
 	Error string `json:"error"`
 }
 
-func (a *app) listJSON(scope *work.Scope, paths []string) error {
+func (a *app) listJSON(scope *work.Scope, paths []input.Path) error {
 	a.console.print("[")
 	defer a.console.print("\n]\n")
 	separator := "\n"

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"example.com/tpad.git/internal/job"
+	"example.com/tpad.git/internal/job/old"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/work"
 )
@@ -73,7 +73,7 @@ type padCommand struct {
 	*app
 	flags                  *pflag.FlagSet
 	spec                   *spec.Flags
-	job                    job.Pad
+	job                    old.Pad
 	out, outDir, filesFrom string
 }
 
@@ -136,7 +136,7 @@ func (c *padCommand) runMany(scope *work.Scope, args []string) error {
 	return c.jobFor(s).Many(scope, inputs, c.outDir)
 }
 
-func (c *padCommand) jobFor(s *spec.Spec) *job.Pad {
+func (c *padCommand) jobFor(s *spec.Spec) *old.Pad {
 	c.job.Opener, c.job.Runner, c.job.Spec = c.opener, c.runner, s
 	c.job.DryRun = c.printPadded(s, c.job.Record)
 	return &c.job

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/tpad.git/internal/files/output"
-	"example.com/tpad.git/internal/job"
+	"example.com/tpad.git/internal/job/old"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/work"
@@ -52,7 +52,7 @@ type stackCommand struct {
 	*app
 	flags                  *pflag.FlagSet
 	spec                   *spec.Flags
-	job                    job.Stack
+	job                    old.Stack
 	out, outDir, filesFrom string
 }
 

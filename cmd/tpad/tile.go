@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/tpad.git/internal/files/output"
-	"example.com/tpad.git/internal/job"
+	"example.com/tpad.git/internal/job/old"
 	"example.com/tpad.git/internal/render"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/tensor"
@@ -49,7 +49,7 @@ type tileCommand struct {
 	*app
 	flags                  *pflag.FlagSet
 	spec                   *spec.Flags
-	job                    job.Tile
+	job                    old.Tile
 	out, outDir, filesFrom string
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/tpad.git/internal/files/input"
-	"example.com/tpad.git/internal/job"
+	"example.com/tpad.git/internal/job/old"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/words"
@@ -48,7 +48,7 @@ the axes that were not chosen. --out-dir never replaces a file.`,
 type undoCommand struct {
 	*app
 	flags *pflag.FlagSet
-	job   job.Undo
+	job   old.Undo
 }
 
 func (c *undoCommand) run(scope *work.Scope, args []string) error {

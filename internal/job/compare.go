@@ -185,7 +185,7 @@ func (c *Compare) pair(scope *work.Scope, gotArray, want *input.Array) (compare.
 	if c.Pad == nil {
 		return c.Arrays(scope, gotArray, want, nil)
 	}
-	padded, err := Apply(scope, c.Opener, c.Pad, gotArray)
+	padded, err := apply(scope, c.Opener, c.Pad, gotArray)
 	if err != nil {
 		return compare.Pair{}, err
 	}

@@ -3,7 +3,6 @@ package job
 import (
 	"errors"
 
-	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/npy"
 	"example.com/tpad.git/internal/work"
@@ -19,14 +18,14 @@ type List struct {
 }
 
 // Run lists every array of some files and folders. It goes on after a bad file or member.
-func (l *List) Run(scope *work.Scope, paths []string) error {
-	items, errs := batch.List(paths)
+func (l *List) Run(scope *work.Scope, paths []input.Path) error {
+	items, errs := input.List(paths)
 	scope.Reporter().Fail(errs...)
 	return scope.TryEach(len(items), func(scope *work.Scope, i int) error { return l.listFile(scope, items[i].Path) })
 }
 
-func (l *List) listFile(scope *work.Scope, path string) error {
-	in, err := l.Opener.Skim(scope, input.ParsePath(path))
+func (l *List) listFile(scope *work.Scope, path input.Path) error {
+	in, err := l.Opener.Skim(scope, path)
 	if err != nil {
 		return err
 	}

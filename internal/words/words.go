@@ -1,4 +1,4 @@
-// Package words spells counts, sizes and shapes for messages.
+// Package words spells counts, sizes and shapes for messages, and orders names as people do.
 package words
 
 import (

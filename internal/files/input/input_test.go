@@ -132,3 +132,11 @@ func TestWalk(t *testing.T) {
 		t.Errorf("got %q and %v, want %q", got, errs, want)
 	}
 }
+
+func TestAMemberNeverNamesAPath(t *testing.T) {
+	start(t)
+	write(t, "z.npz", nil)
+	if got := input.ParsePath("z.npz:../x.npy").OutputName(); got != "z...%2Fx.npy" {
+		t.Errorf("got %q", got)
+	}
+}

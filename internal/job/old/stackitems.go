@@ -1,4 +1,4 @@
-package job
+package old
 
 import (
 	"cmp"
@@ -13,6 +13,7 @@ import (
 	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/words"
 	"example.com/tpad.git/internal/work"
 )
 
@@ -118,7 +119,7 @@ func without(items []batch.Item, outPath string) []batch.Item {
 // warnOfOrder warns if the files of a folder are not in the order that their numbers suggest.
 func (s *Stack) warnOfOrder(scope *work.Scope, files []batch.Item) {
 	for i := 1; i < len(files) && s.Sort == ""; i++ {
-		if first, second := files[i-1].Path, files[i].Path; batch.CompareNaturally(first, second) > 0 {
+		if first, second := files[i-1].Path, files[i].Path; words.CompareNaturally(first, second) > 0 {
 			scope.Reporter().Warn(fmt.Sprintf("%s comes before %s, because names are sorted as text; --sort natural goes by their numbers", first, second))
 			return
 		}
@@ -187,7 +188,7 @@ func (s *Stack) sort(items []header) {
 	case ByName:
 		byName(strings.Compare)
 	case Naturally:
-		byName(batch.CompareNaturally)
+		byName(words.CompareNaturally)
 	case ByLength:
 		axes := s.chosenAxes(len(items[0].shape))
 		cells := func(h header) int {

@@ -1,4 +1,4 @@
-package job_test
+package old_test
 
 import (
 	"bytes"
@@ -15,7 +15,7 @@ import (
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/files/output"
-	"example.com/tpad.git/internal/job"
+	"example.com/tpad.git/internal/job/old"
 	"example.com/tpad.git/internal/npy"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/tensor"
@@ -75,7 +75,7 @@ func TestPadLongRows(t *testing.T) {
 	for row := range slices.Chunk(cells[length:(rows-1)*length], length) {
 		want = slices.Concat(want, []byte{0}, row, []byte{0, 0})
 	}
-	p := job.Pad{Opener: opener, Runner: runner, Spec: parseSpec(t, spec.PadFlags, "--width=-1,-1;1,2")}
+	p := old.Pad{Opener: opener, Runner: runner, Spec: parseSpec(t, spec.PadFlags, "--width=-1,-1;1,2")}
 	check(t, p.One(scope, "in.npy", "out.npy"))
 	checkFile(t, "out.npy", arrayFile(uint8s, want, rows-2, length+3))
 }
@@ -85,7 +85,7 @@ func TestALateErrorLeavesTheOldOutput(t *testing.T) {
 	whole, truncated := arrayFile(uint8s, []byte{1}, 1), arrayFile(uint8s, []byte{1}, 2)
 	check(t, os.WriteFile("in.npy", slices.Concat(whole, truncated), 0o666))
 	check(t, os.WriteFile("out.npy", []byte("old"), 0o666))
-	p := job.Pad{Opener: opener, Runner: runner, Spec: parseSpec(t, spec.PadFlags, "-w", "1")}
+	p := old.Pad{Opener: opener, Runner: runner, Spec: parseSpec(t, spec.PadFlags, "-w", "1")}
 	if err := p.One(scope, "in.npy", "out.npy"); !strings.Contains(fmt.Sprint(err), "in.npy[1]: truncated") {
 		t.Errorf("got %v", err)
 	}
@@ -100,7 +100,7 @@ func TestShardsGoBySortedPath(t *testing.T) {
 	shard, err := batch.ParseShard("0/2")
 	check(t, err)
 	runner.Shard = shard
-	p := job.Pad{Opener: opener, Runner: runner, Spec: parseSpec(t, spec.PadFlags, "-w", "1")}
+	p := old.Pad{Opener: opener, Runner: runner, Spec: parseSpec(t, spec.PadFlags, "-w", "1")}
 	check(t, p.Many(scope, batch.Inputs{Args: []string{"b.npy", "a.npy"}}, "out"))
 	checkFile(t, "out/a.npy", arrayFile(uint8s, []byte{0, 7, 0}, 3))
 	if output.Stat("out/b.npy") != nil {
@@ -112,7 +112,7 @@ func TestStackWithMaskAndLengths(t *testing.T) {
 	scope, opener, runner := start(t)
 	check(t, os.WriteFile("a.npy", arrayFile(uint8s, []byte{7}, 1), 0o666))
 	check(t, os.WriteFile("b.npy", arrayFile(uint8s, []byte{8, 9}, 2), 0o666))
-	s := job.Stack{
+	s := old.Stack{
 		Opener: opener, Runner: runner, Spec: parseSpec(t, spec.StackFlags, "--align", "end"),
 		Out: "out.npy", Mask: "mask.npy", Lengths: "lengths.npy",
 	}

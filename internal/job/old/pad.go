@@ -1,6 +1,6 @@
 // Package job does what each command asks, from paths to paths: it opens arrays,
 // transforms them and writes the results. It prints nothing.
-package job
+package old
 
 import (
 	"errors"
