@@ -44,6 +44,9 @@ func (s *PathSet[H]) Add(handle H) (other H, taken bool) {
 	return s.handles[slot], taken
 }
 
+// Len is the number of outputs.
+func (s *PathSet[H]) Len() int { return len(s.handles) }
+
 // HasExisting reports whether something was there already at the path of any output.
 func (s *PathSet[H]) HasExisting() bool { return s.hasExisting }
 
