@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
-	"example.com/tpad.git/internal/job/old"
+	"example.com/tpad.git/internal/job"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/work"
 )
@@ -39,10 +39,10 @@ use, such as replicate, circular, nearest and BORDER_REFLECT_101.`,
   tpad pad features --out-dir padded --axis 0 --shape 128 --skip-existing
   tpad pad scans --out-dir in --shape max --multiple 16 --mask masks --record job.json`,
 	}
-	c := &padCommand{app: a, flags: cmd.Flags(), spec: spec.PadFlags(cmd.Flags())}
+	c := &padCommand{writingCommand: writingCommand{app: a, flags: cmd.Flags()}, spec: spec.PadFlags(cmd.Flags())}
 	spec.AddPathFlag(c.flags, &c.job.Mask, "mask", "", "also write a bool array to `FILE`, true on the original data; a folder with --out-dir")
-	a.addRecordFlag(c.flags, &c.job.Record)
-	c.addOutputFlags()
+	c.addRecordFlag()
+	c.addFlags()
 	cmd.RunE = a.command(c.run)
 	return cmd
 }
@@ -62,82 +62,57 @@ the same --align. See tpad pad --help for LIST and TABLE.`,
   tpad crop prediction.npy out.npy --like in.npy --align center
   tpad crop volume.npy plane.npy --slice "10,::-1"`,
 	}
-	c := &padCommand{app: a, flags: cmd.Flags(), spec: spec.CropFlags(cmd.Flags())}
-	c.addOutputFlags()
+	c := &padCommand{writingCommand: writingCommand{app: a, flags: cmd.Flags()}, spec: spec.CropFlags(cmd.Flags())}
+	c.addFlags()
 	cmd.RunE = a.command(c.run)
 	return cmd
 }
 
 // padCommand is pad or crop, which differ only in their flags.
 type padCommand struct {
-	*app
-	flags                  *pflag.FlagSet
-	spec                   *spec.Flags
-	job                    old.Pad
-	out, outDir, filesFrom string
+	writingCommand
+	spec *spec.Flags
+	job  job.Pad
 }
 
-func (c *padCommand) addOutputFlags() {
+func (c *padCommand) addFlags() {
 	c.flags.BoolVar(&c.job.Raw, "raw", false, "write the data in C order with no header, as ndarray.tofile does")
-	spec.AddPathFlag(c.flags, &c.out, "output", "o", "write to `FILE`; the same as giving OUT")
-	c.addWritingFlags(c.flags)
-	spec.AddPathFlag(c.flags, &c.outDir, "out-dir", "", "treat every path as an input file or folder, and write into `DIR`")
-	addFilesFromFlag(c.flags, &c.filesFrom)
-	c.addBatchFlags(c.flags)
+	c.addOutputFlags("write to `FILE`; the same as giving OUT", "treat every path as an input file or folder, and write into `DIR`")
+	c.addFilesFromFlag()
+	c.addRunnerFlags()
 	spec.AddListFlag(c.flags, "key", "of a .npz, change only the members in this `LIST` and copy the rest")
 	c.flags.BoolVar(&c.job.Compress, "compress", false, "compress a .npz output, as np.savez_compressed does")
 }
 
 func (c *padCommand) run(scope *work.Scope, args []string) error {
-	p := spec.NewParser(c.flags)
-	c.job.Keys = spec.KeysFlag(p)
-	p.Fail(c.parseOutputFlags(c.flags, c.out, c.outDir))
-	if p.Err() != nil {
-		return p.Err()
+	if err := c.check(args); err != nil {
+		return err
 	}
-	if c.job.Record.Path != "" && c.flags.Changed("interior") {
-		return errors.New("--record cannot describe the gaps of --interior; crop --slice takes them out again")
+	if c.outDir == "" {
+		paths := append(args, "-", "-")
+		args, c.out = paths[:1], cmp.Or(c.out, paths[1])
 	}
-	if c.outDir != "" {
-		return c.runMany(scope, args)
-	}
-	return c.runOne(scope, args)
+	return c.runJob(scope, c.spec, args, &c.job.Job, c.job.Plan)
 }
 
-func (c *padCommand) runOne(scope *work.Scope, args []string) error {
-	switch {
+func (c *padCommand) check(args []string) error {
+	switch toFolder := c.outDir != ""; {
+	case c.record != "" && c.flags.Changed("interior"):
+		return errors.New("--record cannot describe the gaps of --interior; crop --slice takes them out again")
+	case toFolder && len(args) == 0 && c.filesFrom == "":
+		return errors.New("--out-dir needs input files or folders")
+	case toFolder && c.job.Raw && c.record != "":
+		return errors.New("undo cannot read a folder of headerless files, so --record and --raw do not combine with --out-dir")
+	case toFolder:
+		return nil
 	case len(args) > 2:
 		return fmt.Errorf("%d paths are given, but only IN and OUT are taken; for many inputs use --out-dir DIR", len(args))
 	case len(args) == 2 && c.out != "":
 		return fmt.Errorf("-o %s gives OUT, so only IN is taken; for many inputs use --out-dir DIR", c.out)
 	case c.filesFrom != "":
 		return errors.New("--files-from needs --out-dir")
+	case slices.Contains(args, ""):
+		return errors.New("a path is empty")
 	}
-	paths := append(args, "-", "-")
-	in, out := paths[0], cmp.Or(c.out, paths[1])
-	s, err := c.loadSpec(scope, c.spec, []string{in}, out)
-	if err != nil {
-		return err
-	}
-	return c.jobFor(s).One(scope, in, out)
-}
-
-func (c *padCommand) runMany(scope *work.Scope, args []string) error {
-	switch {
-	case len(args) == 0 && c.filesFrom == "":
-		return errors.New("--out-dir needs input files or folders")
-	case c.job.Raw && c.job.Record.Path != "":
-		return errors.New("undo cannot read a folder of headerless files, so --record and --raw do not combine with --out-dir")
-	}
-	s, inputs, err := c.loadInputs(scope, c.spec, args, c.filesFrom)
-	if err != nil {
-		return err
-	}
-	return c.jobFor(s).Many(scope, inputs, c.outDir)
-}
-
-func (c *padCommand) jobFor(s *spec.Spec) *old.Pad {
-	c.job.Opener, c.job.Runner, c.job.Spec = c.opener, c.runner, s
-	c.job.DryRun = c.printPadded(s, c.job.Record)
-	return &c.job
+	return nil
 }

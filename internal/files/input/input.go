@@ -21,6 +21,8 @@ import (
 // An Opener opens a command's inputs. Several goroutines may use it at once.
 type Opener struct {
 	View *dtype.View // may be nil
+	// SkimsAll makes every Open a Skim, for a command that will read no cell.
+	SkimsAll bool
 
 	indexes *indexCache
 	kept    map[string]*keptPipe // by path
@@ -83,7 +85,7 @@ func (in Input) Skimmed() *Input {
 // openFile opens a file, but reads none of it. For a pipe that was kept there is no file.
 func (o *Opener) openFile(scope *work.Scope, path string) (*Input, *os.File, error) {
 	if pipe := o.kept[path]; pipe != nil {
-		return &Input{Name: pipe.name, Info: pipe.info, opener: o, reporter: scope.Reporter(), path: path, kept: pipe.content}, nil, nil
+		return &Input{Name: pipe.name, Info: pipe.info, opener: o, reporter: scope.Reporter(), path: path, kept: pipe.content, skim: o.SkimsAll}, nil, nil
 	}
 	name, file := "standard input", os.Stdin
 	if path != Stdin {
@@ -98,7 +100,7 @@ func (o *Opener) openFile(scope *work.Scope, path string) (*Input, *os.File, err
 	if err != nil {
 		return nil, nil, describe(name, err)
 	}
-	return &Input{Name: name, Info: info, opener: o, reporter: scope.Reporter(), path: path}, file, nil
+	return &Input{Name: name, Info: info, opener: o, reporter: scope.Reporter(), path: path, skim: o.SkimsAll}, file, nil
 }
 
 // findMember opens one member, by the archive's index if there is one.

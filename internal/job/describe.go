@@ -1,0 +1,28 @@
+package job
+
+import (
+	"fmt"
+
+	"example.com/tpad.git/internal/spec"
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/words"
+)
+
+// This file spells the lines of a dry run.
+
+func describePadded(name string, s *spec.Spec, p spec.Padded) string {
+	return fmt.Sprintf("%s: %s: %v -> %s", name, s.SpellSize(p), p.From, DescribeOutput(p.Meta))
+}
+
+// DescribeOutput gives an array's shape, dtype and size.
+func DescribeOutput(m tensor.Meta) string {
+	return fmt.Sprintf("%v %v, %s of data", m.Shape, m.DType, describeSize(m.Bytes()))
+}
+
+func describeSize(bytes int) string {
+	size := words.Count(bytes, "byte", "bytes")
+	if bytes >= 1024 {
+		size += " (" + words.Bytes(bytes) + ")"
+	}
+	return size
+}

@@ -1,0 +1,165 @@
+// Package job turns what each command is asked into arrays. A command that writes them
+// only builds a plan, which package plan carries out. Nothing here prints.
+package job
+
+import (
+	"fmt"
+	"io/fs"
+	"iter"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/tpad.git/internal/files/input"
+	"example.com/tpad.git/internal/files/output"
+	"example.com/tpad.git/internal/job/plan"
+	"example.com/tpad.git/internal/job/record"
+	"example.com/tpad.git/internal/spec"
+	"example.com/tpad.git/internal/work"
+)
+
+// A Destination is where a command's main output goes. Its other outputs are of the same kind.
+type Destination struct {
+	Path     string
+	IsFolder bool
+}
+
+func (d Destination) target() plan.Target {
+	if d.IsFolder {
+		return plan.Target{Flag: "--out-dir", Path: d.Path}
+	}
+	return plan.Target{Path: d.Path}
+}
+
+// ScratchDir is the folder for the command's temporary files, or empty for the system's.
+// It is beside the outputs, since the system's may be memory.
+func (d Destination) ScratchDir() string {
+	return output.ScratchDir(d.outputs("name", d.target())[0].Path)
+}
+
+// outputs returns the targets of the unit that has a name in the folders.
+func (d Destination) outputs(name string, targets ...plan.Target) []plan.Target {
+	if !d.IsFolder {
+		return targets
+	}
+	files := make([]plan.Target, len(targets))
+	for i, folder := range targets {
+		files[i] = folder.In(name)
+	}
+	return files
+}
+
+// series makes a series of units that do not depend on each other.
+func (d Destination) series(count int, unit func(i int) plan.Unit) plan.Series {
+	s := plan.Series{Units: plan.List[plan.Unit]{Len: count, At: unit}}
+	if d.IsFolder {
+		s.OnFailure = plan.GoOn
+	}
+	return s
+}
+
+// folders returns those of the targets that are folders, and wanted.
+func (d Destination) folders(targets ...plan.Target) []plan.Target {
+	return slices.DeleteFunc(slices.Clone(targets), func(t plan.Target) bool { return !d.IsFolder || t.Path == "" })
+}
+
+// A Job is what pad, stack and tile have in common.
+type Job struct {
+	Opener    *input.Opener
+	Spec      *spec.Spec
+	Args      []input.Path
+	FilesFrom input.FilesFrom
+	Keys      []string // of the members that matter; nil for all
+	Out       Destination
+	Record    string // its path; empty if none is wanted
+}
+
+// checkOneToOne refuses a folder where one file is to become another.
+func (j *Job) checkOneToOne() error {
+	if in := j.Args[0]; !j.Out.IsFolder && (in.IsFolder() || input.IsFolder(j.Out.Path)) {
+		return fmt.Errorf("%s to %s: one is a folder; for folders, use --out-dir DIR", in, j.Out.Path)
+	}
+	return nil
+}
+
+// list returns the input files in the order given. It lists what it can, and returns the
+// errors of what it cannot. The walk leaves out the folders of the outputs.
+func (j *Job) list(args []input.Path, targets ...plan.Target) ([]input.Item, []error) {
+	var leaveOut []fs.FileInfo
+	for _, folder := range j.Out.folders(targets...) {
+		leaveOut = append(leaveOut, output.Stat(folder.Path))
+	}
+	items, errs := input.List(args, leaveOut...)
+	items, listErrs := j.FilesFrom.AppendItems(items, leaveOut...)
+	return items, append(errs, listErrs...)
+}
+
+// checkNames refuses inputs that can have no name in a folder, if they need one.
+func (j *Job) checkNames() error {
+	if !j.Out.IsFolder && j.Record == "" {
+		return nil
+	}
+	return j.FilesFrom.CheckNames()
+}
+
+// reads lists the files that flags name, and then the inputs.
+func (j *Job) reads(inputs iter.Seq[input.Path], more ...plan.Read) iter.Seq[plan.Read] {
+	for _, path := range j.Spec.Paths() {
+		more = append(more, plan.Read{Path: path, Role: plan.Option})
+	}
+	if j.FilesFrom.File != "" {
+		more = append(more, plan.Read{Path: input.FilePath(j.FilesFrom.File), Role: plan.Protected, What: "the list of --files-from"})
+	}
+	return func(yield func(plan.Read) bool) {
+		for _, read := range more {
+			if !yield(read) {
+				return
+			}
+		}
+		for path := range inputs {
+			if !yield(plan.Read{Path: path}) {
+				return
+			}
+		}
+	}
+}
+
+// inputsOf lists all that a unit reads, given its own inputs.
+func (j *Job) inputsOf(own iter.Seq[input.Path]) iter.Seq[input.Path] {
+	return func(yield func(input.Path) bool) {
+		for read := range j.reads(own) {
+			if read.Role != plan.Protected && !yield(read.Path) {
+				return
+			}
+		}
+	}
+}
+
+// mapped yields what a function makes of each entry of a list.
+func mapped[T, U any](entries []T, change func(T) U) iter.Seq[U] {
+	return func(yield func(U) bool) {
+		for _, entry := range entries {
+			if !yield(change(entry)) {
+				return
+			}
+		}
+	}
+}
+
+// newRecord starts the job's record, or returns nil if none is wanted.
+func (j *Job) newRecord(scope *work.Scope, command record.Command, inputs int) (*record.Record, error) {
+	if j.Record == "" {
+		return nil, nil
+	}
+	fill, err := j.Spec.Fill.Describe(scope)
+	return &record.Record{Command: command, Folder: j.Out.IsFolder, Axis: j.Spec.TypedAxes(), Fill: fill, Inputs: make([]record.Input, 0, inputs)}, err
+}
+
+// warnOfMisnamed warns of each path that will hold a plain .npy file but is named otherwise.
+func warnOfMisnamed(scope *work.Scope, paths ...string) {
+	for _, path := range paths {
+		if suffix := strings.ToLower(filepath.Ext(path)); suffix == ".npz" || suffix == ".gz" {
+			scope.Reporter().Warn(path + " will be a .npy file despite its name")
+		}
+	}
+}
