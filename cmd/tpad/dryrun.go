@@ -3,22 +3,10 @@ package main
 import (
 	"fmt"
 
-	"example.com/tpad.git/internal/files/output"
-	"example.com/tpad.git/internal/job/old"
 	"example.com/tpad.git/internal/render"
-	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/words"
 )
-
-// printPadded returns what a dry run does with each array. If it prints the record, it prints nothing else.
-func (a *app) printPadded(s *spec.Spec, recorder old.Recorder) func(string, spec.Padded) {
-	return func(name string, p spec.Padded) {
-		if recorder.Path != output.Stdout {
-			a.console.print(fmt.Sprintf("%s: %s: %v -> %s\n", render.Printable(name), s.SpellSize(p), p.From, describeOutput(p.Meta)))
-		}
-	}
-}
 
 // printOutput tells of a file that a dry run would write.
 func (a *app) printOutput(path string, m tensor.Meta) {

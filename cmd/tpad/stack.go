@@ -1,16 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
-	"example.com/tpad.git/internal/files/output"
-	"example.com/tpad.git/internal/job/old"
+	"example.com/tpad.git/internal/job"
 	"example.com/tpad.git/internal/spec"
-	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/work"
 )
 
@@ -30,9 +26,8 @@ to its own longest. --mask and --lengths then name folders.`,
     --compact --mask masks --lengths lengths --record job.json`,
 	}
 	flags := cmd.Flags()
-	c := &stackCommand{app: a, flags: flags}
-	spec.AddPathFlag(flags, &c.out, "output", "o", "write the stack to `FILE`")
-	spec.AddPathFlag(flags, &c.outDir, "out-dir", "", "write numbered batches into `DIR`")
+	c := &stackCommand{writingCommand: writingCommand{app: a, flags: flags}}
+	c.addOutputFlags("write the stack to `FILE`", "write numbered batches into `DIR`")
 	flags.IntVar(&c.job.BatchSize, "batch-size", 0, "with --out-dir, put `N` items in each batch")
 	spec.AddChoiceFlag(flags, (*string)(&c.job.Sort), "sort", []string{"name", "natural", "length"},
 		"order the items first: natural puts s2 before s10, and length the shortest first")
@@ -40,39 +35,24 @@ to its own longest. --mask and --lengths then name folders.`,
 	spec.AddPathFlag(flags, &c.job.Mask, "mask", "", "also write a bool array to `FILE` (a folder with --out-dir), true on the original data")
 	spec.AddPathFlag(flags, &c.job.Lengths, "lengths", "", "also write each item's original shape to `FILE` (a folder with --out-dir)")
 	flags.BoolVar(&c.job.Compact, "compact", false, "the mask and lengths keep only the axes of --axis, and lengths count the cells that were kept")
-	a.addRecordFlag(flags, &c.job.Record)
-	a.addWritingFlags(flags)
-	addFilesFromFlag(flags, &c.filesFrom)
-	a.addBatchFlags(flags)
+	c.addRecordFlag()
+	c.addFilesFromFlag()
+	c.addRunnerFlags()
 	cmd.RunE = a.command(c.run)
 	return cmd
 }
 
 type stackCommand struct {
-	*app
-	flags                  *pflag.FlagSet
-	spec                   *spec.Flags
-	job                    old.Stack
-	out, outDir, filesFrom string
+	writingCommand
+	spec *spec.Flags
+	job  job.Stack
 }
 
 func (c *stackCommand) run(scope *work.Scope, args []string) error {
 	if err := c.check(args); err != nil {
 		return err
 	}
-	s, inputs, err := c.loadInputs(scope, c.spec, args, c.filesFrom)
-	if err != nil {
-		return err
-	}
-	c.job.Opener, c.job.Runner, c.job.Spec = c.opener, c.runner, s
-	c.job.Out = cmp.Or(c.out, c.outDir)
-	c.job.DryRun = c.printPadded(s, c.job.Record)
-	c.job.DryRunOutput = func(path string, whole tensor.Meta) {
-		if c.job.Record.Path != output.Stdout {
-			c.printOutput(path, whole)
-		}
-	}
-	return c.job.Run(scope, inputs)
+	return c.runJob(scope, c.spec, args, &c.job.Job, c.job.Plan)
 }
 
 func (c *stackCommand) check(args []string) error {
@@ -90,5 +70,5 @@ func (c *stackCommand) check(args []string) error {
 	case c.job.Compact && c.job.Mask == "" && c.job.Lengths == "":
 		c.reporter.Unused("--compact", "it is for --mask and --lengths")
 	}
-	return c.parseOutputFlags(c.flags, c.out, c.outDir)
+	return nil
 }

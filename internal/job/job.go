@@ -4,64 +4,16 @@ package job
 
 import (
 	"fmt"
-	"io/fs"
 	"iter"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"example.com/tpad.git/internal/files/input"
-	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/job/plan"
 	"example.com/tpad.git/internal/job/record"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/work"
 )
-
-// A Destination is where a command's main output goes. Its other outputs are of the same kind.
-type Destination struct {
-	Path     string
-	IsFolder bool
-}
-
-func (d Destination) target() plan.Target {
-	if d.IsFolder {
-		return plan.Target{Flag: "--out-dir", Path: d.Path}
-	}
-	return plan.Target{Path: d.Path}
-}
-
-// ScratchDir is the folder for the command's temporary files, or empty for the system's.
-// It is beside the outputs, since the system's may be memory.
-func (d Destination) ScratchDir() string {
-	return output.ScratchDir(d.outputs("name", d.target())[0].Path)
-}
-
-// outputs returns the targets of the unit that has a name in the folders.
-func (d Destination) outputs(name string, targets ...plan.Target) []plan.Target {
-	if !d.IsFolder {
-		return targets
-	}
-	files := make([]plan.Target, len(targets))
-	for i, folder := range targets {
-		files[i] = folder.In(name)
-	}
-	return files
-}
-
-// series makes a series of units that do not depend on each other.
-func (d Destination) series(count int, unit func(i int) plan.Unit) plan.Series {
-	s := plan.Series{Units: plan.List[plan.Unit]{Len: count, At: unit}}
-	if d.IsFolder {
-		s.OnFailure = plan.GoOn
-	}
-	return s
-}
-
-// folders returns those of the targets that are folders, and wanted.
-func (d Destination) folders(targets ...plan.Target) []plan.Target {
-	return slices.DeleteFunc(slices.Clone(targets), func(t plan.Target) bool { return !d.IsFolder || t.Path == "" })
-}
 
 // A Job is what pad, stack and tile have in common.
 type Job struct {
@@ -82,15 +34,13 @@ func (j *Job) checkOneToOne() error {
 	return nil
 }
 
-// list returns the input files in the order given. It lists what it can, and returns the
-// errors of what it cannot. The walk leaves out the folders of the outputs.
-func (j *Job) list(args []input.Path, targets ...plan.Target) ([]input.Item, []error) {
-	var leaveOut []fs.FileInfo
-	for _, folder := range j.Out.folders(targets...) {
-		leaveOut = append(leaveOut, output.Stat(folder.Path))
-	}
-	items, errs := input.List(args, leaveOut...)
+// list returns the input files in the order that shards divide. It lists what it can, and
+// returns the errors of what it cannot.
+func (j *Job) list(targets ...plan.Target) ([]input.Item, []error) {
+	leaveOut := j.Out.existingFolders(targets...)
+	items, errs := input.List(j.Args, leaveOut...)
 	items, listErrs := j.FilesFrom.AppendItems(items, leaveOut...)
+	input.SortByPath(items)
 	return items, append(errs, listErrs...)
 }
 

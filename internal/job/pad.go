@@ -28,12 +28,11 @@ func (p *Pad) Plan(scope *work.Scope) (*plan.Plan, error) {
 	if err := p.check(); err != nil {
 		return nil, err
 	}
-	items, errs := p.list(p.Args, targets...)
+	items, errs := p.list(targets...)
 	if len(errs) > 0 && p.needsSurvey() {
 		return nil, errs[0]
 	}
 	scope.Reporter().Fail(errs...)
-	input.SortByPath(items)
 	job, err := p.measureAndRecord(scope, items)
 	if err != nil {
 		return nil, err

@@ -1,7 +1,6 @@
 package old
 
 import (
-	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -10,32 +9,11 @@ import (
 	"example.com/tpad.git/internal/spec"
 )
 
-// inFolder puts a name in a folder, or is empty if the folder is not wanted.
-func inFolder(dir, name string) string {
-	if dir == "" {
-		return ""
-	}
-	return input.Join(dir, name)
-}
-
 func namedByFlags(s *spec.Spec, inputs batch.Inputs) []string {
 	if inputs.ListFile == "" {
 		return texts(s.Paths())
 	}
 	return append(texts(s.Paths()), inputs.ListFile)
-}
-
-// measure shows the spec every input, if its size depends on them.
-func measure(s *spec.Spec, headers []header) error {
-	if !s.NeedsMeasuring() {
-		return nil
-	}
-	for _, h := range headers {
-		if err := s.Measure(h.shape); err != nil {
-			return fmt.Errorf("%s: %w", h.path(), err)
-		}
-	}
-	return nil
 }
 
 func texts(paths []input.Path) (all []string) {

@@ -1,4 +1,4 @@
-package old
+package job
 
 import (
 	"encoding/binary"
@@ -50,7 +50,7 @@ func (s *Stack) newStacked(scope *work.Scope, items []header) (*stacked, error) 
 	count, streamed := len(items), slices.ContainsFunc(items, func(h header) bool { return h.isStreamed })
 	st.data, err = transform.Stack(transform.Items{Count: count, DType: *items[0].dtype, Shape: shape, At: st.itemAt, Streamed: streamed})
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", s.Out, err)
+		return nil, fmt.Errorf("%s: %w", s.Out.Path, err)
 	}
 	// These two can fail only where the data has.
 	st.mask, _ = transform.Stack(transform.Items{Count: count, DType: dtype.Type{Kind: dtype.Bool, Size: 1}, Shape: onAxes(shape, st.compact), At: st.maskAt})
