@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -13,7 +12,6 @@ import (
 	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/files/output"
-	"example.com/tpad.git/internal/job/old"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/work"
 )
@@ -88,45 +86,4 @@ func (a *app) parseOutputFlags(flags *pflag.FlagSet, out, outDir string) error {
 	p := spec.NewParser(flags)
 	a.runner.Shard = spec.ValueFlag(p, "shard", batch.ParseShard)
 	return p.Err()
-}
-
-// addFilesFromFlag adds the flag of every command that takes many inputs.
-func addFilesFromFlag(flags *pflag.FlagSet, path *string) {
-	spec.AddPathFlag(flags, path, "files-from", "", "read more inputs from `FILE` (- for standard input), one a line or NUL-separated")
-}
-
-// addRecordFlag adds the flag of every command that undo can reverse.
-func (a *app) addRecordFlag(flags *pflag.FlagSet, recorder *old.Recorder) {
-	recorder.Stdout = a.console
-	spec.AddPathFlag(flags, &recorder.Path, "record", "", "also write a JSON `FILE` with which tpad undo can reverse this")
-}
-
-// loadInputs reads the size and fill flags, opens the files that they name, and reads --files-from.
-func (a *app) loadInputs(scope *work.Scope, flags *spec.Flags, args []string, filesFrom string) (*spec.Spec, batch.Inputs, error) {
-	paths := args
-	if filesFrom != "" {
-		paths = append(slices.Clip(args), filesFrom)
-	}
-	s, err := a.loadSpec(scope, flags, paths)
-	if err != nil {
-		return nil, batch.Inputs{}, err
-	}
-	inputs, err := batch.ReadInputs(args, filesFrom)
-	return s, inputs, err
-}
-
-// loadSpec reads the size and fill flags of a command with the given paths, and opens
-// the files that they name.
-func (a *app) loadSpec(scope *work.Scope, flags *spec.Flags, inputs []string, outputs ...string) (*spec.Spec, error) {
-	s, err := flags.Parse()
-	if err != nil {
-		return nil, err
-	}
-	if slices.Contains(outputs, "") {
-		return nil, errors.New("a path is empty")
-	}
-	if err := input.CheckPaths(slices.Concat(input.ParsePaths(inputs), s.Paths())...); err != nil {
-		return nil, err
-	}
-	return s, s.Load(scope, a.opener)
 }

@@ -2,18 +2,12 @@ package main
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
-	"example.com/tpad.git/internal/files/output"
-	"example.com/tpad.git/internal/job/old"
-	"example.com/tpad.git/internal/render"
+	"example.com/tpad.git/internal/job"
+	"example.com/tpad.git/internal/job/plan"
 	"example.com/tpad.git/internal/spec"
-	"example.com/tpad.git/internal/tensor"
-	"example.com/tpad.git/internal/tile"
-	"example.com/tpad.git/internal/words"
 	"example.com/tpad.git/internal/work"
 )
 
@@ -33,24 +27,20 @@ tpad pad --help.`,
   tpad tile field.npy --out-dir ranks --grid 4,4,2 --halo 2 --mode wrap --record job.json`,
 	}
 	flags := cmd.Flags()
-	c := &tileCommand{app: a, flags: flags, spec: spec.TileFlags(flags)}
-	spec.AddPathFlag(flags, &c.out, "output", "o", "write all tiles as one array to `FILE`")
-	spec.AddPathFlag(flags, &c.outDir, "out-dir", "", "write each input's tiles into a folder in `DIR`")
-	a.addRecordFlag(flags, &c.job.Record)
-	a.addWritingFlags(flags)
-	addFilesFromFlag(flags, &c.filesFrom)
-	a.addBatchFlags(flags)
+	c := &tileCommand{writingCommand: writingCommand{app: a, flags: flags}, spec: spec.TileFlags(flags)}
+	c.addOutputFlags("write all tiles as one array to `FILE`", "write each input's tiles into a folder in `DIR`")
+	c.addRecordFlag()
+	c.addFilesFromFlag()
+	c.addRunnerFlags()
 	spec.AddListFlag(flags, "key", "of a .npz, cut only the members in this `LIST`")
 	cmd.RunE = a.command(c.run)
 	return cmd
 }
 
 type tileCommand struct {
-	*app
-	flags                  *pflag.FlagSet
-	spec                   *spec.Flags
-	job                    old.Tile
-	out, outDir, filesFrom string
+	writingCommand
+	spec *spec.Flags
+	job  job.Tile
 }
 
 func (c *tileCommand) run(scope *work.Scope, args []string) error {
@@ -62,35 +52,8 @@ func (c *tileCommand) run(scope *work.Scope, args []string) error {
 	case len(args) == 0 && c.filesFrom == "":
 		args = []string{"-"}
 	}
-	p := spec.NewParser(c.flags)
-	c.job.Keys = spec.KeysFlag(p)
-	p.Fail(c.parseOutputFlags(c.flags, c.out, c.outDir))
-	if p.Err() != nil {
-		return p.Err()
-	}
-	s, inputs, err := c.loadInputs(scope, c.spec, args, c.filesFrom)
-	if err != nil {
-		return err
-	}
-	c.job.Opener, c.job.Runner, c.job.Spec, c.job.DryRun = c.opener, c.runner, s, c.printTiles
-	if c.outDir == "" {
-		return c.job.One(scope, args[0], c.out)
-	}
-	return c.job.Many(scope, inputs, c.outDir)
-}
-
-func (c *tileCommand) printTiles(name string, in tensor.Meta, grid tile.Grid) {
-	if c.job.Record.Path == output.Stdout {
-		return
-	}
-	count := words.Count(grid.Count(), "tile", "tiles")
-	if len(in.Shape) > 1 {
-		count += " (" + words.Ints(grid.Counts(), " x ") + ")"
-	}
-	shape := grid.Box(0).Shape.String()
-	if !grid.IsUniform() {
-		shape = "up to " + shape
-	}
-	size := describeSize(int(grid.Cells()) * in.DType.Size)
-	c.console.print(fmt.Sprintf("%s: %v -> %s of %s %v, %s of data\n", render.Printable(name), in.Shape, count, shape, in.DType, size))
+	return c.runJob(scope, c.spec, args, &c.job.Job, func(scope *work.Scope) (*plan.Plan, error) {
+		c.job.Shard = c.runner.Shard
+		return c.job.Plan(scope)
+	})
 }

@@ -5,6 +5,7 @@ import (
 
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tile"
 	"example.com/tpad.git/internal/words"
 )
 
@@ -25,4 +26,17 @@ func describeSize(bytes int) string {
 		size += " (" + words.Bytes(bytes) + ")"
 	}
 	return size
+}
+
+func describeTiles(h header, grid tile.Grid) string {
+	count := words.Count(grid.Count(), "tile", "tiles")
+	if len(h.shape) > 1 {
+		count += " (" + words.Ints(grid.Counts(), " x ") + ")"
+	}
+	shape := grid.Box(0).Shape.String()
+	if !grid.IsUniform() {
+		shape = "up to " + shape
+	}
+	size := describeSize(int(grid.Cells()) * h.dtype.Size)
+	return fmt.Sprintf("%s: %v -> %s of %s %v, %s of data", h.path(), h.shape, count, shape, h.dtype, size)
 }

@@ -28,7 +28,10 @@ type Job struct {
 
 // checkOneToOne refuses a folder where one file is to become another.
 func (j *Job) checkOneToOne() error {
-	if in := j.Args[0]; !j.Out.IsFolder && (in.IsFolder() || input.IsFolder(j.Out.Path)) {
+	if j.Out.IsFolder {
+		return nil
+	}
+	if in := j.Args[0]; in.IsFolder() || input.IsFolder(j.Out.Path) {
 		return fmt.Errorf("%s to %s: one is a folder; for folders, use --out-dir DIR", in, j.Out.Path)
 	}
 	return nil

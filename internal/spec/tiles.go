@@ -65,6 +65,13 @@ func (s *Spec) Tile(scope *work.Scope, in tensor.Array) (Tiled, error) {
 	return tiled, s.withHint(err, len(in.Shape))
 }
 
+// TileGrid is the grid alone, for a shape that Tile has accepted.
+func (s *Spec) TileGrid(shape tensor.Shape) tile.Grid {
+	chosen, _ := table.ChooseAxes(s.Axis, len(shape))
+	axes, rules, _ := s.rules(shape, chosen)
+	return tile.NewGrid(shape, axes, rules)
+}
+
 func (s *Spec) tile(scope *work.Scope, in tensor.Array) (Tiled, error) {
 	chosen, err := table.ChooseAxes(s.Axis, len(in.Shape))
 	if err != nil {

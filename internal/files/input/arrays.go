@@ -215,11 +215,31 @@ func (o *Opener) Reopened(path Path, known tensor.Meta) tensor.Array {
 		if err != nil {
 			return nil, err
 		}
-		if !a.Meta.Equal(known) {
-			return nil, fmt.Errorf("%s: it changed after its header was first read", a.Name)
+		if err := a.checkIs(known); err != nil {
+			return nil, err
 		}
 		return a.Open(scope, access)
 	})
+}
+
+// HoldAgain is Hold for an array whose description is known from an earlier look.
+func (o *Opener) HoldAgain(scope *work.Scope, path Path, known tensor.Meta) (*Array, error) {
+	in, err := o.Open(scope, path)
+	if err != nil {
+		return nil, err
+	}
+	held, err := in.Hold(scope)
+	if err != nil {
+		return nil, err
+	}
+	return held, held.checkIs(known)
+}
+
+func (a *Array) checkIs(known tensor.Meta) error {
+	if !a.Meta.Equal(known) {
+		return fmt.Errorf("%s: it changed after its header was first read", a.Name)
+	}
+	return nil
 }
 
 // Numbered names array i of an input, with [i] unless it is the only one.

@@ -1,27 +1,13 @@
 package old
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 
-	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/files/input"
-	"example.com/tpad.git/internal/spec"
+	"example.com/tpad.git/internal/job/record"
 )
-
-func namedByFlags(s *spec.Spec, inputs batch.Inputs) []string {
-	if inputs.ListFile == "" {
-		return texts(s.Paths())
-	}
-	return append(texts(s.Paths()), inputs.ListFile)
-}
-
-func texts(paths []input.Path) (all []string) {
-	for _, path := range paths {
-		all = append(all, path.String())
-	}
-	return all
-}
 
 // warnOfMisnamed warns of each path that will hold a plain .npy file but is named otherwise.
 func warnOfMisnamed(warn func(string), paths ...string) {
@@ -30,4 +16,17 @@ func warnOfMisnamed(warn func(string), paths ...string) {
 			warn(path + " will be a .npy file despite its name")
 		}
 	}
+}
+
+func readRecord(path string) (*record.Record, error) {
+	file, err := input.OpenText(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	r, err := record.Read(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return r, nil
 }
