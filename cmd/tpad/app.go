@@ -1,13 +1,10 @@
 package main
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"runtime"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/files/input"
@@ -48,42 +45,4 @@ func (a *app) command(run func(scope *work.Scope, args []string) error) func(*co
 			return run(scope, args)
 		})
 	}
-}
-
-// addWritingFlags adds the flags of every command that writes arrays.
-func (a *app) addWritingFlags(flags *pflag.FlagSet) {
-	flags.BoolVarP(&a.runner.DryRun, "dry-run", "n", false, "print the shape and size of each output, and write nothing")
-	flags.BoolVar(&a.writer.SkipExisting, "skip-existing", false, "leave existing outputs alone, to resume a run")
-	flags.BoolVar(&a.writer.Sync, "sync", false, "flush outputs to the disk")
-}
-
-// addBatchFlags adds the flags that say how a command works through many outputs.
-func (a *app) addBatchFlags(flags *pflag.FlagSet) {
-	flags.IntVarP(&a.runner.Jobs, "jobs", "j", 0,
-		fmt.Sprintf("with --out-dir, work on `N` files at a time (default one per core, at most %d)", work.MaxJobs))
-	flags.String("shard", "", "with --out-dir, do only part `K/N` of the work: 0/4 to 3/4 for four machines")
-}
-
-// parseOutputFlags checks the choice between -o and --out-dir, and for a folder sets the runner up.
-func (a *app) parseOutputFlags(flags *pflag.FlagSet, out, outDir string) error {
-	switch {
-	case out != "" && outDir != "":
-		return errors.New("-o and --out-dir each say where to write; use only one")
-	case outDir == "" && flags.Changed("shard"):
-		return errors.New("--shard needs --out-dir")
-	case outDir == "" && flags.Changed("jobs"):
-		a.reporter.Unused("--jobs", "it is for the files of --out-dir")
-	}
-	if outDir == "" {
-		return nil
-	}
-	if !flags.Changed("jobs") {
-		a.runner.Jobs = runtime.GOMAXPROCS(0)
-	}
-	if a.runner.Jobs < 1 {
-		return fmt.Errorf("--jobs %d: it must be 1 or more", a.runner.Jobs)
-	}
-	p := spec.NewParser(flags)
-	a.runner.Shard = spec.ValueFlag(p, "shard", batch.ParseShard)
-	return p.Err()
 }

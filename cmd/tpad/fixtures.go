@@ -11,6 +11,7 @@ import (
 	"example.com/tpad.git/internal/conform/fixture"
 	"example.com/tpad.git/internal/conform/suite"
 	"example.com/tpad.git/internal/files/input"
+	"example.com/tpad.git/internal/job"
 	"example.com/tpad.git/internal/render"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/spec/table"
@@ -147,7 +148,7 @@ func (c *fixturesCommand) runDry(scope *work.Scope) error {
 		return err
 	}
 	for _, d := range c.maker.Drafts {
-		c.printLine(fmt.Sprintf("%s: --width %q: %v -> %s", d.Name, table.Spell(d.PadWidth), tensor.Shape(d.Shape), describeOutput(d.Out)))
+		c.printLine(fmt.Sprintf("%s: --width %q: %v -> %s", d.Name, table.Spell(d.PadWidth), tensor.Shape(d.Shape), job.DescribeOutput(d.Out)))
 	}
 	for _, name := range changes.Gone {
 		c.printLine("would remove " + input.Join(c.maker.Dir, name))

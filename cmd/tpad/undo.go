@@ -5,10 +5,10 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"example.com/tpad.git/internal/files/input"
-	"example.com/tpad.git/internal/job/old"
+	"example.com/tpad.git/internal/job"
+	"example.com/tpad.git/internal/job/plan"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/words"
@@ -31,38 +31,35 @@ the axes that were not chosen. --out-dir never replaces a file.`,
   tpad undo job.json logits --out-dir per-utterance --axis 0`,
 	}
 	flags := cmd.Flags()
-	c := &undoCommand{app: a, flags: flags}
-	spec.AddPathFlag(flags, &c.job.Out, "output", "o", "write the one original to `FILE`")
-	spec.AddPathFlag(flags, &c.job.OutDir, "out-dir", "", "write the originals into `DIR`")
+	c := &undoCommand{writingCommand: writingCommand{app: a, flags: flags}}
+	c.addOutputFlags("write the one original to `FILE`", "write the originals into `DIR`")
 	spec.AddListFlag(flags, "axis", "where the chosen axes lie in the results, a `LIST`, if not as recorded")
 	flags.IntVar(&c.job.Options.Scale, "scale", 1, "results are `N` times as long on the chosen axes")
 	spec.AddChoiceFlag(flags, (*string)(&c.job.Options.Blend), "blend", []string{"crop", "mean", "hann", "gaussian"},
 		"what a cell gets where tiles overlap (default crop: a copy from the nearer one)")
 	flags.String("value", "", "the `VALUE` of cells that no result covers (default 0)")
-	a.addWritingFlags(flags)
-	a.addBatchFlags(flags)
+	c.addRunnerFlags()
 	cmd.RunE = a.command(c.run)
 	return cmd
 }
 
 type undoCommand struct {
-	*app
-	flags *pflag.FlagSet
-	job   old.Undo
+	writingCommand
+	job job.Undo
 }
 
 func (c *undoCommand) run(scope *work.Scope, args []string) error {
 	switch {
 	case len(args) != 2:
 		return fmt.Errorf("undo takes RECORD and RESULTS, but has %s", words.Count(len(args), "path", "paths"))
-	case c.job.Out == "" && c.job.OutDir == "":
+	case c.out == "" && c.outDir == "":
 		return errors.New("undo needs an output: -o FILE for one original, or --out-dir DIR")
 	case c.job.Options.Scale < 1:
 		return fmt.Errorf("--scale %d: it must be 1 or more", c.job.Options.Scale)
 	}
 	p := spec.NewParser(c.flags)
-	p.Fail(input.CheckPaths(input.ParsePaths(args)...))
-	p.Fail(c.parseOutputFlags(c.flags, c.job.Out, c.job.OutDir))
+	c.job.RecordPath, c.job.Results = args[0], input.ParsePath(args[1])
+	p.Fail(input.CheckPaths(input.FilePath(c.job.RecordPath), c.job.Results))
 	c.job.Options.Axis = spec.ListFlag(p, "axis", table.Entry.Int)
 	if value := spec.TableFlag(p, "value", table.Keep); value.Given() {
 		c.job.Options.Value = value.Groups[0][0]
@@ -73,6 +70,10 @@ func (c *undoCommand) run(scope *work.Scope, args []string) error {
 	if p.Err() != nil {
 		return p.Err()
 	}
-	c.job.Opener, c.job.Runner, c.job.DryRun = c.opener, c.runner, c.printOutput
-	return c.job.Run(scope, args[0], args[1])
+	c.job.Opener, c.job.Out = c.opener, c.destination()
+	if c.outDir != "" { // the names are those of the originals themselves
+		c.runner.Existing = plan.Refuse
+	}
+	_, err := c.execute(scope, c.job.Plan)
+	return err
 }

@@ -82,11 +82,7 @@ func (c *Compare) Run(scope *work.Scope, got, want input.Path) error {
 func (c *Compare) rawFile(scope *work.Scope, gotPath, wantPath input.Path) error {
 	var pair compare.Pair
 	err := scope.Child().Run(func(scope *work.Scope) error {
-		wantInput, err := c.Opener.Open(scope, wantPath)
-		if err != nil {
-			return err
-		}
-		want, err := wantInput.Single(scope)
+		want, err := c.Opener.OpenSingle(scope, wantPath)
 		if err != nil {
 			return err
 		}

@@ -4,6 +4,7 @@ package tensor
 
 import (
 	"slices"
+	"sync"
 
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/work"
@@ -96,6 +97,13 @@ func (a Array) Open(scope *work.Scope, access Access) (Reader, error) {
 		return Constant(nil), nil
 	}
 	return a.open(scope, access)
+}
+
+// Shared returns the array for many readers to use in any order. It is opened once, when the
+// first of them needs it, and stays open until the scope closes.
+func (a Array) Shared(scope *work.Scope) Array {
+	open := sync.OnceValues(func() (Reader, error) { return a.Open(scope, Access{Order: a.Order, Random: true}) })
+	return New(a.Meta, func(*work.Scope, Access) (Reader, error) { return open() })
 }
 
 // ReadAll returns the packed cells of an array that is small enough to hold.

@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"example.com/tpad.git/internal/files/input"
 )
 
 // Write writes the record with one input to a line.
@@ -34,6 +36,20 @@ func (r *Record) Write(w io.Writer) error {
 	}
 	_, _ = out.WriteString("\n]}\n")
 	return out.Flush()
+}
+
+// ReadFile is Read for a file, or standard input.
+func ReadFile(path string) (*Record, error) {
+	file, err := input.OpenText(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	r, err := Read(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return r, nil
 }
 
 // Read reads a record and checks all of it. It holds one input's text at a time.

@@ -1,4 +1,4 @@
-package old
+package job
 
 import (
 	"sync"
