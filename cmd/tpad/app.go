@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/spec"
@@ -18,7 +17,6 @@ type app struct {
 	console  *console
 	reporter *work.Reporter
 	writer   *output.Writer
-	runner   *batch.Runner
 	opener   *input.Opener // set once the flags are known
 	view     spec.ViewFlag
 }
@@ -27,7 +25,6 @@ func newApp() *app {
 	a := &app{writer: new(output.Writer)}
 	a.console = &console{err: styleFor(os.Stderr, "auto")}
 	a.reporter = work.NewReporter(a.console.printWarning, a.console.printError)
-	a.runner = &batch.Runner{Writer: a.writer, Fail: func(err error) { a.reporter.Fail(err) }}
 	return a
 }
 

@@ -10,12 +10,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"example.com/tpad.git/internal/batch"
 	"example.com/tpad.git/internal/compare"
 	"example.com/tpad.git/internal/conform/fixture"
 	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/job"
+	"example.com/tpad.git/internal/job/plan"
 	"example.com/tpad.git/internal/render"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/spec/table"
@@ -201,7 +201,7 @@ func (c *compareCommand) prepare(scope *work.Scope, typed, listed []input.Path) 
 	if err := input.CheckPaths(typed...); err != nil {
 		return err
 	}
-	if err := c.checkPNG(slices.Concat(typed, listed)); err != nil {
+	if err := c.checkPNG(scope, slices.Concat(typed, listed)); err != nil {
 		return err
 	}
 	if c.mask == "" {
@@ -211,16 +211,16 @@ func (c *compareCommand) prepare(scope *work.Scope, typed, listed []input.Path) 
 }
 
 // checkPNG refuses a picture that would replace an input, or a file in an input folder.
-func (c *compareCommand) checkPNG(paths []input.Path) error {
+func (c *compareCommand) checkPNG(scope *work.Scope, paths []input.Path) error {
 	if c.png == "" {
 		return nil
 	}
-	var inputs []string
-	for _, path := range paths {
-		inputs = append(inputs, path.String())
+	items, _ := input.List(paths) // the comparison reports what cannot be listed
+	var files []input.Path
+	for _, item := range items {
+		files = append(files, item.Path)
 	}
-	items, _ := batch.List(inputs) // the comparison reports what cannot be listed
-	return output.CheckTargets(batch.Paths(items), output.Target{Path: output.Stdout}, output.Target{Flag: "--png", Path: c.png})
+	return plan.Guard(scope, files, plan.Target{Path: output.Stdout}, plan.Target{Flag: "--png", Path: c.png})
 }
 
 func (c *compareCommand) draw(scope *work.Scope, pair compare.Pair, differing int) error {

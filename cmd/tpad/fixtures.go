@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"example.com/tpad.git/internal/conform/fixture"
 	"example.com/tpad.git/internal/conform/suite"
 	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/job"
+	"example.com/tpad.git/internal/job/plan"
 	"example.com/tpad.git/internal/render"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/spec/table"
@@ -47,21 +47,21 @@ Writing again removes the files of cases that are gone, and touches no others.`,
   tpad fixtures own --cases cases.json --check`,
 	}
 	flags := cmd.Flags()
-	c := &fixturesCommand{app: a, flags: flags}
+	c := &fixturesCommand{writingCommand: writingCommand{app: a, flags: flags}}
 	suite.AddFlags(flags)
 	spec.AddPathFlag(flags, &c.maker.CasesPath, "cases", "", "instead of the suite, take a JSON list of np.pad calls from `FILE`")
 	flags.BoolVar(&c.maker.Raw, "raw", false, "also write headerless NAME.in.bin and NAME.want.bin")
-	flags.BoolVar(&c.check, "check", false, "write nothing, and exit 1 if DIR is not what these flags give")
-	flags.BoolVarP(&a.runner.DryRun, "dry-run", "n", false, "print the cases and what would change, and write nothing")
+	flags.BoolVar(&c.maker.OnlyChecks, "check", false, "write nothing, and exit 1 if DIR is not what these flags give")
+	flags.BoolVarP(&c.dryRun, "dry-run", "n", false, "print the cases and what would change, and write nothing")
 	cmd.RunE = a.command(c.run)
 	return cmd
 }
 
 type fixturesCommand struct {
-	*app
-	flags *pflag.FlagSet
-	maker fixture.Maker
-	check bool
+	writingCommand
+	maker   fixture.Maker
+	files   int             // in the set
+	changes fixture.Changes // that --check finds
 }
 
 func (c *fixturesCommand) run(scope *work.Scope, args []string) error {
@@ -73,23 +73,36 @@ func (c *fixturesCommand) run(scope *work.Scope, args []string) error {
 	case args[0] == input.Stdin:
 		return errors.New("a fixture set is a folder, so it cannot go to standard output")
 	}
-	drafts, err := c.drafts(scope)
-	if err != nil {
-		return err
-	}
-	c.maker.Runner, c.maker.Dir, c.maker.Drafts = c.runner, args[0], drafts
-	c.maker.Generator = "tpad " + buildVersion()
+	c.outDir, c.runner.Existing = args[0], plan.Refresh
+	summary, err := c.execute(scope, c.plan)
 	switch {
-	case c.check:
-		return c.runCheck(scope)
-	case c.runner.DryRun:
-		return c.runDry(scope)
+	case err != nil:
+		return err
+	case c.maker.OnlyChecks:
+		return c.printChanges()
+	case c.dryRun:
+		c.printSummary("would write", "would remove", summary)
+	case !c.console.quiet:
+		c.printSummary("wrote", "removed", summary)
 	}
-	changes, err := c.maker.Write(scope)
-	if err == nil && !c.console.quiet {
-		c.printSummary("wrote", "removed", changes)
+	return nil
+}
+
+func (c *fixturesCommand) plan(scope *work.Scope) (p *plan.Plan, err error) {
+	const mostJobs = 4 // each holds an input of the suite in memory
+	c.runner.Jobs = min(c.runner.Jobs, mostJobs)
+	c.maker.Dir, c.maker.Generator = c.outDir, "tpad "+buildVersion()
+	c.maker.Drafts, err = c.drafts(scope)
+	if err != nil {
+		return nil, err
 	}
-	return err
+	if c.maker.OnlyChecks {
+		c.runner.Sink = &c.changes
+	} else if c.dryRun {
+		c.printCases()
+	}
+	p, c.files, err = c.maker.Plan()
+	return p, err
 }
 
 func (c *fixturesCommand) drafts(scope *work.Scope) ([]fixture.Draft, error) {
@@ -112,24 +125,21 @@ func (c *fixturesCommand) drafts(scope *work.Scope) ([]fixture.Draft, error) {
 	return fixture.FromSuite(cases), err
 }
 
-func (c *fixturesCommand) runCheck(scope *work.Scope) error {
+func (c *fixturesCommand) printChanges() error {
 	const mostListed = 20
-	changes, err := c.maker.Check(scope)
-	if err != nil {
-		return err
-	}
 	var lines []string
-	for _, name := range changes.Stale {
-		lines = append(lines, "stale: "+input.Join(c.maker.Dir, name))
+	for _, path := range slices.Sorted(slices.Values(c.changes.Stale)) {
+		lines = append(lines, "stale: "+path)
 	}
-	for _, name := range changes.Gone {
-		lines = append(lines, "left over: "+input.Join(c.maker.Dir, name))
+	for _, path := range c.changes.Gone {
+		lines = append(lines, "left over: "+path)
 	}
-	summary := fmt.Sprintf("%s: all %d files are up to date", c.maker.Dir, changes.Files)
+	var err error
+	summary := fmt.Sprintf("%s: all %d files are up to date", c.maker.Dir, c.files)
 	if len(lines) > 0 {
 		err = errDifferent
 		summary = fmt.Sprintf("%s: %d of %d files are stale, and %d left over; run this without --check to mend it",
-			c.maker.Dir, len(changes.Stale), changes.Files, len(changes.Gone))
+			c.maker.Dir, len(c.changes.Stale), c.files, len(c.changes.Gone))
 	}
 	if len(lines) > mostListed {
 		lines = append(slices.Clip(lines[:mostListed]), fmt.Sprintf("and %d more", len(lines)-mostListed))
@@ -142,28 +152,18 @@ func (c *fixturesCommand) runCheck(scope *work.Scope) error {
 	return err
 }
 
-func (c *fixturesCommand) runDry(scope *work.Scope) error {
-	changes, err := c.maker.Plan(scope)
-	if err != nil {
-		return err
-	}
+func (c *fixturesCommand) printCases() {
 	for _, d := range c.maker.Drafts {
 		c.printLine(fmt.Sprintf("%s: --width %q: %v -> %s", d.Name, table.Spell(d.PadWidth), tensor.Shape(d.Shape), job.DescribeOutput(d.Out)))
 	}
-	for _, name := range changes.Gone {
-		c.printLine("would remove " + input.Join(c.maker.Dir, name))
-	}
-	c.printSummary("would write", "would remove", changes)
-	return nil
 }
 
-func (c *fixturesCommand) printSummary(wrote, removed string, changes fixture.Changes) {
-	summary := fmt.Sprintf("%s: %s; %s %d of %d files",
-		c.maker.Dir, words.Count(len(c.maker.Drafts), "case", "cases"), wrote, len(changes.Stale), changes.Files)
-	if len(changes.Gone) > 0 {
-		summary += fmt.Sprintf(", %s %d", removed, len(changes.Gone))
+func (c *fixturesCommand) printSummary(wrote, removed string, summary plan.Summary) {
+	line := fmt.Sprintf("%s: %s; %s %d of %d files", c.maker.Dir, words.Count(len(c.maker.Drafts), "case", "cases"), wrote, summary.Written, c.files)
+	if summary.Removed > 0 {
+		line += fmt.Sprintf(", %s %d", removed, summary.Removed)
 	}
-	c.printLine(summary)
+	c.printLine(line)
 }
 
 func (c *fixturesCommand) printLine(line string) { c.console.print(render.Printable(line) + "\n") }

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/tpad.git/internal/files/input"
-	"example.com/tpad.git/internal/files/output"
+	"example.com/tpad.git/internal/job/plan"
 	"example.com/tpad.git/internal/render"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/spec/table"
@@ -53,8 +53,9 @@ func (c *showCommand) run(scope *work.Scope, args []string) error {
 	p := spec.NewParser(c.flags)
 	index := spec.ListFlag(p, "slice", table.Entry.Slice)
 	border := spec.TableFlag(p, "border", table.Entry.Length)
-	p.Fail(input.CheckPaths(input.ParsePaths(args)...))
-	p.Fail(output.CheckTargets(args, output.Target{Flag: "--png", Path: c.png}))
+	path := input.ParsePath(args[0])
+	p.Fail(input.CheckPaths(path))
+	p.Fail(plan.Guard(scope, []input.Path{path}, plan.Target{Flag: "--png", Path: c.png}))
 	if p.Err() != nil {
 		return p.Err()
 	}
@@ -62,7 +63,7 @@ func (c *showCommand) run(scope *work.Scope, args []string) error {
 	if c.all && c.png != "" {
 		c.reporter.Unused("--all", "it is for text, and --png is given")
 	} else if c.all {
-		_, selection, err := c.open(scope, args[0], index, border)
+		_, selection, err := c.open(scope, path, index, border)
 		if err != nil {
 			return err
 		}
@@ -73,7 +74,7 @@ func (c *showCommand) run(scope *work.Scope, args []string) error {
 	var grid string
 	var picture image.Image
 	err := scope.Child().Run(func(scope *work.Scope) error {
-		name, selection, err := c.open(scope, args[0], index, border)
+		name, selection, err := c.open(scope, path, index, border)
 		if err != nil {
 			return err
 		}
@@ -94,8 +95,8 @@ func (c *showCommand) run(scope *work.Scope, args []string) error {
 	return c.writer.WriteFile(scope, c.png, func(w io.Writer) error { return png.Encode(w, picture) })
 }
 
-func (c *showCommand) open(scope *work.Scope, path string, index table.List[table.Slice], border table.Table[int]) (string, render.Selection, error) {
-	in, err := c.opener.Skim(scope, input.ParsePath(path))
+func (c *showCommand) open(scope *work.Scope, path input.Path, index table.List[table.Slice], border table.Table[int]) (string, render.Selection, error) {
+	in, err := c.opener.Skim(scope, path)
 	if err != nil {
 		return "", render.Selection{}, err
 	}

@@ -16,15 +16,15 @@ type Runner struct {
 
 // A Summary says what came of a plan.
 type Summary struct {
-	Written int // files
-	Failed  int // units or series, whose errors have gone to the scope's reporter
+	Written, Removed int // files
+	Failed           int // units or series, whose errors have gone to the scope's reporter
 }
 
 // An execution is one plan on its way through a Runner.
 type execution struct {
 	Runner
-	plan            *Plan
-	written, failed atomic.Int64
+	plan                     *Plan
+	written, removed, failed atomic.Int64
 }
 
 // Execute refuses a plan that would lose a file, and otherwise hands the shard's outputs to
@@ -32,7 +32,7 @@ type execution struct {
 func (r Runner) Execute(scope *work.Scope, p *Plan) (Summary, error) {
 	e := &execution{Runner: r, plan: p}
 	err := e.run(scope)
-	return Summary{Written: int(e.written.Load()), Failed: int(e.failed.Load())}, err
+	return Summary{Written: int(e.written.Load()), Removed: int(e.removed.Load()), Failed: int(e.failed.Load())}, err
 }
 
 func (e *execution) run(scope *work.Scope) error {
@@ -52,6 +52,7 @@ func (e *execution) run(scope *work.Scope) error {
 		if err := e.Sink.Remove(path); err != nil {
 			return err
 		}
+		e.removed.Add(1)
 	}
 	for series, shard := range e.plan.shares(e.Shard) {
 		scope.Meter().TotalFiles.Add(int64(shard.count(series.Units.Len)))

@@ -189,7 +189,7 @@ func checkReplacingInFolder(w write, read Read) error {
 	case read.What != "":
 		return fmt.Errorf("%v would be written over %s, which is %s", w, read.Path.File(), read.What)
 	case read.Role == Protected || !isInPlace:
-		return fmt.Errorf("%v would be written over the input %s", w, read.Path.File())
+		return fmt.Errorf("%v would be written over the input %s, which would be lost", w, read.Path.File())
 	}
 	return nil
 }

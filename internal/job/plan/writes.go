@@ -72,6 +72,8 @@ func (w write) String() string {
 	switch {
 	case w.Flag == "--record":
 		return "the record"
+	case w.Flag == "":
+		return w.Path
 	case w.source == input.Path{}:
 		return "a file of " + w.Flag
 	case w.isMain:
