@@ -39,7 +39,7 @@ func setOrSkip(t *testing.T, path, name string, value []byte) {
 // wantAccess replaces a file, and checks its mode and ACL afterwards.
 func wantAccess(t *testing.T, path string, mode fs.FileMode, acl []byte) {
 	t.Helper()
-	check(t, writeNew(t.Context(), new(Writer), nil, []string{path}, succeed))
+	check(t, writeNew(t.Context(), new(Writer), Request{}, []string{path}, succeed))
 	wantFolder(t, path, "new", 1)
 	got, _ := getAttribute(path, posixACL)
 	if Stat(path).Mode() != mode || !bytes.Equal(got, acl) {

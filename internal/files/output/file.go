@@ -8,11 +8,7 @@ import (
 
 	"golang.org/x/term"
 
-	"example.com/tpad.git/internal/npy"
-	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/tensor/blockio"
-	"example.com/tpad.git/internal/tensor/transform"
-	"example.com/tpad.git/internal/work"
 )
 
 // A File is an output that is being written.
@@ -118,42 +114,6 @@ func explain(name string, err error) error {
 func (f *File) Write(p []byte) (int, error) {
 	n, err := f.blocks.Write(p)
 	return n, f.explain(err)
-}
-
-// Append adds an array to the file.
-func (f *File) Append(scope *work.Scope, a tensor.Array) error {
-	return f.add(scope, Array{Array: a})
-}
-
-// AppendRaw adds an array's data alone, in C order.
-func (f *File) AppendRaw(scope *work.Scope, a tensor.Array) error {
-	return f.add(scope, Array{Array: a, Raw: true})
-}
-
-func (f *File) add(scope *work.Scope, a Array) error {
-	if err := f.announce(a.Meta); err != nil {
-		return err
-	}
-	return f.writeArray(scope, a)
-}
-
-// announce counts an array as work to do, and refuses it if it will not fit on the disk.
-func (f *File) announce(m tensor.Meta) error {
-	f.group.scope.Meter().TotalBytes.Add(int64(m.Bytes()))
-	return f.Reserve(m.Bytes())
-}
-
-func (f *File) writeArray(scope *work.Scope, a Array) error {
-	var err error
-	if a.Raw {
-		err = blockio.Stream(scope, f, transform.InOrder(a.Array, tensor.C))
-	} else {
-		err = npy.Write(scope, f, a.Array)
-	}
-	if err != nil {
-		return err
-	}
-	return f.Flush()
 }
 
 // Flush hands on what has been written, if a reader may be waiting for it at a pipe.

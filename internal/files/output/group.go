@@ -35,8 +35,15 @@ func (r Request) Check() error {
 	return explain(r.Path, CheckRoomIn(dir, r.LeastSize))
 }
 
-// NewGroup starts some files that will take their places together, unless the scope is
-// cancelled first. The caller commits it, and in any case discards it.
+// A Group is files that take their places together.
+type Group struct {
+	writer *Writer
+	scope  *work.Scope
+	files  []*File
+}
+
+// NewGroup starts a group, none of whose files is placed once the scope is cancelled. The
+// caller commits it, and in any case discards it.
 func (w *Writer) NewGroup(scope *work.Scope) *Group { return &Group{writer: w, scope: scope} }
 
 // Write writes files, but does not put them in place. If one cannot fit on its disk, none is

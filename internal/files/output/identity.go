@@ -11,12 +11,8 @@ import (
 	"example.com/tpad.git/internal/work/scratch"
 )
 
-// Same reports whether writing one path would replace the other, whether or not the
-// file exists yet. Unlike Key, it knows when the file system ignores case or
-// normalises Unicode.
-func (id *Identifier) Same(a, b string) bool { return id.sameEntry(id.Key(a), id.Key(b)) }
-
-// sameEntry reports whether two keys are one entry of one folder.
+// sameEntry reports whether two keys are one entry of one folder, whether or not it exists
+// yet. It knows when the file system ignores case or normalises Unicode.
 func (id *Identifier) sameEntry(a, b string) bool {
 	if a == b {
 		return true

@@ -55,16 +55,15 @@ func TestOutputsClashAsTheFileSystemSpellsThem(t *testing.T) {
 	}
 }
 
-func TestTargetsClashWhereCaseIsIgnored(t *testing.T) {
+func TestAFileIsFoundByItsNameWhereCaseIsIgnored(t *testing.T) {
 	t.Chdir(t.TempDir())
 	spellAs(t, strings.ToLower)
 	check(t, os.WriteFile("in.npy", nil, 0o666))
 	check(t, os.WriteFile("IN.npy", nil, 0o666)) // as on mounts that give each spelling an inode
-	for mask, why := range map[string]string{"OUT.npy": "also the output", "IN.npy": "is the input"} {
-		err := CheckTargets([]string{"in.npy"}, Target{Path: "out.npy"}, Target{"--mask", mask})
-		if err == nil || !strings.Contains(err.Error(), why) {
-			t.Errorf("--mask %s: %v", mask, err)
-		}
+	set := NewPathSet(1, func(path string) string { return path })
+	set.Add("IN.npy")
+	if _, found := set.Find("in.npy"); !found {
+		t.Error("writing IN.npy would lose in.npy unnoticed")
 	}
 }
 

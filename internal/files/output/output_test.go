@@ -13,6 +13,7 @@ import (
 	"slices"
 	"testing"
 
+	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/work"
 )
 
@@ -37,19 +38,23 @@ func check(t *testing.T, err error) {
 }
 
 // writeNew writes "new" to each path as one group, and calls last before the group ends.
-func writeNew(ctx context.Context, w *Writer, inputs, paths []string, last func() error) error {
-	return w.Together(work.NewScope(ctx, work.Budget{}), inputs, func(_ *work.Scope, g *Group) error {
-		for _, path := range paths {
-			f, err := g.Create(path)
-			if err != nil {
-				return err
-			}
-			if _, err := f.Write([]byte("new")); err != nil {
-				return err
-			}
+func writeNew(ctx context.Context, w *Writer, like Request, paths []string, last func() error) error {
+	scope := work.NewScope(ctx, work.Budget{})
+	g := w.NewGroup(scope)
+	defer g.Discard()
+	like.Write = func(_ *work.Scope, f *File) error {
+		_, err := f.Write([]byte("new"))
+		return err
+	}
+	for _, like.Path = range paths {
+		if err := g.Write(scope, like); err != nil {
+			return err
 		}
-		return last()
-	})
+	}
+	if err := last(); err != nil {
+		return err
+	}
+	return g.Commit()
 }
 
 func succeed() error { return nil }
@@ -65,7 +70,7 @@ func wantFolder(t *testing.T, path, content string, files int) {
 func TestOutputsFollowSymlinksAndKeepTheMode(t *testing.T) {
 	eachWay(t, func(t *testing.T, path string) {
 		check(t, os.Symlink("out", path+".link"))
-		check(t, writeNew(t.Context(), new(Writer), nil, []string{path + ".link", path + ".fresh"}, succeed))
+		check(t, writeNew(t.Context(), new(Writer), Request{}, []string{path + ".link", path + ".fresh"}, succeed))
 		wantFolder(t, path, "new", 3)
 		wantFolder(t, path+".fresh", "new", 3)
 		if info, _ := os.Stat(path); info.Mode() != 0o640 {
@@ -77,14 +82,14 @@ func TestOutputsFollowSymlinksAndKeepTheMode(t *testing.T) {
 func TestFailedOrCancelledWorkLeavesTheOldFile(t *testing.T) {
 	eachWay(t, func(t *testing.T, path string) {
 		w := new(Writer)
-		if writeNew(t.Context(), w, nil, []string{path}, func() error { return errors.New("failed") }) == nil {
+		if writeNew(t.Context(), w, Request{}, []string{path}, func() error { return errors.New("failed") }) == nil {
 			t.Error("the error was lost")
 		}
 		wantFolder(t, path, "old", 1)
 
 		for _, blocked := range []bool{false, true} {
 			ctx, cancel := context.WithCancel(t.Context())
-			err := writeNew(ctx, w, nil, []string{path}, func() error {
+			err := writeNew(ctx, w, Request{}, []string{path}, func() error {
 				cancel()
 				if blocked {
 					w.Abandon()
@@ -102,7 +107,7 @@ func TestFailedOrCancelledWorkLeavesTheOldFile(t *testing.T) {
 
 func TestNoFileIsPlacedUnlessAllAreWritten(t *testing.T) {
 	eachWay(t, func(t *testing.T, path string) {
-		if writeNew(t.Context(), new(Writer), nil, []string{path, "/dev/full"}, succeed) == nil {
+		if writeNew(t.Context(), new(Writer), Request{}, []string{path, "/dev/full"}, succeed) == nil {
 			t.Error("writing to a full device succeeded")
 		}
 		wantFolder(t, path, "old", 1)
@@ -128,7 +133,7 @@ func TestFilesAreFlushedWhenAskedOrWhenTheyReplaceAnInput(t *testing.T) {
 				seen = append(seen, string(content))
 				return err
 			}
-			check(t, writeNew(t.Context(), c.writer, c.inputs, []string{path}, succeed))
+			check(t, writeNew(t.Context(), c.writer, Request{Inputs: slices.Values(input.ParsePaths(c.inputs))}, []string{path}, succeed))
 			if !slices.Equal(seen, c.want) {
 				t.Errorf("Sync %v, inputs %v: flushed while the path held %q", c.writer.Sync, c.inputs, seen)
 			}

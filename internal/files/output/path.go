@@ -85,7 +85,7 @@ type Identifier struct {
 }
 
 // Key is the absolute path, without symlinks, that writing to a path would replace.
-// Keys that differ may still be one file: see Same.
+// Keys that differ may still be one file: see sameEntry.
 func (id *Identifier) Key(path string) string {
 	key, _ := id.locate(path)
 	return key
@@ -133,4 +133,9 @@ func Stat(path string) fs.FileInfo {
 	}
 	info, _ := os.Stat(path)
 	return info
+}
+
+// SameFile reports whether two descriptions, which may be nil, are of one regular file.
+func SameFile(a, b fs.FileInfo) bool {
+	return a != nil && b != nil && a.Mode().IsRegular() && os.SameFile(a, b)
 }

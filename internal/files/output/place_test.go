@@ -11,8 +11,6 @@ import (
 	"testing"
 
 	"golang.org/x/sys/unix"
-
-	"example.com/tpad.git/internal/work"
 )
 
 func TestAFileThatAppearsMeanwhileIsReplacedUnlessSkipped(t *testing.T) {
@@ -23,7 +21,7 @@ func TestAFileThatAppearsMeanwhileIsReplacedUnlessSkipped(t *testing.T) {
 			for skip, want := range map[bool]string{true: "theirs", false: "new"} {
 				check(t, os.Remove(path))
 				appear := func() error { return os.WriteFile(path, []byte("theirs"), 0o666) }
-				check(t, writeNew(t.Context(), &Writer{SkipExisting: skip}, nil, []string{path, path + ".2"}, appear))
+				check(t, writeNew(t.Context(), new(Writer), Request{Keep: skip}, []string{path, path + ".2"}, appear))
 				wantFolder(t, path, want, 2)
 				wantFolder(t, path+".2", "new", 2)
 				check(t, os.Remove(path+".2"))
@@ -34,14 +32,14 @@ func TestAFileThatAppearsMeanwhileIsReplacedUnlessSkipped(t *testing.T) {
 
 func TestAFileThatAppearsJustBeforeOpeningIsSkipped(t *testing.T) {
 	eachWay(t, func(t *testing.T, path string) {
-		check(t, writeNew(t.Context(), &Writer{SkipExisting: true}, nil, []string{path}, succeed))
+		check(t, writeNew(t.Context(), new(Writer), Request{Keep: true}, []string{path}, succeed))
 		wantFolder(t, path, "old", 1)
 	})
 }
 
 func TestOneFileOfAGroupDoesNotReplaceAnother(t *testing.T) {
 	eachWay(t, func(t *testing.T, path string) {
-		err := writeNew(t.Context(), new(Writer), nil, []string{path + ".2", path + ".2"}, succeed)
+		err := writeNew(t.Context(), new(Writer), Request{}, []string{path + ".2", path + ".2"}, succeed)
 		if err == nil || !strings.Contains(err.Error(), "also the output") {
 			t.Errorf("got %v", err)
 		}
@@ -62,7 +60,7 @@ func TestNothingSlowComesBetweenTheRenames(t *testing.T) {
 			events = append(events, "rename"+strings.Repeat("*", len(waiting)))
 			return os.Rename(from, to)
 		})
-		check(t, writeNew(t.Context(), &Writer{Sync: true}, nil, []string{path, path + ".2"}, succeed))
+		check(t, writeNew(t.Context(), &Writer{Sync: true}, Request{}, []string{path, path + ".2"}, succeed))
 		if want := []string{"sync", "sync", "rename**", "rename*", "sync", "sync"}; !slices.Equal(events, want) {
 			t.Errorf("got %v, want %v", events, want)
 		}
@@ -76,7 +74,7 @@ func TestAMountPointIsWrittenFromAFinishedCopy(t *testing.T) {
 			replace(t, &isMountPoint, func(string) bool { return kernelTells })
 			check(t, os.WriteFile(path, []byte("old and long"), 0))
 			before := Stat(path)
-			check(t, writeNew(t.Context(), new(Writer), nil, []string{path}, func() error {
+			check(t, writeNew(t.Context(), new(Writer), Request{}, []string{path}, func() error {
 				if got, _ := os.ReadFile(path); string(got) != "old and long" {
 					return fs.ErrInvalid
 				}
@@ -95,7 +93,7 @@ func TestAMountPointIsUntouchedIfTheCopyCannotFit(t *testing.T) {
 	replace(t, &describeDisk, func(*os.File) disk { return disk{known: true} })
 	eachWay(t, func(t *testing.T, path string) {
 		check(t, os.WriteFile(path, []byte("o"), 0))
-		if writeNew(t.Context(), new(Writer), nil, []string{path}, succeed) == nil {
+		if writeNew(t.Context(), new(Writer), Request{}, []string{path}, succeed) == nil {
 			t.Error("the copy was made")
 		}
 		wantFolder(t, path, "o", 1)
@@ -111,15 +109,11 @@ func TestACompressingDiskRefusesOnlyTheAbsurdAndAllocatesNothing(t *testing.T) {
 	}{{false, free, true}, {false, free + 1, false}, {true, 30 * free, true}, {true, 1000 * free, false}} {
 		replace(t, &describeDisk, func(*os.File) disk { return disk{known: true, free: free, compresses: c.compresses} })
 		path := filepath.Join(t.TempDir(), "out")
-		err := new(Writer).Together(work.NewScope(t.Context(), work.Budget{}), nil, func(_ *work.Scope, g *Group) error {
-			f, err := g.Create(path)
-			check(t, err)
-			return f.Reserve(c.size)
-		})
+		err := writeNew(t.Context(), new(Writer), Request{LeastSize: c.size}, []string{path}, succeed)
 		if (err == nil) != c.fits {
 			t.Fatalf("%+v: %v", c, err)
 		}
-		if c.fits && c.compresses && Stat(path).Size() != 0 {
+		if c.fits && c.compresses && Stat(path).Size() != int64(len("new")) {
 			t.Errorf("%+v: space was allocated", c)
 		}
 	}
