@@ -8,8 +8,8 @@ import (
 	"golang.org/x/text/encoding/charmap"
 )
 
-// The records of a zip file. archive/zip cannot serve: it holds a kilobyte for each
-// member, and cannot go back to put a size in a header.
+// The records of a zip file. archive/zip cannot serve: it does not write np.savez's exact
+// bytes, and at 280 bytes a member it leaves too little of 64 MiB for 100,000 of them.
 const (
 	localSignature      = "PK\x03\x04" // the header before a member's data
 	descriptorSignature = "PK\x07\x08" // CRC and sizes after the data, where the header lacks them
