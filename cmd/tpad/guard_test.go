@@ -163,6 +163,20 @@ func TestNoCommandWritesThroughALinkOverWhatItReads(t *testing.T) {
 	}
 }
 
+func TestAnInputIsFoundInASecondMountOfTheOutputFolder(t *testing.T) {
+	if exec.Command("unshare", "--map-root-user", "--mount", "true").Run() != nil {
+		t.Skip("no mount namespace can be made here")
+	}
+	dir := workspace(t)()
+	saveText(t, dir+"/twin/.keep", "")
+	script := "mount --bind many twin && tpad pad in --out-dir many -w 1 --fill 0=twin/a.npy -q"
+	cmd := exec.Command("unshare", "--map-root-user", "--mount", "sh", "-c", script)
+	cmd.Dir = dir
+	if out, _ := cmd.CombinedOutput(); !strings.Contains(string(out), "which a flag names") {
+		t.Errorf("got %q", out)
+	}
+}
+
 func TestUndoReplacesNothingThatItReads(t *testing.T) {
 	dir := workspace(t)()
 	mustRefuse(t, dir, "undo one.json one.npy -o one.json", "that is the record")

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -204,5 +205,21 @@ func TestAFileThatAppearsMeanwhileStaysUnlessFilesAreReplaced(t *testing.T) {
 		if got, _ := os.ReadFile("a"); err != nil || string(got) != want {
 			t.Errorf("%d: it holds %q, with %v", existing, got, err)
 		}
+	}
+}
+
+func TestOnlyTheFilesThatAreMissingNeedRoom(t *testing.T) {
+	scope := start(t)
+	series := plan.Series{Units: plan.ListOf(unitOf("o/0.npy")), Numbered: true, FileBytes: 1 << 60}
+	p := &plan.Plan{Reads: slices.Values([]plan.Read{}), Folders: []plan.Target{{Path: "o"}}, Series: plan.ListOf(series)}
+	runner := plan.Runner{Sink: new(notingSink), Existing: plan.Skip}
+	if _, err := runner.Execute(scope, p); !strings.Contains(fmt.Sprint(err), "free space") {
+		t.Errorf("a missing file of an exbibyte gives %v", err)
+	}
+	if err := errors.Join(os.Mkdir("o", 0o777), os.WriteFile("o/0.npy", []byte("new"), 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := runner.Execute(scope, p); err != nil {
+		t.Error(err)
 	}
 }
