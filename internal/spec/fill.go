@@ -111,6 +111,15 @@ func EncodeValue(value *table.Entry, d dtype.Type) ([]byte, error) {
 	return constantCache{}.encode(table.Or(value, defaultValue), d)
 }
 
+// SpellValue spells a number so that --value reads it back.
+func SpellValue(item []byte, d dtype.Type) string {
+	text := d.Spell(item)
+	if text == "-0" { // which would be read as the integer
+		return "-0.0"
+	}
+	return text
+}
+
 func encodeEntry(value table.Entry, d dtype.Type) ([]byte, error) {
 	if d.IsText() {
 		return d.Encode(value.Literal)

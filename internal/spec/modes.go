@@ -8,6 +8,36 @@ import (
 	"example.com/tpad.git/internal/spec/table"
 )
 
+// A Mode is one of np.pad's, or the odd kind of a mirror.
+type Mode struct {
+	pad.Mode
+	Odd bool
+}
+
+func (m Mode) String() string {
+	if m.Odd {
+		return m.Mode.String() + "-odd"
+	}
+	return m.Mode.String()
+}
+
+// Round is how many cells a mode can take from an axis of n before it must turn or start again.
+func Round(mode pad.Mode, n int) int {
+	if mode == pad.Reflect {
+		return n - 1
+	}
+	return n
+}
+
+// FirstRound is how much of a side one mirror image or repeat of n cells can fill. In
+// the other modes that is its whole width.
+func FirstRound(mode pad.Mode, n, width int) int {
+	if mode.IsMirror() || mode == pad.Wrap {
+		return max(Round(mode, n), 0)
+	}
+	return max(width, 0)
+}
+
 // ModeNames lists the modes by their NumPy names.
 func ModeNames() []string {
 	var names []string

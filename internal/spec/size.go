@@ -2,6 +2,7 @@ package spec
 
 import (
 	"fmt"
+	"slices"
 
 	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/pad"
@@ -66,6 +67,15 @@ func (s *Spec) widths(shape tensor.Shape, axes table.Axes) ([][2]int, error) {
 		}
 	}
 	return negated(widths), nil
+}
+
+// PaddedShape is the shape that widths give.
+func PaddedShape(shape tensor.Shape, widths [][2]int) tensor.Shape {
+	padded := slices.Clone(shape)
+	for axis, pair := range widths {
+		padded[axis] += pair[pad.Before] + pair[pad.After]
+	}
+	return padded
 }
 
 func negated(widths [][2]int) [][2]int {

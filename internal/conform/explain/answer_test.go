@@ -10,6 +10,7 @@ import (
 	"example.com/tpad.git/internal/compare"
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/pad"
+	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/tensor/tensortest"
 	"example.com/tpad.git/internal/work"
@@ -76,16 +77,16 @@ func TestOptions(t *testing.T) {
 		opt        Options
 		want       string
 	}{
-		{"1 2", "1 1 2 2", Options{}, "[--width 1,1 --mode edge] &{edge false}"},
-		{"1 2", "1 1 2 2", Options{Only: &Only{Mode: pad.Symmetric}}, "[--width 1,1 --mode symmetric] &{symmetric false}"},
-		{"1 2", "1 1 2 2", Options{Only: &Only{Mode: pad.Wrap}}, "[] <nil>"},
-		{"1 2", "0 1 2 3", Options{Only: &Only{pad.Reflect, true}}, "[--width 1,1 --mode reflect --reflect-type odd] &{reflect true}"},
-		{"5 5", "5 5 5 5", Options{Widths: [][2]int{{0, 2}}}, "[--width 0,2 --mode edge] &{edge false}"},
-		{"5 5", "5 5 5 5", Options{Widths: [][2]int{{7, 2}}}, "[--width 1,1 --mode edge] &{edge false}"},
+		{"1 2", "1 1 2 2", Options{}, "[--width 1,1 --mode edge] edge"},
+		{"1 2", "1 1 2 2", Options{Only: &spec.Mode{Mode: pad.Symmetric}}, "[--width 1,1 --mode symmetric] symmetric"},
+		{"1 2", "1 1 2 2", Options{Only: &spec.Mode{Mode: pad.Wrap}}, "[] <nil>"},
+		{"1 2", "0 1 2 3", Options{Only: &spec.Mode{Mode: pad.Reflect, Odd: true}}, "[--width 1,1 --mode reflect --reflect-type odd] reflect-odd"},
+		{"5 5", "5 5 5 5", Options{Widths: [][2]int{{0, 2}}}, "[--width 0,2 --mode edge] edge"},
+		{"5 5", "5 5 5 5", Options{Widths: [][2]int{{7, 2}}}, "[--width 1,1 --mode edge] edge"},
 		{"1 2 4", "1 1 1 2 4 1 2", Options{}, "[--width 2,2 --mode edge,wrap] <nil>"},
-		{"1 2", "1 2 -0.0", Options{}, "[--width 0,1] &{constant false}"},
-		{"1 2", "1 2 -0.0", Options{Rule: compare.Rule{Bitwise: true}}, "[--width 0,1 --value -0.0] &{constant false}"},
-		{"1 2", "1 2 2.1 1.9", Options{Rule: compare.Rule{Atol: compare.Distance{High: 0.2}}}, "[--width 0,2 --mode edge] &{edge false}"},
+		{"1 2", "1 2 -0.0", Options{}, "[--width 0,1] constant"},
+		{"1 2", "1 2 -0.0", Options{Rule: compare.Rule{Bitwise: true}}, "[--width 0,1 --value -0.0] constant"},
+		{"1 2", "1 2 2.1 1.9", Options{Rule: compare.Rule{Atol: compare.Distance{High: 0.2}}}, "[--width 0,2 --mode edge] edge"},
 	} {
 		answer, err := Find(newScope(t), grid32(t, c.in), grid32(t, c.padded), c.opt)
 		if got := fmt.Sprint(answer.Args, answer.Only); got != c.want || err != nil {

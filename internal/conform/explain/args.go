@@ -9,6 +9,7 @@ import (
 
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/pad"
+	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/words"
 	"example.com/tpad.git/internal/work/buffer"
@@ -28,7 +29,7 @@ type candidate struct {
 }
 
 // only returns the mode that all the sides have, or nil.
-func (c candidate) only() *Only {
+func (c candidate) only() *spec.Mode {
 	if len(c.choices) == 0 {
 		return nil
 	}
@@ -36,7 +37,7 @@ func (c candidate) only() *Only {
 	if slices.ContainsFunc(c.choices, func(other choice) bool { return other.mode != mode }) {
 		return nil
 	}
-	return &Only{Mode: mode, Odd: c.style.odd && mode.IsMirror()}
+	return &spec.Mode{Mode: mode, Odd: c.style.odd && mode.IsMirror()}
 }
 
 func isRamp(mode pad.Mode) bool { return mode == pad.LinearRamp }
@@ -191,11 +192,7 @@ func encode(entry string, d dtype.Type) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	value := table.Or(parsed.Groups[0][pad.Before], table.Entry{})
-	if d.IsText() {
-		return d.Encode(value.Literal)
-	}
-	return d.Encode(value.Text)
+	return spec.EncodeValue(parsed.Groups[0][pad.Before], d)
 }
 
 // spellings lists the entries of --value that may stand for an item.
@@ -217,10 +214,7 @@ func spellings(item []byte, d dtype.Type) []string {
 		ticks := buffer.Cast[int64](native(item, d))[0]
 		return []string{d.Spell(item), strconv.FormatInt(ticks, 10)}
 	}
-	if d.Spell(item) == "-0" { // which would be read as the integer
-		return []string{"-0.0"}
-	}
-	return []string{d.Spell(item)}
+	return []string{spec.SpellValue(item, d)}
 }
 
 // exactSpelling has all the digits of a number, which a ramp in float64 can tell from

@@ -8,6 +8,7 @@ package explain
 
 import (
 	"fmt"
+	"slices"
 
 	"example.com/tpad.git/internal/compare"
 	"example.com/tpad.git/internal/dtype"
@@ -21,7 +22,7 @@ import (
 
 // Options narrow or guide the search. All are optional.
 type Options struct {
-	Only   *Only        // the one mode that every side must have
+	Only   *spec.Mode   // the one mode that every side must have
 	Widths [][2]int     // to try first
 	Rule   compare.Rule // when the pad's result matches
 	// NoCrops leaves out the slow search for crops and interior padding, for a caller
@@ -29,17 +30,11 @@ type Options struct {
 	NoCrops bool
 }
 
-// Only is one mode for every side.
-type Only struct {
-	Mode pad.Mode
-	Odd  bool
-}
-
 // An Answer is the pad that was found, or how near the search came.
 type Answer struct {
 	Found bool
-	Args  []string // pad's flags
-	Only  *Only    // set if one mode serves all padded sides
+	Args  []string   // pad's flags
+	Only  *spec.Mode // set if one mode serves all padded sides
 	// Widths are the pad's. If none was found, they say where the input lies, and are
 	// nil if it lies nowhere.
 	Widths [][2]int
@@ -114,15 +109,7 @@ func obstacle(in, padded tensor.Meta) string {
 
 // addUp reports whether the widths turn one shape into the other.
 func addUp(widths [][2]int, from, to tensor.Shape) bool {
-	if len(widths) != len(from) {
-		return false
-	}
-	for axis, pair := range widths {
-		if from[axis]+pair[pad.Before]+pair[pad.After] != to[axis] {
-			return false
-		}
-	}
-	return true
+	return len(widths) == len(from) && slices.Equal(spec.PaddedShape(from, widths), to)
 }
 
 // open opens both arrays once. Parts of padded stand in for the input in trials, and

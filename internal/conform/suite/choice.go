@@ -21,7 +21,7 @@ const maxRank = 8
 
 // A Choice says which of the suite's cases are wanted.
 type Choice struct {
-	Modes         []Mode
+	Modes         []spec.Mode
 	DTypes        []dtype.Type
 	Ranks         []int
 	Axis          table.List[int]
@@ -29,21 +29,8 @@ type Choice struct {
 	Seed          uint64
 }
 
-// A Mode is one of np.pad's, or the odd kind of a mirror.
-type Mode struct {
-	pad.Mode
-	Odd bool
-}
-
-func (m Mode) String() string {
-	if m.Odd {
-		return m.Mode.String() + "-odd"
-	}
-	return m.Mode.String()
-}
-
-// computes reports whether the mode does more with cells than copy them.
-func (m Mode) computes() bool { return m.Odd || m.IsStatistic() || m.Mode == pad.LinearRamp }
+// computes reports whether a mode does more with cells than copy them.
+func computes(m spec.Mode) bool { return m.Odd || m.IsStatistic() || m.Mode == pad.LinearRamp }
 
 // FlagNames lists the flags that choose from the suite.
 func FlagNames() []string {
@@ -64,7 +51,7 @@ func AddFlags(flags *pflag.FlagSet) {
 // ParseFlags reads the flags that AddFlags added.
 func ParseFlags(flags *pflag.FlagSet) (Choice, error) {
 	p := spec.NewParser(flags)
-	copyModes := []Mode{{Mode: pad.Constant}, {Mode: pad.Edge}, {Mode: pad.Reflect}, {Mode: pad.Symmetric}, {Mode: pad.Wrap}}
+	copyModes := []spec.Mode{{Mode: pad.Constant}, {Mode: pad.Edge}, {Mode: pad.Reflect}, {Mode: pad.Symmetric}, {Mode: pad.Wrap}}
 	choice := Choice{
 		Modes:   parseSet(p, "modes", parseMode, copyModes),
 		DTypes:  parseSet(p, "dtypes", parseDType, []dtype.Type{{Kind: dtype.Float, Size: dtype.Float32.Size}}),
@@ -102,7 +89,7 @@ func parseSet[T any](p *spec.Parser, flag string, parse func(table.Entry) (T, er
 	return set
 }
 
-func parseMode(e table.Entry) (Mode, error) {
+func parseMode(e table.Entry) (spec.Mode, error) {
 	name := strings.ReplaceAll(strings.ToLower(e.Text), "_", "-")
 	mirror, isOdd := strings.CutSuffix(name, "-odd")
 	if isOdd {
@@ -112,7 +99,7 @@ func parseMode(e table.Entry) (Mode, error) {
 	if err == nil && isOdd && !mode.IsMirror() {
 		err = fmt.Errorf("%v has no odd kind; only reflect and symmetric do", mode)
 	}
-	return Mode{mode, isOdd}, err
+	return spec.Mode{Mode: mode, Odd: isOdd}, err
 }
 
 func parseDType(e table.Entry) (dtype.Type, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/tensor"
 )
 
@@ -44,7 +45,7 @@ func (s setting) layOut(r recipe) (tensor.Shape, [][2]int) {
 	}
 	unpadded := map[int]bool{}
 	shape, widths := s.assign(r, unpadded)
-	fits := func() bool { return paddedShape(shape, widths).Cells() <= limit }
+	fits := func() bool { return spec.PaddedShape(shape, widths).Cells() <= limit }
 
 	for _, axis := range s.axes[:len(s.axes)-1] {
 		if !fits() {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/tpad.git/internal/pad"
+	"example.com/tpad.git/internal/spec"
 )
 
 // recipes lists what is tried in a setting. A recipe has no tag that it does not need, so
@@ -49,7 +50,7 @@ func (s setting) sides() []recipe {
 
 // rounds tries the widths at which an index turns or starts again, and the shortest axes.
 func (s setting) rounds() []recipe {
-	oneRound := func(n int) int { return round(s.mode.Mode, n) }
+	oneRound := func(n int) int { return spec.Round(s.mode.Mode, n) }
 	recipes := []recipe{
 		{label: "over-round", rule: func(n int) [2]int { return [2]int{oneRound(n) + 1, oneRound(n) + 1} }},
 		{label: "far-before", rule: func(n int) [2]int { return [2]int{2*n + 1, 1} }},
@@ -168,8 +169,8 @@ func (s setting) emptyArrays() []recipe {
 
 // crops have negative widths, in the modes and within the limits of PyTorch's pad.
 func (s setting) crops() []recipe {
-	padsFirst := s.mode == Mode{Mode: pad.Edge} || s.mode == Mode{Mode: pad.Reflect}
-	cropsFirst := s.mode == Mode{Mode: pad.Constant} || s.mode == Mode{Mode: pad.Wrap}
+	padsFirst := s.mode == spec.Mode{Mode: pad.Edge} || s.mode == spec.Mode{Mode: pad.Reflect}
+	cropsFirst := s.mode == spec.Mode{Mode: pad.Constant} || s.mode == spec.Mode{Mode: pad.Wrap}
 	if !padsFirst && !cropsFirst {
 		return nil
 	}
@@ -207,7 +208,7 @@ func (s setting) specialData() []recipe {
 	for _, special := range specialCells(s.dtype, s.mode) {
 		// A row of 19 has cells in a vector loop and in its tail.
 		r := recipe{label: "data-" + special.label, data: data{planted: special.items}}
-		if !s.mode.computes() { // which would overflow in the corners
+		if !computes(s.mode) { // which would overflow in the corners
 			r.rule = even
 		}
 		recipes = append(recipes, r.on(s.lastChosen(), 19, 2, 2))
@@ -257,7 +258,7 @@ func (s setting) randomRecipes() []recipe {
 		r.shortest = 2 + below(max(24/(s.rank*s.rank), 2))
 		isEven, mayBeWide := i%3 == 0, i%4 == 3
 		r.rule = func(n int) [2]int {
-			beyond := round(s.mode.Mode, n) + 1
+			beyond := spec.Round(s.mode.Mode, n) + 1
 			if mayBeWide {
 				beyond = 2*n + 2
 			}

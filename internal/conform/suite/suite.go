@@ -13,6 +13,7 @@ import (
 
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/pad"
+	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/tensor"
 )
@@ -22,7 +23,7 @@ type Case struct {
 	Name string
 	tensor.Meta
 	Widths     [][2]int
-	Mode       Mode
+	Mode       spec.Mode
 	Value      string // the constant or the ramp's end, as --value takes it; empty in other modes
 	StatLength int    // 0 for the whole lane
 	FirstAxis  int    // the first that may be padded
@@ -33,15 +34,7 @@ type Case struct {
 }
 
 // OutShape is the shape of the result.
-func (c Case) OutShape() tensor.Shape { return paddedShape(c.Shape, c.Widths) }
-
-func paddedShape(shape tensor.Shape, widths [][2]int) tensor.Shape {
-	out := slices.Clone(shape)
-	for axis, pair := range widths {
-		out[axis] += pair[pad.Before] + pair[pad.After]
-	}
-	return out
-}
+func (c Case) OutShape() tensor.Shape { return spec.PaddedShape(c.Shape, c.Widths) }
 
 // Cases lists the chosen cases, from the smallest result to the largest.
 func (choice Choice) Cases() ([]Case, error) {
@@ -71,7 +64,7 @@ func (choice Choice) leavesOut(c Case) bool {
 
 // A setting is one combination of mode, dtype and rank.
 type setting struct {
-	mode         Mode
+	mode         spec.Mode
 	dtype        dtype.Type
 	rank         int
 	axes         []int // those that may be padded, in ascending order

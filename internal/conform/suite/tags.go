@@ -7,6 +7,7 @@ import (
 
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/pad"
+	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/tensor"
 )
 
@@ -30,26 +31,16 @@ func Tags(shape tensor.Shape, widths [][2]int, modes [][2]pad.Mode, hasSpecial b
 	has := map[string]bool{
 		Empty:   slices.Contains(shape, 0),
 		Special: hasSpecial,
-		Large:   paddedShape(shape, widths).Cells() > largeCells,
+		Large:   spec.PaddedShape(shape, widths).Cells() > largeCells,
 	}
 	for axis, pair := range widths {
 		has[Uneven] = has[Uneven] || pair[pad.Before] != pair[pad.After]
 		for side, width := range pair {
-			mode := modes[axis][side]
-			repeats := mode.IsMirror() || mode == pad.Wrap
-			has[Wide] = has[Wide] || repeats && width > 0 && width > round(mode, shape[axis])
+			has[Wide] = has[Wide] || width > spec.FirstRound(modes[axis][side], shape[axis], width)
 			has[Negative] = has[Negative] || width < 0
 		}
 	}
 	return slices.DeleteFunc(AllTags(), func(tag string) bool { return !has[tag] })
-}
-
-// round is how many cells a mode can take from an axis of n before it must turn or start again.
-func round(mode pad.Mode, n int) int {
-	if mode == pad.Reflect {
-		return n - 1
-	}
-	return n
 }
 
 // HasSpecial reports whether any of some packed, native items is NaN, infinite, -0, subnormal

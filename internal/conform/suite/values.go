@@ -7,6 +7,7 @@ import (
 
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/pad"
+	"example.com/tpad.git/internal/spec"
 )
 
 // A constant is a value to pad with, as --value takes it.
@@ -104,7 +105,7 @@ type special struct {
 
 // specialCells lists the special values that a mode gets. A mode that computes gets none
 // from which it would make a NaN, whose bits depend on the processor.
-func specialCells(d dtype.Type, mode Mode) []special {
+func specialCells(d dtype.Type, mode spec.Mode) []special {
 	part := d.Part()
 	var specials []special
 	add := func(label string, texts ...string) {
@@ -128,11 +129,11 @@ func specialCells(d dtype.Type, mode Mode) []special {
 	add("subnormal", spell(limits.LeastSubnormal), spell(-limits.GreatestSubnormal))
 	add("minus-zero", "-0.0")
 	add("nan", "nan")
-	if !mode.computes() || mode.Mode == pad.Maximum || mode.Mode == pad.Minimum {
+	if !computes(mode) || mode.Mode == pad.Maximum || mode.Mode == pad.Minimum {
 		add("inf", "inf", "-inf")
 	}
 	allOnes := bytes.Repeat([]byte{0xFF}, part.Size)
-	if !mode.computes() && part.Number(allOnes).IsNaN() { // only a true copy keeps its sign and payload
+	if !computes(mode) && part.Number(allOnes).IsNaN() { // only a true copy keeps its sign and payload
 		specials = append(specials, special{"nan-bits", [][]byte{allOnes}})
 	}
 	return specials
