@@ -21,19 +21,28 @@ type Fill struct {
 	Arrays      []*FillArray
 }
 
-// unusedFlags lists the flags that were given although no chosen mode uses them.
-func (f *Fill) unusedFlags(hasGaps bool) []string {
+// NamedModes lists every entry of --mode, or the default alone.
+func (f *Fill) NamedModes() []pad.Mode {
+	if !f.Mode.Given() {
+		return []pad.Mode{pad.Constant}
+	}
 	var modes []pad.Mode
 	for _, pair := range f.Mode.Groups {
 		modes = append(modes, table.Or(pair[pad.Before], pad.Constant), table.Or(pair[pad.After], pad.Constant))
 	}
+	return modes
+}
+
+// unusedFlags lists the flags that were given although no chosen mode uses them.
+func (f *Fill) unusedFlags(hasGaps bool) []string {
+	modes := f.NamedModes()
 	var unused []string
 	check := func(flag string, given, used bool) {
 		if given && !used {
 			unused = append(unused, flag)
 		}
 	}
-	check("--value", f.Value.Given(), hasGaps || modes == nil || slices.Contains(modes, pad.Constant))
+	check("--value", f.Value.Given(), hasGaps || slices.Contains(modes, pad.Constant))
 	check("--end-value", f.EndValue.Given(), slices.Contains(modes, pad.LinearRamp))
 	check("--stat-length", f.StatLength.Given(), slices.ContainsFunc(modes, pad.Mode.IsStatistic))
 	check("--reflect-type", f.ReflectType != "", slices.ContainsFunc(modes, pad.Mode.IsMirror))

@@ -7,36 +7,43 @@ import (
 	"example.com/tpad.git/internal/tensor/transform"
 )
 
-// dilate applies --interior, and also returns the gap on each axis. The axes go in
-// order, so later ones own the crossings.
-func (s *Spec) dilate(a tensor.Array, chosen table.Axes) (tensor.Array, []int, error) {
+// gaps resolves --interior to the gap on each axis, or to nil if it was not given.
+func (s *Spec) gaps(chosen table.Axes) ([]int, error) {
 	if !s.Interior.Given() {
-		return a, nil, nil
+		return nil, nil
 	}
 	entries, err := s.Interior.Spread(chosen)
-	if err != nil {
-		return a, nil, err
-	}
-	values, err := s.Value.Spread(chosen)
-	if err != nil {
-		return a, nil, err
-	}
-	gaps, constants := make([]int, len(entries)), constantCache{}
+	gaps := make([]int, len(entries))
 	for axis, entry := range entries {
 		gaps[axis] = table.Or(entry, 0)
-		if gaps[axis] == 0 {
+	}
+	return gaps, err
+}
+
+// dilate puts in the gaps. The axes go in order, so later ones own the crossings.
+func (p Pad) dilate(a tensor.Array) (tensor.Array, error) {
+	if p.Gaps == nil {
+		return a, nil
+	}
+	values, err := p.Value.Spread(p.axes(len(a.Shape)))
+	if err != nil {
+		return a, err
+	}
+	constants := constantCache{}
+	for axis, gap := range p.Gaps {
+		if gap == 0 {
 			continue
 		}
 		item, err := constants.encode(table.Or(values[axis][pad.Before], defaultValue), a.DType)
 		if err != nil {
-			return a, nil, err
+			return a, err
 		}
-		a, err = transform.Dilate(a, axis, gaps[axis], item)
+		a, err = transform.Dilate(a, axis, gap, item)
 		if err != nil {
-			return a, nil, err
+			return a, err
 		}
 	}
-	return a, gaps, nil
+	return a, nil
 }
 
 // letCropsPassTheData follows ONNX and XLA, where a crop may go on into the constant

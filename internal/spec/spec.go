@@ -77,9 +77,8 @@ func (s *Spec) warnOfUnusedSizeFlags(reporter *work.Reporter) {
 // Padded is an array that a Spec has been applied to.
 type Padded struct {
 	tensor.Array
+	Pad                   // what the spec came down to; zero for a slice
 	From     tensor.Shape // the input's
-	Gaps     []int        // cells put between neighbours first; nil without --interior
-	Widths   [][2]int     // cells added before and after each axis; negative for a crop, nil for a slice
 	Warnings []string
 }
 
@@ -102,26 +101,24 @@ func (s *Spec) apply(scope *work.Scope, in tensor.Array) (Padded, error) {
 	if err != nil {
 		return Padded{}, err
 	}
-	dilated, gaps, err := s.dilate(in, chosen)
+	p := Pad{Fill: s.Fill, chosen: &chosen, cropsPassData: s.OnnxPads.Given()}
+	p.Gaps, err = s.gaps(chosen)
 	if err != nil {
 		return Padded{}, err
 	}
-	widths, err := s.widths(dilated.Shape, chosen)
+	dilated, err := p.dilate(in)
 	if err != nil {
 		return Padded{}, err
 	}
-	axes, err := s.sides(scope, in.DType, widths, chosen)
+	p.Widths, err = s.widths(dilated.Shape, chosen)
 	if err != nil {
 		return Padded{}, err
 	}
-	if s.OnnxPads.Given() || s.Interior.Given() {
-		letCropsPassTheData(axes, dilated.Shape)
-	}
-	out, err := pad.Pad(dilated, axes)
+	out, err := p.addSides(scope, dilated)
 	if err != nil {
 		return Padded{}, err
 	}
-	return Padded{Array: out, From: in.Shape, Gaps: gaps, Widths: widths, Warnings: s.idleArrayWarnings(widths)}, nil
+	return Padded{Array: out, Pad: p, From: in.Shape, Warnings: s.idleArrayWarnings(p.Widths)}, nil
 }
 
 // Mask is the bool array of the padded shape that is true on the input's cells.

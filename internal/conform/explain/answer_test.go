@@ -65,7 +65,7 @@ func TestSimplestAnswer(t *testing.T) {
 			t.Fatal(err)
 		}
 		answer, err := Find(scope, in, padded, Options{})
-		if got := strings.Join(answer.Args, " "); got != c.want || err != nil {
+		if got := strings.Join(answer.Args(), " "); got != c.want || err != nil {
 			t.Errorf("%s: got %q (%v), want %q", c.pad, got, err, c.want)
 		}
 	}
@@ -89,7 +89,7 @@ func TestOptions(t *testing.T) {
 		{"1 2", "1 2 2.1 1.9", Options{Rule: compare.Rule{Atol: compare.Distance{High: 0.2}}}, "[--width 0,2 --mode edge] edge"},
 	} {
 		answer, err := Find(newScope(t), grid32(t, c.in), grid32(t, c.padded), c.opt)
-		if got := fmt.Sprint(answer.Args, answer.Only); got != c.want || err != nil {
+		if got := fmt.Sprint(answer.Args(), answer.Only); got != c.want || err != nil {
 			t.Errorf("%s with %+v: got %s (%v), want %s", c.padded, c.opt, got, err, c.want)
 		}
 	}
@@ -117,7 +117,7 @@ func TestNotes(t *testing.T) {
 		{"1 2 3", square, false, []string{"keeps the number of axes"}},
 	} {
 		answer, err := Find(newScope(t), grid32(t, c.in), grid32(t, c.padded), Options{})
-		if err != nil || answer.Found || answer.OnlyCorners != c.corners {
+		if err != nil || answer.Found {
 			t.Errorf("%s: got %+v, %v", c.padded, answer, err)
 		}
 		notes := strings.Join(answer.Notes, "\n")
@@ -156,7 +156,7 @@ func TestDamagedPads(t *testing.T) {
 		case !answer.Found:
 			reports++
 		case checkFound(scope, in, padded) != "":
-			t.Errorf("seed %d: %q is wrong", seed, answer.Args)
+			t.Errorf("seed %d: %q is wrong", seed, answer.Args())
 		}
 	}
 	if reports < tensortest.Scaled(25) {

@@ -11,7 +11,6 @@ import (
 	"example.com/tpad.git/internal/pad"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/spec/table"
-	"example.com/tpad.git/internal/words"
 	"example.com/tpad.git/internal/work/buffer"
 )
 
@@ -91,55 +90,45 @@ func (c candidate) share(choices []*choice) bool {
 	return false
 }
 
-// args spells the candidate as flags, leaving out the defaults.
-func (c candidate) args(d dtype.Type) []string {
+// asPad gives the candidate in its shortest spelling, without the defaults.
+func (c candidate) asPad(d dtype.Type) (spec.Pad, error) {
+	p := spec.Pad{Widths: c.widths, Gaps: c.gaps, OddAfterMode: true}
 	rank := len(c.widths)
-	modes, values, ends, lengths := make(entries, rank), make(entries, rank), make(entries, rank), make(entries, rank)
-	odd := false
+	modes := make(entries[pad.Mode], rank)
+	values, ends, lengths := make(entries[string], rank), make(entries[string], rank), make(entries[string], rank)
 	for _, chosen := range c.choices {
 		axis, end := chosen.side.axis, chosen.side.end
-		modes[axis][end] = chosen.mode.String()
+		modes[axis][end] = &chosen.mode
 		switch {
 		case chosen.mode == pad.Constant:
-			values[axis][end] = cmp.Or(chosen.option, "0")
+			values[axis][end] = new(cmp.Or(chosen.option, "0"))
 		case chosen.mode == pad.LinearRamp:
-			ends[axis][end] = cmp.Or(chosen.option, "0")
+			ends[axis][end] = new(cmp.Or(chosen.option, "0"))
 		case chosen.mode.IsStatistic():
-			lengths[axis][end] = cmp.Or(chosen.option, "_")
-		case chosen.mode.IsMirror():
-			odd = c.style.odd
+			lengths[axis][end] = new(cmp.Or(chosen.option, "_"))
+		case chosen.mode.IsMirror() && c.style.odd:
+			p.ReflectType = "odd"
 		}
 	}
-
-	args := []string{"--width", cmp.Or(table.Spell(c.widths), "0")}
-	add := func(flag, text, fallback string) {
-		if text != "" && text != fallback {
-			args = append(args, flag, text)
+	for axis, gap := range c.gaps {
+		if gap > 0 {
+			values[axis][pad.Before] = new(cmp.Or(c.gapValues[axis], "0"))
 		}
 	}
-	if c.gaps != nil {
-		add("--interior", words.Ints(c.gaps, ","), "")
-		for axis, gap := range c.gaps {
-			if gap > 0 {
-				values[axis][pad.Before] = cmp.Or(c.gapValues[axis], "0")
-			}
-		}
+	endGroups := ends.shortest("0")
+	if c.style.ownPrecision && slices.ContainsFunc(c.choices, func(chosen choice) bool { return isRamp(chosen.mode) }) {
+		endGroups = ends.byAxis("0")
 	}
-	add("--mode", modes.shortest(pad.Constant.String()), pad.Constant.String())
-	if odd {
-		add("--reflect-type", "odd", "")
+	p.SetModes(modes.shortest(pad.Constant)...)
+	err := cmp.Or(
+		p.SetOptions(pad.Constant, values.shortest("0")...),
+		p.SetOptions(pad.LinearRamp, endGroups...),
+		p.SetOptions(pad.Mean, lengths.shortest("_")...), // as any statistic
+	)
+	if p.Value.Given() {
+		p.View = viewArg(d)
 	}
-	add("--value", values.shortest("0"), "0")
-	if c.style.ownPrecision && ends.shortest("0") != "" {
-		add("--end-value", ends.byAxis("0"), "")
-	} else {
-		add("--end-value", ends.shortest("0"), "0")
-	}
-	add("--stat-length", lengths.shortest("_"), "_")
-	if slices.Contains(args, "--value") {
-		add("--view", viewArg(d), "")
-	}
-	return args
+	return p, err
 }
 
 // viewArg is the --view that reads a dtype's stored items as their format, if it needs one.
@@ -153,37 +142,39 @@ func viewArg(d dtype.Type) string {
 	return ""
 }
 
-// entries are a table's. One that is empty does not matter.
-type entries [][2]string
+// entries are a table's. One that is nil does not matter.
+type entries[T comparable] [][2]*T
 
-// shortest spells the table as one group if it can. It is empty if no entry matters.
-func (e entries) shortest(fallback string) string {
-	var common [2]string
+// shortest gives the table as one group if it can, and as none if the default serves.
+func (e entries[T]) shortest(byDefault T) [][2]T {
+	var common [2]*T
 	for _, pair := range e {
 		for end, entry := range pair {
 			common[end] = cmp.Or(common[end], entry)
-			if entry != "" && entry != common[end] {
-				return e.byAxis(fallback)
+			if entry != nil && *entry != *common[end] {
+				return e.byAxis(byDefault)
 			}
 		}
 	}
-	return spellGroup(common, "")
+	group := completed(common, byDefault)
+	if group == [2]T{byDefault, byDefault} {
+		return nil
+	}
+	return [][2]T{group}
 }
 
-func (e entries) byAxis(fallback string) string {
-	groups := make([]string, len(e))
+func (e entries[T]) byAxis(byDefault T) [][2]T {
+	groups := make([][2]T, len(e))
 	for axis, pair := range e {
-		groups[axis] = spellGroup(pair, fallback)
+		groups[axis] = completed(pair, byDefault)
 	}
-	return strings.Join(groups, ";")
+	return groups
 }
 
-func spellGroup(pair [2]string, fallback string) string {
+// completed gives a side that does not matter the other's entry, which spells shorter.
+func completed[T any](pair [2]*T, byDefault T) [2]T {
 	before, after := pair[pad.Before], pair[pad.After]
-	if before == "" || after == "" || before == after {
-		return cmp.Or(before, after, fallback)
-	}
-	return before + "," + after
+	return [2]T{*cmp.Or(before, after, &byDefault), *cmp.Or(after, before, &byDefault)}
 }
 
 // encode gives the item that an entry of --value stands for.

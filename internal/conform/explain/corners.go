@@ -25,7 +25,6 @@ func (f *finder) describeCorners(verdicts []verdict) {
 		f.note("Together they give %s at %s, which holds %s.", f.spellCell(made, index), spellIndex(index), f.spellCell(f.padded, index))
 		return
 	}
-	f.answer.OnlyCorners = true
 	copies := slices.ContainsFunc(verdicts, verdict.isCopy)
 	f.note("Only the corners are wrong, in %s.", words.Count(f.compareIn(made, whole).Mismatched, "cell", "cells"))
 	f.note("The first is %s: it holds %s, where the pad gives %s.",
@@ -71,7 +70,7 @@ func (f *finder) padBy(verdicts []verdict, lastAxisFirst bool) (tensor.Array, bo
 // cornerOf returns the part of the border that holds a cell, and on how many axes that
 // lies outside the data.
 func (f *finder) cornerOf(index []int) (box tensor.Box, outside int) {
-	box = f.dataBox(f.answer.Widths)
+	box = f.dataBox(f.answer.Pad.Widths)
 	for axis, i := range index {
 		start, end := box.Start[axis], box.Start[axis]+box.Shape[axis]
 		switch {

@@ -7,6 +7,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -33,14 +34,19 @@ type Options struct {
 // An Answer is the pad that was found, or how near the search came.
 type Answer struct {
 	Found bool
-	Args  []string   // pad's flags
-	Only  *spec.Mode // set if one mode serves all padded sides
-	// Widths are the pad's. If none was found, they say where the input lies, and are
+	// Pad has only widths if none was found. They then say where the input lies, and are
 	// nil if it lies nowhere.
-	Widths [][2]int
+	Pad   spec.Pad
+	Only  *spec.Mode // set if one mode serves all padded sides
+	Notes []string   // if none was found: how near it came, in plain sentences
+}
 
-	Notes       []string // if none was found: how near it came, in plain sentences
-	OnlyCorners bool     // if none was found: every side fits a mode, but the corners do not
+// Args are the flags of the pad that was found, or nil.
+func (a Answer) Args() []string {
+	if !a.Found {
+		return nil
+	}
+	return a.Pad.Args()
 }
 
 const (
@@ -70,7 +76,7 @@ type finder struct {
 }
 
 // Find looks for the simplest pad that turns in into padded. It may open both any
-// number of times. An answer's flags have been applied, and their result compared.
+// number of times. An answer's pad has been applied, and its result compared.
 func Find(scope *work.Scope, in, padded tensor.Array, opt Options) (Answer, error) {
 	if note := obstacle(in.Meta, padded.Meta); note != "" {
 		return Answer{Notes: []string{note}}, nil
@@ -183,11 +189,10 @@ func (f *finder) widthsAt(start []int) [][2]int {
 	return widths
 }
 
-// accept makes a candidate the answer if its flags really give the padded array.
+// accept makes a candidate the answer if it really gives the padded array.
 func (f *finder) accept(c candidate) bool {
 	c.shareOptions()
-	args := c.args(f.in.DType)
-	got, ok := f.apply(args)
+	p, got, ok := f.apply(c)
 	if !ok {
 		return false
 	}
@@ -197,21 +202,18 @@ func (f *finder) accept(c candidate) bool {
 	if !result.Equal() {
 		return false
 	}
-	f.answer = Answer{Found: true, Args: args, Only: c.only(), Widths: c.widths}
-	if f.Only != nil {
-		f.answer.Only = f.Only
-	}
+	f.answer = Answer{Found: true, Pad: p, Only: cmp.Or(f.Only, c.only())}
 	return true
 }
 
-// apply pads the input, unless pad refuses the flags.
-func (f *finder) apply(args []string) (tensor.Array, bool) {
-	s, _, err := spec.ParseArgs(args, "")
+// apply pads the input by a candidate, unless pad refuses it.
+func (f *finder) apply(c candidate) (spec.Pad, tensor.Array, bool) {
+	p, err := c.asPad(f.in.DType)
 	if err != nil {
-		return tensor.Array{}, false
+		return p, tensor.Array{}, false
 	}
-	out, err := s.Apply(f.scope, f.in)
-	return out.Array, err == nil
+	out, err := p.Apply(f.scope, f.in)
+	return p, out, err == nil
 }
 
 // fail keeps the first error.

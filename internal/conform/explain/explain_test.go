@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -115,7 +116,7 @@ func randomPad(r *rand.Rand, shape tensor.Shape, values []string, crops, interio
 		gaps[axis] = r.IntN(3)
 	}
 	args := []string{
-		"--width", candidate{place: place{widths: widths}}.args(dtype.Type{})[1],
+		"--width", cmp.Or(table.Spell(widths), "0"),
 		"--mode", randomTable(r, rank, spec.ModeNames()...),
 		"--reflect-type", pick(r, "even", "even", "odd"),
 		"--value", randomTable(r, rank, values...),
@@ -177,13 +178,13 @@ func checkFound(scope *work.Scope, in, padded tensor.Array) string {
 	if err != nil || !answer.Found {
 		return fmt.Sprintf("not found: %v %s", err, strings.Join(answer.Notes, " "))
 	}
-	again, err := padWith(scope, in, answer.Args)
+	again, err := padWith(scope, in, answer.Args())
 	if err != nil {
 		return err.Error()
 	}
 	result, err := compare.Arrays(scope, again, padded, compare.Options{})
 	if err != nil || !result.Equal() {
-		return fmt.Sprintf("%q gives another array: %v", answer.Args, err)
+		return fmt.Sprintf("%q gives another array: %v", answer.Args(), err)
 	}
 	return ""
 }

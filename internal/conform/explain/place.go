@@ -49,7 +49,7 @@ func (f *finder) tryPlace(p place, styles []style) bool {
 	if p.gaps != nil {
 		onlyGaps := candidate{place: p}
 		onlyGaps.widths = make([][2]int, len(p.widths))
-		data, ok = f.apply(onlyGaps.args(f.in.DType))
+		_, data, ok = f.apply(onlyGaps)
 	}
 	box := f.dataBox(p.widths)
 	if !ok || box.Shape.Cells() == 0 || !f.matches(f.shifted(data, toData(p.widths)), box) {

@@ -58,12 +58,29 @@ func (o Origin) Errorf(format string, args ...any) error {
 	return fmt.Errorf("%s %q: %w", o.Flag, o.Text, fmt.Errorf(format, args...))
 }
 
+// Args is the flag with its text, or nil if it was not given.
+func (o Origin) Args() []string {
+	if o.Flag == "" {
+		return nil
+	}
+	return []string{o.Flag, o.Text}
+}
+
 // A Table has a value before and after each axis, or one pair for all axes. A
 // nil value is the default, and the zero Table holds only defaults.
 type Table[T any] struct {
 	Origin
 	Groups            [][2]*T
 	trailingSemicolon bool
+}
+
+// Of makes the table that a flag would give for these groups.
+func Of[T comparable](flag string, groups [][2]T) Table[T] {
+	t := Table[T]{Origin: Origin{flag, SpellShort(groups)}}
+	for _, pair := range groups {
+		t.Groups = append(t.Groups, [2]*T{&pair[0], &pair[1]})
+	}
+	return t
 }
 
 // Given reports whether the table has any groups.
@@ -196,6 +213,18 @@ func Spell[T any](pairs [][2]T) string {
 	groups := make([]string, len(pairs))
 	for axis, pair := range pairs {
 		groups[axis] = fmt.Sprintf("%v,%v", pair[0], pair[1])
+	}
+	return strings.Join(groups, ";")
+}
+
+// SpellShort is Spell, with one entry for a pair whose two are equal.
+func SpellShort[T comparable](pairs [][2]T) string {
+	groups := make([]string, len(pairs))
+	for axis, pair := range pairs {
+		groups[axis] = fmt.Sprint(pair[0])
+		if pair[1] != pair[0] {
+			groups[axis] += "," + fmt.Sprint(pair[1])
+		}
 	}
 	return strings.Join(groups, ";")
 }

@@ -1,0 +1,120 @@
+package spec
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/tpad.git/internal/pad"
+	"example.com/tpad.git/internal/spec/table"
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/words"
+	"example.com/tpad.git/internal/work"
+)
+
+// A Pad is a pad whose widths are known. A Spec comes down to one for each array, the
+// suite has one for each case, and explain makes one for each guess.
+type Pad struct {
+	Gaps   []int    // cells put between neighbours first; nil without --interior
+	Widths [][2]int // cells added before and after each axis; negative for a crop
+	Fill
+
+	// These two matter only to Args.
+	View         string // the --view under which the fill's values are meant
+	OddAfterMode bool   // --reflect-type follows --mode, as in explain's answers, and is not last
+
+	chosen        *table.Axes // to which the fill's tables apply; nil for all axes
+	cropsPassData bool        // as in ONNX
+}
+
+// Apply pads an array that has an axis for each pair of widths.
+func (p Pad) Apply(scope *work.Scope, in tensor.Array) (tensor.Array, error) {
+	dilated, err := p.dilate(in)
+	if err != nil {
+		return tensor.Array{}, err
+	}
+	return p.addSides(scope, dilated)
+}
+
+func (p Pad) addSides(scope *work.Scope, dilated tensor.Array) (tensor.Array, error) {
+	axes, err := p.sides(scope, dilated.DType, p.Widths, p.axes(len(dilated.Shape)))
+	if err != nil {
+		return tensor.Array{}, err
+	}
+	if p.cropsPassData || p.Gaps != nil {
+		letCropsPassTheData(axes, dilated.Shape)
+	}
+	return pad.Pad(dilated, axes)
+}
+
+func (p Pad) axes(rank int) table.Axes {
+	if p.chosen == nil {
+		return table.AllAxes(rank)
+	}
+	return *p.chosen
+}
+
+// SideModes gives the mode of each side of each axis. The pad must have been applied.
+func (p Pad) SideModes() [][2]pad.Mode {
+	pairs, _ := p.Mode.Spread(p.axes(len(p.Widths)))
+	modes := make([][2]pad.Mode, len(pairs))
+	for axis, pair := range pairs {
+		modes[axis] = [2]pad.Mode{table.Or(pair[pad.Before], pad.Constant), table.Or(pair[pad.After], pad.Constant)}
+	}
+	return modes
+}
+
+// Args spells the pad as flags, each table as it was typed or set. They parse back to the
+// same pad, unless it came of --axis, --onnx-pads or --fill, which are not spelled.
+func (p Pad) Args() []string {
+	args := []string{"--width", cmp.Or(table.Spell(p.Widths), "0")}
+	if len(p.Gaps) > 0 {
+		args = append(args, "--interior", words.Ints(p.Gaps, ","))
+	}
+	var reflectType []string
+	if p.ReflectType == "odd" {
+		reflectType = []string{"--reflect-type", "odd"}
+	}
+	options := slices.Concat(p.Value.Args(), p.EndValue.Args(), p.StatLength.Args())
+	if p.OddAfterMode {
+		args = slices.Concat(args, p.Mode.Args(), reflectType, options)
+	} else {
+		args = slices.Concat(args, p.Mode.Args(), options, reflectType)
+	}
+	if p.View != "" {
+		args = append(args, "--view", p.View)
+	}
+	return args
+}
+
+// Fill gives every side this mode.
+func (m Mode) Fill() Fill {
+	var f Fill
+	f.SetModes([2]pad.Mode{m.Mode, m.Mode})
+	if m.Odd {
+		f.ReflectType = "odd"
+	}
+	return f
+}
+
+// SetModes sets one pair of modes for all axes, or a pair for each. With none, it sets nothing.
+func (f *Fill) SetModes(groups ...[2]pad.Mode) {
+	if len(groups) > 0 {
+		f.Mode = table.Of("--mode", groups)
+	}
+}
+
+// SetOptions does likewise for the constants, end values or lengths that a mode takes.
+// The entries are text, as for a flag, since what a value means depends on the dtype.
+func (f *Fill) SetOptions(mode pad.Mode, groups ...[2]string) (err error) {
+	text := table.SpellShort(groups)
+	switch {
+	case len(groups) == 0:
+	case mode == pad.Constant:
+		f.Value, err = table.Parse("--value", text, table.Keep)
+	case mode == pad.LinearRamp:
+		f.EndValue, err = table.Parse("--end-value", text, table.Keep)
+	case mode.IsStatistic():
+		f.StatLength, err = table.Parse("--stat-length", text, table.Entry.Length)
+	}
+	return err
+}
