@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/pad"
 	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/tensor"
@@ -117,4 +118,12 @@ func (f *Fill) SetOptions(mode pad.Mode, groups ...[2]string) (err error) {
 		f.StatLength, err = table.Parse("--stat-length", text, table.Entry.Length)
 	}
 	return err
+}
+
+// ViewName is the --view that names a dtype's format, or is empty if NumPy has that.
+func ViewName(d dtype.Type) string {
+	if d.View == nil {
+		return ""
+	}
+	return d.View.Name
 }

@@ -52,6 +52,9 @@ func TestSimplestAnswer(t *testing.T) {
 		{varied, "-w 3 -m linear_ramp", "--width 3,3;3,3 --mode linear_ramp"},
 		{varied, "-w 7 -m linear_ramp --end-value 0;0", "--width 7,7;7,7 --mode linear_ramp --end-value 0;0"},
 		{varied, "-w 2 -m reflect --reflect-type odd", "--width 2,2;2,2 --mode reflect --reflect-type odd"},
+		{varied, "-w 2 -m reflect,constant --reflect-type odd --value 9", "--width 2,2;2,2 --mode reflect,constant --reflect-type odd --value 9"},
+		{varied, "-w 2,0;0,2 --value 7;9", "--width 2,0;0,2 --value 7,9"},
+		{varied, "-w 2,0;2,2 --value 7;8,9", "--width 2,0;2,2 --value 7;8,9"},
 		{varied, "-w 0;-3,3 -m reflect", "--width 0,0;-3,3 --mode reflect"},
 		{varied, "--interior 0,2 --value 7", "--width 0,0;0,0 --interior 0,2 --value 7"},
 		{"inf 1 / 2 6", "-w 0;2,0 -m linear_ramp --end-value 9", "--width 0,0;2,0 --mode linear_ramp --end-value 9"},
@@ -91,6 +94,20 @@ func TestOptions(t *testing.T) {
 		answer, err := Find(newScope(t), grid32(t, c.in), grid32(t, c.padded), c.opt)
 		if got := fmt.Sprint(answer.Args(), answer.Only); got != c.want || err != nil {
 			t.Errorf("%s with %+v: got %s (%v), want %s", c.padded, c.opt, got, err, c.want)
+		}
+	}
+}
+
+// Each side is judged against its neighbours in the padded array, so errors that are within
+// the tolerance can add up to one that is not. Only the last comparison sees that.
+func TestSidesThatFitOneByOneAreNotEnough(t *testing.T) {
+	in := grid32(t, "10 20 / 30 40")
+	opt := Options{Only: &spec.Mode{Mode: pad.Edge}, Rule: compare.Rule{Atol: compare.Distance{High: 1}}}
+	for corner, isEdge := range map[string]bool{"40.9": true, "41.6": false} {
+		padded := grid32(t, "10 20 20 / 30 40 40 / 30 40.8 "+corner)
+		answer, err := Find(newScope(t), in, padded, opt)
+		if err != nil || answer.Found != isEdge {
+			t.Errorf("with %s in the corner: got %q (%v)", corner, answer.Args(), err)
 		}
 	}
 }

@@ -70,7 +70,7 @@ func (f *finder) padBy(verdicts []verdict, lastAxisFirst bool) (tensor.Array, bo
 // cornerOf returns the part of the border that holds a cell, and on how many axes that
 // lies outside the data.
 func (f *finder) cornerOf(index []int) (box tensor.Box, outside int) {
-	box = f.dataBox(f.answer.Pad.Widths)
+	box = dataBox(f.padded.Shape, f.answer.Pad.Widths)
 	for axis, i := range index {
 		start, end := box.Start[axis], box.Start[axis]+box.Shape[axis]
 		switch {

@@ -1,4 +1,6 @@
-// Package explain finds the flags of the pad that turns one array into another.
+// Package explain says what an array is that should be a pad of another. Find searches
+// for the pad. Where the pad that was asked for is known, Examine and Mistakes name what
+// went wrong.
 //
 // np.pad works one axis at a time, so the sides of the last axis can be judged from
 // the padded array alone. Cutting them off leaves a smaller problem of the same kind.
@@ -173,7 +175,7 @@ func (f *finder) tryWithoutCells() bool {
 	for axis, pair := range c.widths {
 		for end, width := range pair {
 			if width > 0 {
-				c.choices = append(c.choices, choice{&side{finder: f, axis: axis, end: end}, fill{mode: mode}})
+				c.choices = append(c.choices, choice{&side{finder: f, face: face{axis: axis, end: end}}, fill{mode: mode}})
 			}
 		}
 	}

@@ -217,7 +217,7 @@ func (f *finder) placeOf(o overlap) place {
 		p.widths[axis][pad.After] -= (f.in.Shape[axis] - 1) * gap
 		dataCell[axis] += tensor.CeilDiv(max(-o.start[axis], 0), gap+1) * (gap + 1)
 	}
-	box := f.dataBox(p.widths)
+	box := dataBox(f.padded.Shape, p.widths)
 	for axis, gap := range o.gaps {
 		if gap == 0 {
 			continue

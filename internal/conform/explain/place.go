@@ -20,16 +20,6 @@ func hasCrop(widths [][2]int) bool {
 	return slices.ContainsFunc(widths, func(pair [2]int) bool { return min(pair[0], pair[1]) < 0 })
 }
 
-// dataBox is the part of padded that lies within the widths.
-func (f *finder) dataBox(widths [][2]int) tensor.Box {
-	box := tensor.Whole(f.padded.Shape)
-	for axis, pair := range widths {
-		before, after := max(pair[pad.Before], 0), max(pair[pad.After], 0)
-		box = box.Along(axis, before, max(f.padded.Shape[axis]-before-after, 0))
-	}
-	return box
-}
-
 // toData is the shift from an index of padded to one of the data.
 func toData(widths [][2]int) []int {
 	shift := make([]int, len(widths))
@@ -51,7 +41,7 @@ func (f *finder) tryPlace(p place, styles []style) bool {
 		onlyGaps.widths = make([][2]int, len(p.widths))
 		_, data, ok = f.apply(onlyGaps)
 	}
-	box := f.dataBox(p.widths)
+	box := dataBox(f.padded.Shape, p.widths)
 	if !ok || box.Shape.Cells() == 0 || !f.matches(f.shifted(data, toData(p.widths)), box) {
 		return false
 	}
@@ -63,7 +53,7 @@ func (f *finder) tryPlace(p place, styles []style) bool {
 // mayFit rules out widths by the padded array alone. Many places share their last axes,
 // so this is far cheaper than trying each.
 func (f *finder) mayFit(widths [][2]int) bool {
-	data, box := f.dataBox(widths), tensor.Whole(f.padded.Shape)
+	data, box := dataBox(f.padded.Shape, widths), tensor.Whole(f.padded.Shape)
 	key := ""
 	for axis, pair := range slices.Backward(widths) {
 		added := [2]int{max(pair[pad.Before], 0), max(pair[pad.After], 0)}
@@ -149,7 +139,7 @@ func (f *finder) tryAxis(c candidate, plan forwards, data tensor.Array, axis int
 	if axis == len(plan.widths) {
 		return f.accept(c)
 	}
-	box, shift := f.dataBox(plan.widths), toData(plan.widths)
+	box, shift := dataBox(f.padded.Shape, plan.widths), toData(plan.widths)
 	for done := range axis + 1 {
 		box, shift[done] = box.Along(done, 0, f.padded.Shape[done]), 0
 	}

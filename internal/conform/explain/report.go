@@ -11,7 +11,6 @@ import (
 	"example.com/tpad.git/internal/pad"
 	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/tensor"
-	"example.com/tpad.git/internal/tensor/transform"
 	"example.com/tpad.git/internal/words"
 )
 
@@ -50,7 +49,7 @@ func (f *finder) describeFailure(root *core) {
 		}
 	}
 	widths := f.answer.Pad.Widths
-	f.note("The input lies at %s, so the widths are %s.", spellBox(f.dataBox(widths)), cmp.Or(table.Spell(widths), "0"))
+	f.note("The input lies at %s, so the widths are %s.", spellBox(dataBox(f.padded.Shape, widths)), cmp.Or(table.Spell(widths), "0"))
 	f.describeSides(best)
 	if misfits(best) == 0 {
 		f.describeCorners(best)
@@ -204,7 +203,7 @@ func (f *finder) originOf(item []byte) string {
 
 // compareIn compares an array with padded in a box. The result's indices are the box's.
 func (f *finder) compareIn(a tensor.Array, box tensor.Box) compare.Result {
-	result, err := compare.Arrays(f.scope, transform.Crop(a, box), transform.Crop(f.padded, box), compare.Options{Rule: f.Rule})
+	result, err := compareIn(f.scope, a, f.padded, box, f.Rule)
 	f.fail(err)
 	return result
 }

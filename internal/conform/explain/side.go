@@ -19,12 +19,11 @@ type fill struct {
 // A side is the padding at one end of one axis, and the array that it was made from.
 type side struct {
 	*finder
-	axis, end int
-	source    tensor.Array // as it was before this axis was padded
-	widths    [2]int
-	box       tensor.Box // the side's cells in padded
-	shift     []int      // from an index of padded to one of source, once that is padded
-	gap       *string    // the only constant that it may have, since interior padding shares it
+	face
+	source tensor.Array // as it was before this axis was padded
+	widths [2]int
+	shift  []int   // from an index of padded to one of source, once that is padded
+	gap    *string // the only constant that it may have, since interior padding shares it
 
 	fits       map[variant]*fill
 	flat       *bool
@@ -37,17 +36,11 @@ type variant struct {
 	odd, ownPrecision, noOptions bool
 }
 
-// newSides returns the sides of an axis that have a width. The box spans the axis.
+// newSides returns the sides of an axis that have a width. On the other axes they span a box.
 func (f *finder) newSides(source tensor.Array, axis int, widths [2]int, box tensor.Box, shift []int) []*side {
 	var sides []*side
-	starts := [2]int{0, f.padded.Shape[axis] - widths[pad.After]}
-	for end, width := range widths {
-		if width > 0 {
-			sides = append(sides, &side{
-				finder: f, axis: axis, end: end, source: source, widths: widths,
-				box: box.Along(axis, starts[end], width), shift: shift,
-			})
-		}
+	for _, at := range facesOf(f.padded.Shape, box, axis, widths) {
+		sides = append(sides, &side{finder: f, face: at, source: source, widths: widths, shift: shift})
 	}
 	return sides
 }
@@ -161,7 +154,7 @@ func (d *side) holds(index []int) bool { return slices.Equal(nearestIn(d.box, in
 // innerPart is the side's first few layers, as a side of its own.
 func (d *side) innerPart() *side {
 	const layers = 8
-	part := side{finder: d.finder, axis: d.axis, end: d.end, source: d.source}
+	part := side{finder: d.finder, face: d.face, source: d.source}
 	width := min(d.widths[d.end], layers, max(d.dataLength()-1, 1))
 	part.widths = [2]int{min(d.widths[pad.Before], 0), min(d.widths[pad.After], 0)}
 	part.widths[d.end] = width

@@ -44,10 +44,10 @@ func (v verdict) name() string {
 // fits most sides, which is likeliest to be the one that was meant.
 func (f *finder) judgeSides(widths [][2]int) []verdict {
 	var sides []*side
-	for axis, pair := range widths {
+	for _, at := range border(f.padded.Shape, widths) {
 		shift := toData(widths)
-		shift[axis] = 0
-		sides = append(sides, f.newSides(f.in, axis, pair, f.dataBox(widths), shift)...)
+		shift[at.axis] = 0
+		sides = append(sides, &side{finder: f, face: at, source: f.in, widths: widths[at.axis], shift: shift})
 	}
 	styles, _ := f.styles()
 	type ranked struct {

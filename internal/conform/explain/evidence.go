@@ -1,0 +1,146 @@
+package explain
+
+import (
+	"slices"
+
+	"example.com/tpad.git/internal/compare"
+	"example.com/tpad.git/internal/pad"
+	"example.com/tpad.git/internal/spec"
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tensor/transform"
+	"example.com/tpad.git/internal/work"
+)
+
+// A Trial is a result that is open, with the input and the expected result.
+type Trial struct {
+	Scope    *work.Scope
+	Rule     compare.Rule
+	In, Want tensor.Array
+	// ResultAs gives the result if it has a shape. A headerless one has any that fits its size.
+	ResultAs func(tensor.Shape) (tensor.Array, bool)
+}
+
+// Evidence is an open failure, and the questions that can be asked of it. A question
+// that meets an error gets the answer no: the verdict is in already, and only advice is lost.
+type Evidence struct {
+	Trial
+	Outcome
+	got tensor.Array // set if the result has the expected shape
+
+	isLocated   bool // the result has the right shape and dtype, so the rest is set
+	data        tensor.Box
+	dataIsRight bool
+	wrongSides  []face
+}
+
+// Examine finds out which parts of a failed result are wrong.
+func Examine(t Trial, failure Outcome) *Evidence {
+	e := &Evidence{Trial: t, Outcome: failure}
+	if e.Pair.Reason != compare.Values {
+		return e
+	}
+	e.got, _ = e.ResultAs(e.Want.Shape)
+	e.isLocated = slices.Equal(e.To, e.Want.Shape)
+	if e.isLocated {
+		e.data = dataBox(e.To, e.Widths)
+		e.dataIsRight = e.isRightIn(e.data)
+		e.wrongSides = slices.DeleteFunc(border(e.To, e.Widths), func(at face) bool { return e.isRightIn(at.box) })
+	}
+	return e
+}
+
+// HoldsInput reports whether the whole input lies where it should.
+func (e *Evidence) HoldsInput() bool {
+	return e.dataIsRight && slices.Equal(e.data.Shape, e.From.Shape)
+}
+
+func (e *Evidence) isRightIn(box tensor.Box) bool { return e.passesIn(box, e.Rule) }
+
+func (e *Evidence) passesIn(box tensor.Box, rule compare.Rule) bool {
+	result, _ := compareIn(e.Scope, e.got, e.Want, box, rule)
+	return result.Equal()
+}
+
+// passes reports whether the result would pass under another rule.
+func (e *Evidence) passes(rule compare.Rule) bool {
+	return e.Pair.Reason == compare.Values && e.passesIn(tensor.Whole(e.Want.Shape), rule)
+}
+
+func (e *Evidence) hasEqualValues() bool {
+	return e.Rule.Bitwise && e.passes(compare.Rule{})
+}
+
+// isWrongOnly reports whether some sides are wrong, and all of those pass a test.
+func (e *Evidence) isWrongOnly(test func(face) bool) bool {
+	return e.dataIsRight && len(e.wrongSides) > 0 && !slices.ContainsFunc(e.wrongSides, func(s face) bool { return !test(s) })
+}
+
+// isWrongOnlyInTail reports whether the wrong cells are among those that whole vectors
+// leave over, at the end of a row of the result or of the data.
+func (e *Evidence) isWrongOnlyInTail() bool {
+	const vectorCells = 16
+	last := len(e.To) - 1
+	if !e.isLocated || last < 0 {
+		return false
+	}
+	inTail := func(start, n int) bool { return e.Pair.Least[last] >= start+n-n%vectorCells }
+	return !e.dataIsRight && inTail(e.data.Start[last], e.data.Shape[last]) && e.data.Shape[last] > vectorCells ||
+		e.To[last] > vectorCells && inTail(0, e.To[last])
+}
+
+// isRightForOneRound reports whether only cells beyond the first mirror image or repeat are wrong.
+func (e *Evidence) isRightForOneRound() bool {
+	if !e.dataIsRight || !e.AnySide(e.isWide) {
+		return false
+	}
+	box := e.data
+	for axis, start := range e.data.Start {
+		n := e.data.Shape[axis]
+		from := max(start-e.round(axis, pad.Before), 0)
+		to := min(start+n+e.round(axis, pad.After), e.To[axis])
+		box = box.Along(axis, from, to-from)
+	}
+	return e.isRightIn(box)
+}
+
+// isPad reports whether the result is the input padded by these widths and this fill.
+// Trying a guess is far quicker than having a search rule it out.
+func (e *Evidence) isPad(widths [][2]int, only *spec.Mode, fill spec.Fill) (Answer, bool) {
+	got, ok := e.ResultAs(spec.PaddedShape(e.From.Shape, widths))
+	if !ok {
+		return Answer{}, false
+	}
+	guess := spec.Pad{Widths: widths, Fill: fill}
+	if fill.Value.Given() {
+		guess.View = spec.ViewName(e.From.DType)
+	}
+	made, err := guess.Apply(e.Scope, e.In)
+	if err != nil {
+		return Answer{}, false
+	}
+	result, _ := compare.Arrays(e.Scope, got, made, compare.Options{Rule: e.Rule})
+	if !result.Equal() {
+		return Answer{}, false
+	}
+	return Answer{Found: true, Pad: guess, Only: only}, true
+}
+
+// isConstant reports whether the result is padded by the right widths with any one value.
+func (e *Evidence) isConstant() (Answer, bool) {
+	if e.Pair.Mismatched == 0 {
+		return Answer{}, false
+	}
+	cell := tensor.Box{Start: e.Pair.Worst.Index, Shape: tensor.Ones(len(e.got.Shape))}
+	item, err := transform.Crop(e.got, cell).ReadAll(e.Scope)
+	if err != nil {
+		return Answer{}, false
+	}
+	var fill spec.Fill
+	if value := spec.SpellValue(item, e.got.DType); value != "0" {
+		err = fill.SetOptions(pad.Constant, [2]string{value, value})
+	}
+	if err != nil {
+		return Answer{}, false
+	}
+	return e.isPad(e.Widths, &spec.Mode{Mode: pad.Constant}, fill)
+}

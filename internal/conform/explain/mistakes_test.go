@@ -1,0 +1,65 @@
+package explain
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/tpad.git/internal/compare"
+	"example.com/tpad.git/internal/spec"
+	"example.com/tpad.git/internal/tensor"
+)
+
+// firstMistake names the first mistake that fits a wrong result, and the pad that it gives.
+func firstMistake(t *testing.T, in tensor.Array, flags string, got tensor.Array) (claim, really string) {
+	scope := newScope(t)
+	asked, _, err := spec.ParseArgs(strings.Fields(flags), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	want, err := asked.Apply(scope, in)
+	if err != nil {
+		t.Fatal(err)
+	}
+	failure := Outcome{Request: NewRequest(want, in.Meta)}
+	failure.Pair.Result, err = compare.Arrays(scope, got, want.Array, compare.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	resultAs := func(shape tensor.Shape) (tensor.Array, bool) { return got, slices.Equal(shape, got.Shape) }
+	evidence := Examine(Trial{Scope: scope, In: in, Want: want.Array, ResultAs: resultAs}, failure)
+	for _, m := range Mistakes(failure.Only) {
+		if answer, fits := m.Fits(evidence); fits {
+			failure.Answer = answer
+			return m.Claim([]Outcome{failure}), strings.Join(answer.Args(), " ")
+		}
+	}
+	return "", ""
+}
+
+func TestMistakesAreNamed(t *testing.T) {
+	const row, square = "1 2 3", "1 2 / 3 4"
+	for _, c := range []struct{ in, flags, got, claim, really string }{
+		{row, "-w 2 -m reflect", "2 1 1 2 3 3 2", "are symmetric padding", "--width 2,2 --mode symmetric"},
+		{row, "-w 2 -m reflect", "-1 0 1 2 3 4 5", "are reflect-odd padding", "--width 2,2 --mode reflect --reflect-type odd"},
+		{row, "-w 1 --value 7", "0 1 2 3 0", "have another constant: 0 for 7", "--width 1,1"},
+		{row, "-w 1 --value 7", "-0.0 1 2 3 -0.0", "have another constant: -0.0 for 7", "--width 1,1 --value -0.0"},
+		{row, "-w 1,2 -m replicate", "1 1 1 2 3 3", "have the sides swapped", "--width 2,1 --mode replicate"},
+		{row, "-w 2 -m wrap", "2 3 1 2 3 3 3", "are edge padding after the data", "--width 2,2 --mode wrap,edge"},
+		{row, "-w 2 -m wrap", "9 3 1 2 3 1 2", "are wrong only in the padding before", ""},
+		{row, "-w 2 -m wrap", "2 3 1 2 3 1 9", "are wrong only in the padding after", ""},
+		{row, "--onnx-pads 4,-5 --value 7", "7 9", "are wrong only in the padding before", ""},
+		{row, "--onnx-pads -5,4 --value 7", "9 7", "are wrong only in the padding after", ""},
+		{row, "-w 2 -m wrap", "2 3 1 9 3 1 2", "are wrong in the data itself", ""},
+		{square, "-w 1,0 -m edge", "9 1 2 / 1 1 2 / 3 3 4", "are wrong only in the corners", ""},
+		{square, "-w 3;0 -m reflect", "9 9 / 9 9 / 3 4 / 1 2 / 3 4 / 1 2 / 9 9 / 9 9", "are wrong only in the padding of axes before the last", ""},
+		{square, "-w 2 -m reflect --axis 1", "9 2 1 2 1 2 / 3 4 3 4 3 9", "are wrong only in the padding of the last axis", ""},
+		{square, "-w 0,2 -m reflect", "1 2 1 9 / 3 4 3 4 / 1 2 1 2 / 9 4 3 4", "are wrong only in the padding after", ""},
+		{square, "-w 0,2;2,0 -m reflect", "9 2 1 2 / 3 4 3 4 / 1 2 1 2 / 3 4 3 9", "are right for one round", ""},
+	} {
+		claim, really := firstMistake(t, grid32(t, c.in), c.flags, grid32(t, c.got))
+		if !strings.HasPrefix(claim, c.claim) || really != c.really {
+			t.Errorf("%s for %s: got %q and %q, want %q and %q", c.got, c.flags, claim, really, c.claim, c.really)
+		}
+	}
+}
