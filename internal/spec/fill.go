@@ -64,14 +64,14 @@ func (f *Fill) spread(chosen table.Axes) (fillEntries, error) {
 	return fillEntries{modes, values, endValues, statLengths}, cmp.Or(modeErr, valueErr, endValueErr, statLengthErr)
 }
 
-// sides resolves the fill for an array of the given dtype that gets the given widths.
-func (f *Fill) sides(scope *work.Scope, d dtype.Type, widths [][2]int, chosen table.Axes) ([]pad.Axis, error) {
-	entries, err := f.spread(chosen)
+// sides resolves the fill for an array of the given dtype.
+func (p Pad) sides(scope *work.Scope, d dtype.Type) ([]pad.Axis, error) {
+	entries, err := p.spread(p.axes(len(p.Widths)))
 	if err != nil {
 		return nil, err
 	}
-	axes := pad.Uniform(widths, pad.Side{Odd: f.ReflectType == "odd", OwnPrecision: len(f.EndValue.Groups) > 1})
-	if err := f.assignArrays(scope, d, axes); err != nil {
+	axes := pad.Uniform(p.Widths, pad.Side{Odd: p.ReflectType == "odd", OwnPrecision: len(p.EndValue.Groups) > 1})
+	if err := p.assignArrays(scope, d, axes); err != nil {
 		return nil, err
 	}
 	constants := constantCache{}

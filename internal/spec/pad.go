@@ -37,7 +37,7 @@ func (p Pad) Apply(scope *work.Scope, in tensor.Array) (tensor.Array, error) {
 }
 
 func (p Pad) addSides(scope *work.Scope, dilated tensor.Array) (tensor.Array, error) {
-	axes, err := p.sides(scope, dilated.DType, p.Widths, p.axes(len(dilated.Shape)))
+	axes, err := p.sides(scope, dilated.DType)
 	if err != nil {
 		return tensor.Array{}, err
 	}
@@ -62,6 +62,26 @@ func (p Pad) SideModes() [][2]pad.Mode {
 		modes[axis] = [2]pad.Mode{table.Or(pair[pad.Before], pad.Constant), table.Or(pair[pad.After], pad.Constant)}
 	}
 	return modes
+}
+
+// OneMode is the mode of all the padded sides, or nil if they differ or arrays fill some.
+// A pad that adds nothing has the first mode that it names.
+func (p Pad) OneMode() *Mode {
+	var used []pad.Mode
+	for axis, pair := range p.SideModes() {
+		for end, mode := range pair {
+			if p.Widths[axis][end] > 0 {
+				used = append(used, mode)
+			}
+		}
+	}
+	if used == nil {
+		used = p.NamedModes()[:1]
+	}
+	if len(slices.Compact(used)) > 1 || len(p.Arrays) > 0 {
+		return nil
+	}
+	return &Mode{Mode: used[0], Odd: used[0].IsMirror() && p.ReflectType == "odd"}
 }
 
 // Args spells the pad as flags, each table as it was typed or set. They parse back to the

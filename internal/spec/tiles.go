@@ -87,11 +87,7 @@ func (s *Spec) tile(scope *work.Scope, in tensor.Array) (Tiled, error) {
 		return Tiled{}, fmt.Errorf("its tiles would have %.3g cells, which is over the limit", t.Grid.Cells())
 	}
 	widths := t.Grid.Widths()
-	sides, err := s.sides(scope, in.DType, widths, chosen)
-	if err != nil {
-		return Tiled{}, err
-	}
-	t.Padded, err = pad.Pad(in, sides)
+	t.Padded, err = Pad{Widths: widths, Fill: s.Fill, chosen: &chosen}.Apply(scope, in)
 	if err != nil {
 		return Tiled{}, err
 	}

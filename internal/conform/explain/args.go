@@ -14,10 +14,11 @@ import (
 	"example.com/tpad.git/internal/work/buffer"
 )
 
-// A choice is the fill that was found for a side.
+// A choice is the fill that was found for a side, and the style in which it fits.
 type choice struct {
 	side *side
 	fill
+	style style
 }
 
 // A candidate is a whole pad, each side of which is known to fit.
@@ -25,18 +26,6 @@ type candidate struct {
 	place
 	style   style
 	choices []choice // for the sides that have a width
-}
-
-// only returns the mode that all the sides have, or nil.
-func (c candidate) only() *spec.Mode {
-	if len(c.choices) == 0 {
-		return nil
-	}
-	mode := c.choices[0].mode
-	if slices.ContainsFunc(c.choices, func(other choice) bool { return other.mode != mode }) {
-		return nil
-	}
-	return &spec.Mode{Mode: mode, Odd: c.style.odd && mode.IsMirror()}
 }
 
 func isRamp(mode pad.Mode) bool { return mode == pad.LinearRamp }

@@ -3,7 +3,6 @@ package explain
 import (
 	"slices"
 
-	"example.com/tpad.git/internal/pad"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/words"
 )
@@ -48,23 +47,15 @@ func (f *finder) padBy(verdicts []verdict, lastAxisFirst bool) (tensor.Array, bo
 	if !lastAxisFirst {
 		slices.Reverse(order)
 	}
-	made := f.in
-	for _, axis := range order {
-		axes := make([]pad.Axis, len(order))
-		for _, v := range verdicts {
-			if v.side.axis == axis {
-				target := &axes[axis].Sides[v.side.end]
-				target.Width = v.side.widths[v.side.end]
-				f.resolve(target, v.fill, v.style)
-			}
-		}
-		var err error
-		made, err = pad.Pad(made, axes)
-		if err != nil {
-			return made, false
-		}
+	var choices []choice
+	for _, v := range verdicts {
+		choices = append(choices, v.choice)
 	}
-	return made, true
+	made, ok := f.in, true
+	for i := 0; i < len(order) && ok; i++ {
+		made, ok = padAxis(made, order[i], f.answer.Pad.Widths[order[i]], choices)
+	}
+	return made, ok
 }
 
 // cornerOf returns the part of the border that holds a cell, and on how many axes that

@@ -25,7 +25,8 @@ type Trial struct {
 type Evidence struct {
 	Trial
 	Outcome
-	got tensor.Array // set if the result has the expected shape
+	HoldsInput bool         // the whole input lies where it should
+	got        tensor.Array // set if the result has the expected shape
 
 	isLocated   bool // the result has the right shape and dtype, so the rest is set
 	data        tensor.Box
@@ -44,14 +45,10 @@ func Examine(t Trial, failure Outcome) *Evidence {
 	if e.isLocated {
 		e.data = dataBox(e.To, e.Widths)
 		e.dataIsRight = e.isRightIn(e.data)
+		e.HoldsInput = e.dataIsRight && slices.Equal(e.data.Shape, e.From.Shape)
 		e.wrongSides = slices.DeleteFunc(border(e.To, e.Widths), func(at face) bool { return e.isRightIn(at.box) })
 	}
 	return e
-}
-
-// HoldsInput reports whether the whole input lies where it should.
-func (e *Evidence) HoldsInput() bool {
-	return e.dataIsRight && slices.Equal(e.data.Shape, e.From.Shape)
 }
 
 func (e *Evidence) isRightIn(box tensor.Box) bool { return e.passesIn(box, e.Rule) }
@@ -90,14 +87,18 @@ func (e *Evidence) isWrongOnlyInTail() bool {
 
 // isRightForOneRound reports whether only cells beyond the first mirror image or repeat are wrong.
 func (e *Evidence) isRightForOneRound() bool {
-	if !e.dataIsRight || !e.AnySide(e.isWide) {
+	round := func(axis, end int) int {
+		return spec.FirstRound(e.Modes[axis][end], e.From.Shape[axis], e.Widths[axis][end])
+	}
+	isWide := func(axis, end int) bool { return e.Widths[axis][end] > round(axis, end) }
+	if !e.dataIsRight || !e.AnySide(isWide) {
 		return false
 	}
 	box := e.data
 	for axis, start := range e.data.Start {
 		n := e.data.Shape[axis]
-		from := max(start-e.round(axis, pad.Before), 0)
-		to := min(start+n+e.round(axis, pad.After), e.To[axis])
+		from := max(start-round(axis, pad.Before), 0)
+		to := min(start+n+round(axis, pad.After), e.To[axis])
 		box = box.Along(axis, from, to-from)
 	}
 	return e.isRightIn(box)
@@ -130,8 +131,7 @@ func (e *Evidence) isConstant() (Answer, bool) {
 	if e.Pair.Mismatched == 0 {
 		return Answer{}, false
 	}
-	cell := tensor.Box{Start: e.Pair.Worst.Index, Shape: tensor.Ones(len(e.got.Shape))}
-	item, err := transform.Crop(e.got, cell).ReadAll(e.Scope)
+	item, err := transform.Crop(e.got, cellBox(e.Pair.Worst.Index)).ReadAll(e.Scope)
 	if err != nil {
 		return Answer{}, false
 	}

@@ -9,7 +9,6 @@
 package explain
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -172,12 +171,8 @@ func (f *finder) tryWithoutCells() bool {
 	if f.Only != nil {
 		mode, c.style.odd = f.Only.Mode, f.Only.Odd
 	}
-	for axis, pair := range c.widths {
-		for end, width := range pair {
-			if width > 0 {
-				c.choices = append(c.choices, choice{&side{finder: f, face: face{axis: axis, end: end}}, fill{mode: mode}})
-			}
-		}
+	for _, at := range border(f.padded.Shape, c.widths) {
+		c.choices = append(c.choices, choice{&side{finder: f, face: at}, fill{mode: mode}, c.style})
 	}
 	return f.accept(c)
 }
@@ -204,7 +199,10 @@ func (f *finder) accept(c candidate) bool {
 	if !result.Equal() {
 		return false
 	}
-	f.answer = Answer{Found: true, Pad: p, Only: cmp.Or(f.Only, c.only())}
+	f.answer = Answer{Found: true, Pad: p, Only: f.Only}
+	if f.Only == nil && len(c.choices) > 0 {
+		f.answer.Only = p.OneMode()
+	}
 	return true
 }
 

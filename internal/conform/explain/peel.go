@@ -118,7 +118,7 @@ func choose(sides []*side, s style) ([]choice, bool) {
 		if best == nil {
 			return nil, false
 		}
-		choices = append(choices, choice{d, *best})
+		choices = append(choices, choice{d, *best, s})
 	}
 	return choices, true
 }

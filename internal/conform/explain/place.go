@@ -153,15 +153,10 @@ func (f *finder) tryAxis(c candidate, plan forwards, data tensor.Array, axis int
 		s = modesFor(s, plan.last[axis])
 	}
 	goOn := func(choices []choice) bool {
-		axes := make([]pad.Axis, len(plan.widths))
-		axes[axis] = pad.Uniform([][2]int{pair}, pad.Side{Mode: pad.Empty})[0]
-		for _, chosen := range choices {
-			f.resolve(&axes[axis].Sides[chosen.side.end], chosen.fill, s)
-		}
-		padded, err := pad.Pad(data, axes)
+		padded, ok := padAxis(data, axis, pair, choices)
 		next := c
 		next.choices = slices.Concat(c.choices, choices)
-		return err == nil && f.tryAxis(next, plan, padded, axis+1)
+		return ok && f.tryAxis(next, plan, padded, axis+1)
 	}
 	simplest, ok := choose(sides, s)
 	if !ok {
@@ -189,7 +184,7 @@ func everyChoice(sides []*side, s style) [][]choice {
 				continue
 			}
 			for _, way := range ways {
-				longer = append(longer, append(slices.Clone(way), choice{d, *found}))
+				longer = append(longer, append(slices.Clone(way), choice{d, *found, s}))
 			}
 		}
 		ways = longer

@@ -28,37 +28,12 @@ type Outcome struct {
 
 // NewRequest describes the pad that has been applied to an input.
 func NewRequest(padded spec.Padded, in tensor.Meta) Request {
-	r := Request{From: in, To: padded.Shape, Widths: padded.Widths, Modes: padded.SideModes(), fill: padded.Fill}
+	r := Request{From: in, To: padded.Shape, Widths: padded.Widths, Modes: padded.SideModes(), Only: padded.OneMode(), fill: padded.Fill}
 	r.fill.Arrays = nil // their files do not stay open
-	var used []pad.Mode
-	for axis, pair := range r.Widths {
-		for end, width := range pair {
-			if width > 0 {
-				used = append(used, r.Modes[axis][end])
-			}
-		}
-	}
-	if used == nil { // nothing is added, but the case still belongs to the mode that it names
-		used = padded.NamedModes()[:1]
-	}
-	if len(slices.Compact(used)) == 1 && len(padded.Arrays) == 0 {
-		r.Only = &spec.Mode{Mode: used[0], Odd: used[0].IsMirror() && padded.ReflectType == "odd"}
-	}
 	return r
 }
 
-// AnySide reports whether a test holds for some side of some axis.
+// AnySide reports whether a test holds for some side that is padded.
 func (r Request) AnySide(test func(axis, end int) bool) bool {
-	for axis := range r.Widths {
-		if test(axis, pad.Before) || test(axis, pad.After) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(border(r.To, r.Widths), func(at face) bool { return test(at.axis, at.end) })
 }
-
-func (r Request) round(axis, end int) int {
-	return spec.FirstRound(r.Modes[axis][end], r.From.Shape[axis], r.Widths[axis][end])
-}
-
-func (r Request) isWide(axis, end int) bool { return r.Widths[axis][end] > r.round(axis, end) }

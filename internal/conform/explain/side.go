@@ -194,29 +194,39 @@ func (d *side) gives(guess fill, s style) bool {
 
 // made returns what a fill makes of the side, in padded's coordinates, unless pad refuses it.
 func (d *side) made(guess fill, s style) (tensor.Array, bool) {
-	// The other side keeps its width, on which the low bits of a wide odd reflection depend.
-	axes := make([]pad.Axis, len(d.source.Shape))
-	axes[d.axis] = pad.Uniform([][2]int{d.widths}, pad.Side{Mode: pad.Empty})[0]
-	if !d.resolve(&axes[d.axis].Sides[d.end], guess, s) {
-		return tensor.Array{}, false
-	}
-	out, err := pad.Pad(d.source, axes)
-	return d.shifted(out, d.shift), err == nil
+	out, ok := padAxis(d.source, d.axis, d.widths, []choice{{d, guess, s}})
+	return d.shifted(out, d.shift), ok
 }
 
-// resolve sets all of a pad.Side but its width, and reports whether the option is valid.
-func (f *finder) resolve(target *pad.Side, guess fill, s style) bool {
-	target.Mode, target.Odd, target.OwnPrecision = guess.mode, s.odd, s.ownPrecision
-	var err error
+// padAxis pads one axis by the choices that are for it, unless pad refuses them. A side that
+// has none keeps its width, on which the low bits of a wide odd reflection depend.
+func padAxis(a tensor.Array, axis int, widths [2]int, choices []choice) (tensor.Array, bool) {
+	axes := make([]pad.Axis, len(a.Shape))
+	axes[axis] = pad.Uniform([][2]int{widths}, pad.Side{Mode: pad.Empty})[0]
+	for _, c := range choices {
+		if c.side.axis != axis {
+			continue
+		}
+		if err := c.resolve(&axes[axis].Sides[c.side.end], a.DType); err != nil {
+			return tensor.Array{}, false
+		}
+	}
+	out, err := pad.Pad(a, axes)
+	return out, err == nil
+}
+
+// resolve sets all of a pad.Side but its width.
+func (c choice) resolve(target *pad.Side, d dtype.Type) (err error) {
+	target.Mode, target.Odd, target.OwnPrecision = c.mode, c.style.odd, c.style.ownPrecision
 	switch {
-	case guess.mode == pad.Constant:
-		target.Value, err = encode(guess.option, f.in.DType)
-	case guess.option == "":
-	case guess.mode == pad.LinearRamp:
-		target.End, err = f.in.DType.ParseNumber(guess.option)
+	case c.mode == pad.Constant:
+		target.Value, err = encode(c.option, d)
+	case c.option == "":
+	case c.mode == pad.LinearRamp:
+		target.End, err = d.ParseNumber(c.option)
 	default:
 		target.StatLength = new(int)
-		*target.StatLength, err = strconv.Atoi(guess.option)
+		*target.StatLength, err = strconv.Atoi(c.option)
 	}
-	return err == nil
+	return err
 }

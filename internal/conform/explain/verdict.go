@@ -15,8 +15,7 @@ import (
 // if none is near.
 type verdict struct {
 	choice
-	style style
-	fits  bool
+	fits bool
 
 	// For a side that fits no mode:
 	rounding string   // the greatest error, if rounding could explain it
@@ -84,7 +83,7 @@ func (f *finder) judgeSides(widths [][2]int) []verdict {
 func (d *side) judge(styles []style) verdict {
 	for _, s := range styles {
 		if found := d.bestFit(s); found != nil {
-			return verdict{choice: choice{d, *found}, style: s, fits: true}
+			return verdict{choice: choice{d, *found, s}, fits: true}
 		}
 	}
 	box := sample(d.box)
