@@ -125,3 +125,16 @@ func onnxPairs(flat table.List[int], axes table.Axes) ([][2]*int, error) {
 	}
 	return pairs, nil
 }
+
+// gaps resolves --interior to the gap on each axis, or to nil if it was not given.
+func (s *Spec) gaps(chosen table.Axes) ([]int, error) {
+	if !s.Interior.Given() {
+		return nil, nil
+	}
+	entries, err := s.Interior.Spread(chosen)
+	gaps := make([]int, len(entries))
+	for axis, entry := range entries {
+		gaps[axis] = table.Or(entry, 0)
+	}
+	return gaps, err
+}

@@ -287,3 +287,8 @@ func negated(a []int) []int {
 	}
 	return opposite
 }
+
+// compareIn compares two arrays in a box. The result's indices are the box's.
+func compareIn(scope *work.Scope, got, want tensor.Array, box tensor.Box, rule compare.Rule) (compare.Result, error) {
+	return compare.Arrays(scope, transform.Crop(got, box), transform.Crop(want, box), compare.Options{Rule: rule})
+}
