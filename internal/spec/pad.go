@@ -34,10 +34,6 @@ func (p Pad) Apply(scope *work.Scope, in tensor.Array) (tensor.Array, error) {
 	if err != nil {
 		return tensor.Array{}, err
 	}
-	return p.addSides(scope, dilated)
-}
-
-func (p Pad) addSides(scope *work.Scope, dilated tensor.Array) (tensor.Array, error) {
 	axes, err := p.sides(scope, dilated.DType)
 	if err != nil {
 		return tensor.Array{}, err
@@ -85,12 +81,7 @@ func letCropsPassTheData(axes []pad.Axis, shape tensor.Shape) {
 	}
 }
 
-func (p Pad) axes(rank int) table.Axes {
-	if p.chosen == nil {
-		return table.AllAxes(rank)
-	}
-	return *p.chosen
-}
+func (p Pad) axes(rank int) table.Axes { return table.Or(p.chosen, table.AllAxes(rank)) }
 
 // SideModes gives the mode of each side of each axis. The pad must have been applied.
 func (p Pad) SideModes() [][2]pad.Mode {
@@ -129,15 +120,17 @@ func (p Pad) Args() []string {
 	if len(p.Gaps) > 0 {
 		args = append(args, "--interior", words.Ints(p.Gaps, ","))
 	}
-	var reflectType []string
-	if p.ReflectType == "odd" {
-		reflectType = []string{"--reflect-type", "odd"}
+	odd := table.Origin{Flag: "--reflect-type", Text: "odd"}
+	flags := []table.Origin{p.Mode.Origin, p.Value.Origin, p.EndValue.Origin, p.StatLength.Origin}
+	if p.ReflectType == "odd" && p.OddAfterMode {
+		flags = slices.Insert(flags, 1, odd)
+	} else if p.ReflectType == "odd" {
+		flags = append(flags, odd)
 	}
-	options := slices.Concat(p.Value.Args(), p.EndValue.Args(), p.StatLength.Args())
-	if p.OddAfterMode {
-		args = slices.Concat(args, p.Mode.Args(), reflectType, options)
-	} else {
-		args = slices.Concat(args, p.Mode.Args(), options, reflectType)
+	for _, flag := range flags {
+		if flag.Flag != "" {
+			args = append(args, flag.Flag, flag.Text)
+		}
 	}
 	if p.View != "" {
 		args = append(args, "--view", p.View)

@@ -92,10 +92,6 @@ func (e *Evidence) passes(rule compare.Rule) bool {
 	return e.Pair.Reason == compare.Values && e.passesIn(tensor.Whole(e.Want.Shape), rule)
 }
 
-func (e *Evidence) hasEqualValues() bool {
-	return e.Rule.Bitwise && e.passes(compare.Rule{})
-}
-
 // isWrongOnly reports whether some sides are wrong, and all of those pass a test.
 func (e *Evidence) isWrongOnly(test func(face) bool) bool {
 	return e.dataIsRight && len(e.wrongSides) > 0 && !slices.ContainsFunc(e.wrongSides, func(s face) bool { return !test(s) })
@@ -149,10 +145,7 @@ func (e *Evidence) isPad(widths [][2]int, only *spec.Mode, fill spec.Fill) (Answ
 		return Answer{}, false
 	}
 	result, _ := compare.Arrays(e.Scope, got, made, compare.Options{Rule: e.Rule})
-	if !result.Equal() {
-		return Answer{}, false
-	}
-	return Answer{Found: true, Pad: guess, Only: only}, true
+	return Answer{Found: result.Equal(), Pad: guess, Only: only}, result.Equal()
 }
 
 // isConstant reports whether the result is padded by the right widths with any one value.

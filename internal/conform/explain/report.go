@@ -263,7 +263,7 @@ func (f *finder) originOf(item []byte) string {
 	return " (the input's " + spellIndex(indexIn(tensor.Whole(f.in.Shape), f.in.Order, found[0])) + ")"
 }
 
-// compareIn compares an array with padded in a box. The result's indices are the box's.
+// compareIn compares an array with padded in a box.
 func (f *finder) compareIn(a tensor.Array, box tensor.Box) compare.Result {
 	result, err := compareIn(f.scope, a, f.padded, box, f.Rule)
 	f.fail(err)

@@ -203,14 +203,10 @@ func (f *finder) padBy(verdicts []verdict, lastAxisFirst bool) (tensor.Array, bo
 // lies outside the data.
 func (f *finder) cornerOf(index []int) (box tensor.Box, outside int) {
 	box = dataBox(f.padded.Shape, f.answer.Pad.Widths)
-	for axis, i := range index {
-		start, end := box.Start[axis], box.Start[axis]+box.Shape[axis]
-		switch {
-		case i < start:
-			box = box.Along(axis, 0, start)
-			outside++
-		case i >= end:
-			box = box.Along(axis, end, f.padded.Shape[axis]-end)
+	for _, at := range border(f.padded.Shape, f.answer.Pad.Widths) {
+		start, width := at.box.Start[at.axis], at.box.Shape[at.axis]
+		if start <= index[at.axis] && index[at.axis] < start+width {
+			box = box.Along(at.axis, start, width)
 			outside++
 		}
 	}

@@ -58,14 +58,6 @@ func (o Origin) Errorf(format string, args ...any) error {
 	return fmt.Errorf("%s %q: %w", o.Flag, o.Text, fmt.Errorf(format, args...))
 }
 
-// Args is the flag with its text, or nil if it was not given.
-func (o Origin) Args() []string {
-	if o.Flag == "" {
-		return nil
-	}
-	return []string{o.Flag, o.Text}
-}
-
 // A Table has a value before and after each axis, or one pair for all axes. A
 // nil value is the default, and the zero Table holds only defaults.
 type Table[T any] struct {
