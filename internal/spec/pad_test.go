@@ -51,9 +51,9 @@ func randomPad(t *testing.T, r *rand.Rand, rank int) spec.Pad {
 func TestAPadsArgsParseBackToIt(t *testing.T) {
 	scope := work.NewScope(t.Context(), work.ProcessBudget())
 	defer scope.Close()
-	const seeds = 1000
-	applied := 0
-	for seed, r := range tensortest.Seeds(seeds) {
+	tried, applied := 0, 0
+	for seed, r := range tensortest.Seeds(1000) {
+		tried++
 		meta := tensor.Meta{DType: dtype.Type{Kind: dtype.Float, Size: 4}, Shape: tensor.Shape{3, 4, 2}[:r.IntN(4)]}
 		cells := make([]byte, meta.Bytes())
 		for i := range cells {
@@ -82,8 +82,8 @@ func TestAPadsArgsParseBackToIt(t *testing.T) {
 			t.Errorf("seed %d: %q gives other cells than the pad itself (%v, %v)", seed, p.Args(), gotErr, wantErr)
 		}
 	}
-	if applied < seeds/2 {
-		t.Errorf("only %d of %d pads were valid", applied, seeds)
+	if applied < tried/2 {
+		t.Errorf("only %d of %d pads were valid", applied, tried)
 	}
 }
 
