@@ -2,6 +2,7 @@ package spec_test
 
 import (
 	"bytes"
+	"fmt"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -99,6 +100,37 @@ func TestTheOrderOfAPadsArgs(t *testing.T) {
 		p.OddAfterMode = oddAfterMode
 		if got := strings.Join(p.Args(), " "); got != want {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestOneMode(t *testing.T) {
+	for args, want := range map[string]string{
+		"-w 1":                               "constant",
+		"-w 1 -m edge,wrap":                  "<nil>",
+		"-w 0,1 -m edge,wrap":                "wrap",
+		"-w 0 -m edge,wrap":                  "edge",
+		"-w 1 -m wrap --axis 1":              "wrap",
+		"-w 1 -m reflect --reflect-type odd": "reflect-odd",
+		"-w 1 -m wrap --reflect-type odd":    "wrap",
+		"-w 1 --fill 0=[1,2,3]":              "<nil>",
+	} {
+		padded, _, err := apply(t, spec.PadFlags, args)
+		if got := fmt.Sprint(padded.OneMode()); err != nil || got != want {
+			t.Errorf("%s: got %s (%v), want %s", args, got, err, want)
+		}
+	}
+}
+
+func TestACropPassesTheDataOnlyAsInONNXAndXLA(t *testing.T) {
+	for args, passes := range map[string]bool{
+		"-w 4,-5":               false,
+		"-w 4,-5 --interior 0":  true,
+		"--onnx-pads 4,4,-5,-5": true,
+	} {
+		padded, _, err := apply(t, spec.PadFlags, args)
+		if (err == nil) != passes || passes && !slices.Equal(padded.Shape, tensor.Shape{1, 2}) {
+			t.Errorf("%s: got shape %v (%v)", args, padded.Shape, err)
 		}
 	}
 }

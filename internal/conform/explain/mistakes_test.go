@@ -6,12 +6,13 @@ import (
 	"testing"
 
 	"example.com/tpad.git/internal/compare"
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/tensor"
 )
 
-// firstMistake names the first mistake that fits a wrong result, and the pad that it gives.
-func firstMistake(t *testing.T, in tensor.Array, flags string, got tensor.Array) (claim, really string) {
+// examine takes an array as the result of the pad that some flags ask for.
+func examine(t *testing.T, in tensor.Array, flags string, got tensor.Array) *Evidence {
 	scope := newScope(t)
 	asked, _, err := spec.ParseArgs(strings.Fields(flags), "")
 	if err != nil {
@@ -27,7 +28,12 @@ func firstMistake(t *testing.T, in tensor.Array, flags string, got tensor.Array)
 		t.Fatal(err)
 	}
 	resultAs := func(shape tensor.Shape) (tensor.Array, bool) { return got, slices.Equal(shape, got.Shape) }
-	evidence := Examine(Trial{Scope: scope, In: in, Want: want.Array, ResultAs: resultAs}, failure)
+	return Examine(Trial{Scope: scope, In: in, Want: want.Array, ResultAs: resultAs}, failure)
+}
+
+// firstMistake names the first mistake that fits a wrong result, and the pad that it gives.
+func firstMistake(evidence *Evidence) (claim, really string) {
+	failure := evidence.Outcome
 	for _, m := range Mistakes(failure.Only) {
 		if answer, fits := m.Fits(evidence); fits {
 			failure.Answer = answer
@@ -45,6 +51,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{row, "-w 1 --value 7", "0 1 2 3 0", "have another constant: 0 for 7", "--width 1,1"},
 		{row, "-w 1 --value 7", "-0.0 1 2 3 -0.0", "have another constant: -0.0 for 7", "--width 1,1 --value -0.0"},
 		{row, "-w 1,2 -m replicate", "1 1 1 2 3 3", "have the sides swapped", "--width 2,1 --mode replicate"},
+		{row, "-w 1,2 --fill 0:before=[7] --value 5", "5 5 1 2 3 5", "have the sides swapped", "--width 2,1 --value 5"},
 		{row, "-w 2 -m wrap", "2 3 1 2 3 3 3", "are edge padding after the data", "--width 2,2 --mode wrap,edge"},
 		{row, "-w 2 -m wrap", "9 3 1 2 3 1 2", "are wrong only in the padding before", ""},
 		{row, "-w 2 -m wrap", "2 3 1 2 3 1 9", "are wrong only in the padding after", ""},
@@ -57,9 +64,37 @@ func TestMistakesAreNamed(t *testing.T) {
 		{square, "-w 0,2 -m reflect", "1 2 1 9 / 3 4 3 4 / 1 2 1 2 / 9 4 3 4", "are wrong only in the padding after", ""},
 		{square, "-w 0,2;2,0 -m reflect", "9 2 1 2 / 3 4 3 4 / 1 2 1 2 / 3 4 3 9", "are right for one round", ""},
 	} {
-		claim, really := firstMistake(t, grid32(t, c.in), c.flags, grid32(t, c.got))
+		claim, really := firstMistake(examine(t, grid32(t, c.in), c.flags, grid32(t, c.got)))
 		if !strings.HasPrefix(claim, c.claim) || really != c.really {
 			t.Errorf("%s for %s: got %q and %q, want %q and %q", c.got, c.flags, claim, really, c.claim, c.really)
+		}
+	}
+}
+
+func TestAConstantIsSpelledWithItsView(t *testing.T) {
+	bfloat16s := func(cells ...byte) tensor.Array {
+		d := dtype.Type{Kind: dtype.Float, Size: 2, View: dtype.BFloat16, StoredAs: dtype.Void}
+		return tensor.FromBytes(tensor.Meta{DType: d, Shape: tensor.Shape{len(cells) / 2}}, cells)
+	}
+	one, oneThenTwo := bfloat16s(0x80, 0x3F), bfloat16s(0x80, 0x3F, 0x00, 0x40)
+	const want = "--width 0,1 --value 2 --view bfloat16"
+	if _, really := firstMistake(examine(t, one, "-w 0,1 --value 7", oneThenTwo)); really != want {
+		t.Errorf("got %q, want %q", really, want)
+	}
+}
+
+// The search leaves out crops for a result that holds its input.
+func TestHoldsInput(t *testing.T) {
+	for _, c := range []struct {
+		flags, got string
+		want       bool
+	}{
+		{"-w 0,1", "1 2 3 9", true},
+		{"-w 0,1", "1 9 3 0", false},
+		{"-w -1,1", "2 3 9", false},
+	} {
+		if got := examine(t, grid32(t, "1 2 3"), c.flags, grid32(t, c.got)).HoldsInput; got != c.want {
+			t.Errorf("%s for %s: got %v", c.got, c.flags, got)
 		}
 	}
 }
