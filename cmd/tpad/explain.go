@@ -56,9 +56,9 @@ type answerJSON struct {
 func printAnswer(c *console, answer explain.Answer, asJSON bool) error {
 	switch {
 	case asJSON:
-		c.print(render.JSON(answerJSON{answer.Found, answer.Args(), answer.Notes}) + "\n")
+		c.print(render.JSON(answerJSON{answer.Found, answer.Args, answer.Notes}) + "\n")
 	case answer.Found:
-		c.print(words.ShellLine(answer.Args()) + "\n")
+		c.print(words.ShellLine(answer.Args) + "\n")
 	default:
 		c.tell("no pad fits", answer.Notes)
 	}

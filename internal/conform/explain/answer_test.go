@@ -68,7 +68,7 @@ func TestSimplestAnswer(t *testing.T) {
 			t.Fatal(err)
 		}
 		answer, err := Find(scope, in, padded, Options{})
-		if got := strings.Join(answer.Args(), " "); got != c.want || err != nil {
+		if got := strings.Join(answer.Args, " "); got != c.want || err != nil {
 			t.Errorf("%s: got %q (%v), want %q", c.pad, got, err, c.want)
 		}
 	}
@@ -92,7 +92,7 @@ func TestOptions(t *testing.T) {
 		{"1 2", "1 2 2.1 1.9", Options{Rule: compare.Rule{Atol: compare.Distance{High: 0.2}}}, "[--width 0,2 --mode edge] edge"},
 	} {
 		answer, err := Find(newScope(t), grid32(t, c.in), grid32(t, c.padded), c.opt)
-		if got := fmt.Sprint(answer.Args(), answer.Only); got != c.want || err != nil {
+		if got := fmt.Sprint(answer.Args, answer.Only); got != c.want || err != nil {
 			t.Errorf("%s with %+v: got %s (%v), want %s", c.padded, c.opt, got, err, c.want)
 		}
 	}
@@ -107,7 +107,7 @@ func TestSidesThatFitOneByOneAreNotEnough(t *testing.T) {
 		padded := grid32(t, "10 20 20 / 30 40 40 / 30 40.8 "+corner)
 		answer, err := Find(newScope(t), in, padded, opt)
 		if err != nil || answer.Found != isEdge {
-			t.Errorf("with %s in the corner: got %q (%v)", corner, answer.Args(), err)
+			t.Errorf("with %s in the corner: got %q (%v)", corner, answer.Args, err)
 		}
 	}
 }
@@ -173,7 +173,7 @@ func TestDamagedPads(t *testing.T) {
 		case !answer.Found:
 			reports++
 		case checkFound(scope, in, padded) != "":
-			t.Errorf("seed %d: %q is wrong", seed, answer.Args())
+			t.Errorf("seed %d: %q is wrong", seed, answer.Args)
 		}
 	}
 	if reports < tensortest.Scaled(25) {

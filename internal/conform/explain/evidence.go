@@ -13,12 +13,12 @@ import (
 
 // A Request is the pad that was asked for, as it applies to one input.
 type Request struct {
-	From   tensor.Meta
-	To     tensor.Shape
-	Widths [][2]int
-	Modes  [][2]pad.Mode
-	Only   *spec.Mode // nil if the sides differ in mode, or are filled from arrays
-	fill   spec.Fill  // without its arrays
+	From     tensor.Meta
+	To       tensor.Shape
+	Widths   [][2]int
+	Modes    [][2]pad.Mode
+	Only     *spec.Mode // nil if the sides differ in mode, or are filled from arrays
+	constant string     // --value
 }
 
 // An Outcome is what is known of one result. It holds no cells.
@@ -30,9 +30,7 @@ type Outcome struct {
 
 // NewRequest describes the pad that has been applied to an input.
 func NewRequest(padded spec.Padded, in tensor.Meta) Request {
-	r := Request{From: in, To: padded.Shape, Widths: padded.Widths, Modes: padded.SideModes(), Only: padded.OneMode(), fill: padded.Fill}
-	r.fill.Arrays = nil // their files do not stay open
-	return r
+	return Request{From: in, To: padded.Shape, Widths: padded.Widths, Modes: padded.SideModes(), Only: padded.OneMode(), constant: constantOf(padded.Fill)}
 }
 
 // AnySide reports whether a test holds for some side that is padded.
@@ -45,6 +43,7 @@ type Trial struct {
 	Scope    *work.Scope
 	Rule     compare.Rule
 	In, Want tensor.Array
+	Fill     spec.Fill // that was asked for
 	// ResultAs gives the result if it has a shape. A headerless one has any that fits its size.
 	ResultAs func(tensor.Shape) (tensor.Array, bool)
 }
@@ -66,6 +65,7 @@ type Evidence struct {
 // Examine finds out which parts of a failed result are wrong.
 func Examine(t Trial, failure Outcome) *Evidence {
 	e := &Evidence{Trial: t, Outcome: failure}
+	e.Fill.Arrays = nil // no answer could spell them
 	if e.Pair.Reason != compare.Values {
 		return e
 	}
@@ -145,7 +145,10 @@ func (e *Evidence) isPad(widths [][2]int, only *spec.Mode, fill spec.Fill) (Answ
 		return Answer{}, false
 	}
 	result, _ := compare.Arrays(e.Scope, got, made, compare.Options{Rule: e.Rule})
-	return Answer{Found: result.Equal(), Pad: guess, Only: only}, result.Equal()
+	if !result.Equal() {
+		return Answer{}, false
+	}
+	return answerOf(guess, only), true
 }
 
 // isConstant reports whether the result is padded by the right widths with any one value.

@@ -32,22 +32,21 @@ type Options struct {
 	NoCrops bool
 }
 
-// An Answer is the pad that was found, or how near the search came.
+// An Answer is the pad that was found, or how near the search came. A report keeps one for
+// each case, so it holds the pad's spelling, which is far smaller than its tables.
 type Answer struct {
 	Found bool
-	// Pad has only widths if none was found. They then say where the input lies, and are
-	// nil if it lies nowhere.
-	Pad   spec.Pad
+	Args  []string   // pad's flags
 	Only  *spec.Mode // set if one mode serves all padded sides
-	Notes []string   // if none was found: how near it came, in plain sentences
+	// Widths are the pad's. If none was found, they say where the input lies, and are
+	// nil if it lies nowhere.
+	Widths   [][2]int
+	Notes    []string // if none was found: how near it came, in plain sentences
+	constant string   // --value
 }
 
-// Args are the flags of the pad that was found, or nil.
-func (a Answer) Args() []string {
-	if !a.Found {
-		return nil
-	}
-	return a.Pad.Args()
+func answerOf(p spec.Pad, only *spec.Mode) Answer {
+	return Answer{Found: true, Args: p.Args(), Only: only, Widths: p.Widths, constant: constantOf(p.Fill)}
 }
 
 const (
@@ -268,7 +267,7 @@ func (f *finder) accept(c candidate) bool {
 	if !result.Equal() {
 		return false
 	}
-	f.answer = Answer{Found: true, Pad: p, Only: f.Only}
+	f.answer = answerOf(p, f.Only)
 	if f.Only == nil && len(c.choices) > 0 {
 		f.answer.Only = p.OneMode()
 	}

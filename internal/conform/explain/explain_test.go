@@ -178,13 +178,13 @@ func checkFound(scope *work.Scope, in, padded tensor.Array) string {
 	if err != nil || !answer.Found {
 		return fmt.Sprintf("not found: %v %s", err, strings.Join(answer.Notes, " "))
 	}
-	again, err := padWith(scope, in, answer.Args())
+	again, err := padWith(scope, in, answer.Args)
 	if err != nil {
 		return err.Error()
 	}
 	result, err := compare.Arrays(scope, again, padded, compare.Options{})
 	if err != nil || !result.Equal() {
-		return fmt.Sprintf("%q gives another array: %v", answer.Args(), err)
+		return fmt.Sprintf("%q gives another array: %v", answer.Args, err)
 	}
 	return ""
 }

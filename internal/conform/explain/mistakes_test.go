@@ -28,7 +28,7 @@ func examine(t *testing.T, in tensor.Array, flags string, got tensor.Array) *Evi
 		t.Fatal(err)
 	}
 	resultAs := func(shape tensor.Shape) (tensor.Array, bool) { return got, slices.Equal(shape, got.Shape) }
-	return Examine(Trial{Scope: scope, In: in, Want: want.Array, ResultAs: resultAs}, failure)
+	return Examine(Trial{Scope: scope, In: in, Want: want.Array, Fill: want.Fill, ResultAs: resultAs}, failure)
 }
 
 // firstMistake names the first mistake that fits a wrong result, and the pad that it gives.
@@ -37,7 +37,7 @@ func firstMistake(evidence *Evidence) (claim, really string) {
 	for _, m := range Mistakes(failure.Only) {
 		if answer, fits := m.Fits(evidence); fits {
 			failure.Answer = answer
-			return m.Claim([]Outcome{failure}), strings.Join(answer.Args(), " ")
+			return m.Claim([]Outcome{failure}), strings.Join(answer.Args, " ")
 		}
 	}
 	return "", ""

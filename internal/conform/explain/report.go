@@ -45,10 +45,10 @@ func (f *finder) describeFailure(root *core) {
 		}
 		verdicts := f.judgeSides(f.widthsAt(start))
 		if i == 0 || misfits(verdicts) < misfits(best) {
-			best, f.answer.Pad.Widths = verdicts, f.widthsAt(start)
+			best, f.answer.Widths = verdicts, f.widthsAt(start)
 		}
 	}
-	widths := f.answer.Pad.Widths
+	widths := f.answer.Widths
 	f.note("The input lies at %s, so the widths are %s.", spellBox(dataBox(f.padded.Shape, widths)), cmp.Or(table.Spell(widths), "0"))
 	f.describeSides(best)
 	if misfits(best) == 0 {

@@ -194,7 +194,7 @@ func (f *finder) padBy(verdicts []verdict, lastAxisFirst bool) (tensor.Array, bo
 	}
 	made, ok := f.in, true
 	for i := 0; i < len(order) && ok; i++ {
-		made, ok = padAxis(made, order[i], f.answer.Pad.Widths[order[i]], choices)
+		made, ok = padAxis(made, order[i], f.answer.Widths[order[i]], choices)
 	}
 	return made, ok
 }
@@ -202,8 +202,8 @@ func (f *finder) padBy(verdicts []verdict, lastAxisFirst bool) (tensor.Array, bo
 // cornerOf returns the part of the border that holds a cell, and on how many axes that
 // lies outside the data.
 func (f *finder) cornerOf(index []int) (box tensor.Box, outside int) {
-	box = dataBox(f.padded.Shape, f.answer.Pad.Widths)
-	for _, at := range border(f.padded.Shape, f.answer.Pad.Widths) {
+	box = dataBox(f.padded.Shape, f.answer.Widths)
+	for _, at := range border(f.padded.Shape, f.answer.Widths) {
 		start, width := at.box.Start[at.axis], at.box.Shape[at.axis]
 		if start <= index[at.axis] && index[at.axis] < start+width {
 			box = box.Along(at.axis, start, width)
