@@ -150,8 +150,12 @@ func (m Mode) Fill() Fill {
 
 // SetModes sets one pair of modes for all axes, or a pair for each. With none, it sets nothing.
 func (f *Fill) SetModes(groups ...[2]pad.Mode) {
-	if len(groups) > 0 {
-		f.Mode = table.Of("--mode", groups)
+	if len(groups) == 0 {
+		return
+	}
+	f.Mode = table.Table[pad.Mode]{Origin: table.Origin{Flag: "--mode", Text: table.SpellShort(groups)}}
+	for _, pair := range groups {
+		f.Mode.Groups = append(f.Mode.Groups, [2]*pad.Mode{&pair[pad.Before], &pair[pad.After]})
 	}
 }
 

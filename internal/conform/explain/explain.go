@@ -84,7 +84,8 @@ func Find(scope *work.Scope, in, padded tensor.Array, opt Options) (Answer, erro
 	if in.DType.Size > dtype.MaxHeldItem {
 		return Answer{}, fmt.Errorf("items of %s are over the limit of %s for comparing", words.Bytes(in.DType.Size), words.Bytes(dtype.MaxHeldItem))
 	}
-	if !addUp(opt.Widths, in.Shape, padded.Shape) {
+	addUp := len(opt.Widths) == len(in.Shape) && slices.Equal(spec.PaddedShape(in.Shape, opt.Widths), padded.Shape)
+	if !addUp {
 		opt.Widths = nil
 	}
 	f := &finder{Options: opt, landmarks: map[int]landmark{}, plausible: map[string]bool{}}
@@ -111,11 +112,6 @@ func obstacle(in, padded tensor.Meta) string {
 		return fmt.Sprintf("The input is %v and the padded array %v, but a pad keeps the dtype.", in.DType, padded.DType)
 	}
 	return ""
-}
-
-// addUp reports whether the widths turn one shape into the other.
-func addUp(widths [][2]int, from, to tensor.Shape) bool {
-	return len(widths) == len(from) && slices.Equal(spec.PaddedShape(from, widths), to)
 }
 
 // open opens both arrays once. Parts of padded stand in for the input in trials, and

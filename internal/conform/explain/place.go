@@ -37,8 +37,7 @@ func (f *finder) tryPlace(p place, styles []style) bool {
 	}
 	data, ok := f.in, true
 	if p.gaps != nil {
-		onlyGaps := candidate{place: p}
-		onlyGaps.widths = make([][2]int, len(p.widths))
+		onlyGaps := candidate{place: place{make([][2]int, len(p.widths)), p.gaps, p.gapValues}}
 		_, data, ok = f.apply(onlyGaps)
 	}
 	box := dataBox(f.padded.Shape, p.widths)

@@ -66,15 +66,6 @@ type Table[T any] struct {
 	trailingSemicolon bool
 }
 
-// Of makes the table that a flag would give for these groups.
-func Of[T comparable](flag string, groups [][2]T) Table[T] {
-	t := Table[T]{Origin: Origin{flag, SpellShort(groups)}}
-	for _, pair := range groups {
-		t.Groups = append(t.Groups, [2]*T{&pair[0], &pair[1]})
-	}
-	return t
-}
-
 // Given reports whether the table has any groups.
 func (t Table[T]) Given() bool { return len(t.Groups) > 0 }
 
