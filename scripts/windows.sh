@@ -22,10 +22,13 @@ END
     -o "$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll"
 }
 
-# Starting a process is slow under Wine, so -short makes fewer random cases that need one.
+# Windows differs only for packages that use files, paths or the system. The arithmetic is the
+# same as on Linux, and starting a process is slow under Wine, so -short is enough.
 go_tests() {
+  local packages
+  packages=$("$root/scripts/packages.sh" '"(os|os/.*|path/filepath|syscall|golang.org/x/sys/.*)"|runtime\.GOOS')
   GOOS=windows GOARCH=amd64 go test -C "$root" -exec wine -short -vet off -overlay "$build/overlay.json" \
-    -ldflags -checklinkname=0 ./... 2>&1 | tee tests.log
+    -ldflags -checklinkname=0 $packages 2>&1 | tee tests.log
 }
 
 # os.RemoveAll, which tests clean up with, deletes in a way that Wine 8 lacks. This prints
