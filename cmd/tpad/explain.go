@@ -8,8 +8,8 @@ import (
 
 	"example.com/tpad.git/internal/conform/explain"
 	"example.com/tpad.git/internal/files/input"
-	"example.com/tpad.git/internal/job"
 	"example.com/tpad.git/internal/render"
+	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/words"
 	"example.com/tpad.git/internal/work"
 )
@@ -37,13 +37,31 @@ Crops and interior padding are found only in arrays of up to 1 MiB.`,
 		if err := input.CheckPaths(paths...); err != nil {
 			return err
 		}
-		answer, err := job.Explain(scope, a.opener, paths[0], paths[1])
+		answer, err := a.findPad(scope, paths)
 		if err != nil {
 			return err
 		}
 		return printAnswer(a.console, answer, *asJSON)
 	})
 	return cmd
+}
+
+// findPad looks for the pad that turns the first file's array into the second's.
+func (a *app) findPad(scope *work.Scope, paths []input.Path) (explain.Answer, error) {
+	var arrays []tensor.Array
+	for _, path := range paths {
+		in, err := a.opener.Open(scope, path)
+		if err != nil {
+			return explain.Answer{}, err
+		}
+		held, err := in.Hold(scope)
+		if err != nil {
+			return explain.Answer{}, err
+		}
+		a.opener.CheckView(scope, held)
+		arrays = append(arrays, held.Array)
+	}
+	return explain.Find(scope, arrays[0], arrays[1], explain.Options{})
 }
 
 // answerJSON's keys are a promise: scripts depend on them.
