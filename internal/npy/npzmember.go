@@ -137,14 +137,10 @@ func (m *Member) Open() (*Reader, error) {
 // is then read in place. Its CRC is not checked, because that would read all of it.
 func (m *Member) Skim() (*Reader, error) {
 	const large = 64 << 20
-	if m.method != methodStore || m.Size() < large {
+	if m.Size() < large {
 		return m.Open()
 	}
-	data, err := m.data()
-	if err != nil {
-		return nil, err
-	}
-	return NewFileReader(m.Name(), data), nil
+	return m.OpenInPlace()
 }
 
 // A memberStream withholds a member's last bytes unless its size and CRC are right, so

@@ -23,7 +23,7 @@ func Cut(padded tensor.Array, g Grid) (tensor.Array, error) {
 		if _, tiles := planBands(padded.Meta, g, scope.Budget()); tiles == 1 {
 			source = transform.InOrder(padded, tensor.C) // or each block would pass over a whole tile
 		}
-		cutter, err := NewCutter(scope, source, g, true)
+		cutter, err := NewCutter(scope, source, g, !scope.IsSampling())
 		return tensor.ReaderFunc(func(b tensor.Block) error {
 			for number := b.Start[0]; number < b.Start[0]+b.Shape[0]; number++ {
 				if err := cutter.read(number, transform.DropAxis(b.Along(0, number, 1), 0)); err != nil {
@@ -108,7 +108,12 @@ func (c *Cutter) Tile(number int) tensor.Array {
 	if c.bandTiles == 1 { // it comes straight from the file, and a large one is best transposed once
 		meta.Order = c.padded.Order
 	}
-	cells := tensor.FromReader(meta, tensor.ReaderFunc(func(b tensor.Block) error { return c.read(number, b) }))
+	cells := tensor.New(meta, func(scope *work.Scope, _ tensor.Access) (tensor.Reader, error) {
+		if scope.IsSampling() {
+			return transform.Shift(c.reader, c.box(number).Start), nil
+		}
+		return tensor.ReaderFunc(func(b tensor.Block) error { return c.read(number, b) }), nil
+	})
 	return c.transposer.InC(cells)
 }
 

@@ -35,6 +35,11 @@ func NewReporter(printWarning, printError func(message string)) *Reporter {
 	return &Reporter{messages: m}
 }
 
+func silentReporter() *Reporter {
+	drop := func(string) {}
+	return NewReporter(drop, drop)
+}
+
 // About returns a Reporter for one part of the work, which its warnings then name.
 func (r *Reporter) About(subject string) *Reporter {
 	return &Reporter{messages: r.messages, subject: r.subject + subject + ": "}

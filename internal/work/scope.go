@@ -19,6 +19,7 @@ type Scope struct {
 	reporter   *Reporter
 	scratchDir func() string
 	concurrent bool // see AllowConcurrentReads
+	sampling   bool // see SetSampling
 	checks     []func() error
 	closers    []func()
 }
@@ -32,8 +33,7 @@ type Meter struct {
 // NewScope starts the outermost scope. Its work stops when ctx is cancelled. Its messages
 // are printed nowhere until it is given a Reporter.
 func NewScope(ctx context.Context, budget Budget) *Scope {
-	drop := func(string) {}
-	return &Scope{ctx: ctx, budget: budget, meter: new(Meter), reporter: NewReporter(drop, drop)}
+	return &Scope{ctx: ctx, budget: budget, meter: new(Meter), reporter: silentReporter()}
 }
 
 // Child starts a scope that has the same resources but is closed sooner.
@@ -41,7 +41,7 @@ func (s *Scope) Child() *Scope { return s.Share(1) }
 
 // Share starts the scope of one of several jobs that run at once.
 func (s *Scope) Share(jobs int) *Scope {
-	child := &Scope{ctx: s.ctx, budget: s.budget, meter: s.meter, reporter: s.reporter, scratchDir: s.scratchDir}
+	child := &Scope{ctx: s.ctx, budget: s.budget, meter: s.meter, reporter: s.reporter, scratchDir: s.scratchDir, sampling: s.sampling}
 	if jobs > 1 {
 		child.budget = s.budget.Share(jobs)
 	}
@@ -101,6 +101,20 @@ func (s *Scope) Reporter() *Reporter { return s.reporter }
 
 // SetReporter chooses the Reporter of the scope, and of the children that it has afterwards.
 func (s *Scope) SetReporter(r *Reporter) { s.reporter = r }
+
+// Quiet starts a child scope whose messages are printed nowhere, for a second look at something.
+func (s *Scope) Quiet() *Scope {
+	child := s.Child()
+	child.reporter = silentReporter()
+	return child
+}
+
+// SetSampling says whether only a few cells will be read of the arrays that are opened in this scope
+// and its children. Nothing is then worth reading ahead.
+func (s *Scope) SetSampling(on bool) { s.sampling = on }
+
+// IsSampling reports what SetSampling has said.
+func (s *Scope) IsSampling() bool { return s.sampling }
 
 // AllowConcurrentReads says that the arrays opened in this scope will be read by
 // goroutines that the scope did not start, so UseOneWorker cannot keep reads in order.

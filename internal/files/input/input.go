@@ -49,6 +49,7 @@ type Input struct {
 	reader   *npy.Reader       // set for a .npy
 	kept     *io.SectionReader // its content, if it is a pipe that was kept
 	skim     bool
+	sampled  bool // only a few of its cells will be read
 }
 
 // Open opens an input until the scope closes.
@@ -85,7 +86,7 @@ func (in Input) Skimmed() *Input {
 // openFile opens a file, but reads none of it. For a pipe that was kept there is no file.
 func (o *Opener) openFile(scope *work.Scope, path string) (*Input, *os.File, error) {
 	if pipe := o.kept[path]; pipe != nil {
-		return &Input{Name: pipe.name, Info: pipe.info, opener: o, reporter: scope.Reporter(), path: path, kept: pipe.content, skim: o.SkimsAll}, nil, nil
+		return &Input{Name: pipe.name, Info: pipe.info, opener: o, reporter: scope.Reporter(), path: path, kept: pipe.content, skim: o.SkimsAll, sampled: scope.IsSampling()}, nil, nil
 	}
 	name, file := "standard input", os.Stdin
 	if path != Stdin {
@@ -100,7 +101,7 @@ func (o *Opener) openFile(scope *work.Scope, path string) (*Input, *os.File, err
 	if err != nil {
 		return nil, nil, describe(name, err)
 	}
-	return &Input{Name: name, Info: info, opener: o, reporter: scope.Reporter(), path: path, skim: o.SkimsAll}, file, nil
+	return &Input{Name: name, Info: info, opener: o, reporter: scope.Reporter(), path: path, skim: o.SkimsAll, sampled: scope.IsSampling()}, file, nil
 }
 
 // findMember opens one member, by the archive's index if there is one.
@@ -210,5 +211,5 @@ func (in *Input) Choose(key string) (*Input, error) {
 
 // Of returns the input that is a member of this archive.
 func (in *Input) Of(m *npy.Member) *Input {
-	return &Input{Name: m.Name(), Info: in.Info, Member: m, opener: in.opener, reporter: in.reporter, path: in.path, skim: in.skim}
+	return &Input{Name: m.Name(), Info: in.Info, Member: m, opener: in.opener, reporter: in.reporter, path: in.path, skim: in.skim, sampled: in.sampled}
 }

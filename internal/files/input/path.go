@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Stdin is the name that stands for standard input.
@@ -92,6 +93,15 @@ func (p Path) Stat() fs.FileInfo {
 	}
 	info, _ := os.Stat(p.File())
 	return info
+}
+
+// LastChange is the latest time at which a file may have got its content. Unlike the time
+// of modification, it cannot be set back by mv, cp -p or tar.
+func LastChange(info fs.FileInfo) time.Time {
+	if placed := placedAt(info); placed.After(info.ModTime()) {
+		return placed
+	}
+	return info.ModTime()
 }
 
 // CheckPaths refuses empty paths, which come of unset shell variables, and standard

@@ -18,7 +18,7 @@ func InOrder(a tensor.Array, order tensor.Order) tensor.Array {
 		// an array of many blocks it is cheaper to transpose once, into scratch room.
 		const fewBlocks = 4
 		budget, item := scope.Budget(), a.DType.Size
-		if a.Bytes() <= fewBlocks*budget.BlockBytes() || item > budget.BlockBytes() {
+		if a.Bytes() <= fewBlocks*budget.BlockBytes() || item > budget.BlockBytes() || scope.IsSampling() {
 			return a.Open(scope, access)
 		}
 		reader, err := a.Open(scope, tensor.Access{Order: order, Random: true})

@@ -107,6 +107,10 @@ func (s *stackReader) readPart(i int, b tensor.Block) error {
 func (s *stackReader) acquire(i int) (*sharedItem, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	if s.shared[i] == nil && s.scope.IsSampling() { // no item is ever read to its end, and one goroutine reads
+		s.close()
+		clear(s.shared)
+	}
 	if s.shared[i] == nil {
 		scope := s.scope.Child()
 		if !s.inOrder {
