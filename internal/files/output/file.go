@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strconv"
+	"time"
 
 	"golang.org/x/term"
 
@@ -13,13 +15,14 @@ import (
 
 // A File is an output that is being written.
 type File struct {
-	name   string // as the user gave it
-	group  *Group
-	file   *os.File
-	blocks blockWriter
-	sync   bool // flush it to the disk before it takes its place
-	keeps  bool // whatever has its name, or gets it first, stays
-	isText bool // so it may go to a terminal
+	name     string // as the user gave it
+	group    *Group
+	file     *os.File
+	blocks   blockWriter
+	sync     bool      // flush it to the disk before it takes its place
+	keeps    bool      // whatever has its name, or gets it first, stays
+	modified time.Time // if it is not to be the time of writing
+	isText   bool      // so it may go to a terminal
 
 	target    string      // where it goes when it is complete; empty if it is written directly
 	dir       string      // where it lies meanwhile: empty, or ending in a separator
@@ -129,6 +132,9 @@ func (f *File) finish() error {
 	if err := f.blocks.flush(); err != nil {
 		return err
 	}
+	if !f.modified.IsZero() && f.isRenamed() {
+		_ = os.Chtimes(f.pathMeanwhile(), time.Time{}, f.modified) // some mounts refuse, and then keep their own time
+	}
 	if f.sync && !f.byCopy && f.isRegular() {
 		if err := syncFile(f.file); err != nil {
 			return err
@@ -138,6 +144,14 @@ func (f *File) finish() error {
 		return nil
 	}
 	return f.file.Close()
+}
+
+// pathMeanwhile leads to the file before it takes its place.
+func (f *File) pathMeanwhile() string {
+	if f.isNameless() {
+		return "/proc/self/fd/" + strconv.Itoa(int(f.file.Fd()))
+	}
+	return f.temporary
 }
 
 // syncFile is a variable so that tests can see what is flushed.

@@ -3,6 +3,7 @@ package output
 import (
 	"iter"
 	"path/filepath"
+	"time"
 
 	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/work"
@@ -15,8 +16,9 @@ type Request struct {
 	Keep      bool // replace nothing: if a file has the name, or gets it first, that one stays
 	IsText    bool // so it may go to a terminal
 	// Inputs are what it is made from, or nil. If it replaces one, it is flushed to the disk first.
-	Inputs iter.Seq[input.Path]
-	Write  func(*work.Scope, *File) error
+	Inputs   iter.Seq[input.Path]
+	Modified time.Time // if it is not to be the time of writing
+	Write    func(*work.Scope, *File) error
 }
 
 // Check refuses what writing the file would refuse at once. Its folder need not exist yet.
@@ -73,10 +75,17 @@ func (g *Group) Write(scope *work.Scope, requests ...Request) error {
 
 // create opens an output. What is not a regular file is written directly.
 func (g *Group) create(r Request) error {
-	f := &File{name: r.Path, group: g, keeps: r.Keep, isText: r.IsText}
+	f := &File{name: r.Path, keeps: r.Keep, isText: r.IsText}
+	successor, isOpen := g.writer.successors.LoadAndDelete(r.Path)
+	if isOpen {
+		f = successor.(*File)
+	}
+	f.group, f.modified = g, r.Modified
 	g.files = append(g.files, f)
-	if err := f.open(); err != nil {
-		return f.explain(err)
+	if !isOpen {
+		if err := f.open(); err != nil {
+			return f.explain(err)
+		}
 	}
 	// A crash must not take the only copy of an input.
 	f.sync = g.writer.Sync || f.replacesAny(r.Inputs)

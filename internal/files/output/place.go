@@ -24,6 +24,11 @@ func (g *Group) Commit() error {
 	if err := g.scope.Err(); err != nil {
 		return err
 	}
+	if g.writer.beforeCommit != nil {
+		if err := g.writer.beforeCommit(); err != nil {
+			return err
+		}
+	}
 	steps := []func(*File) error{(*File).prepare, (*File).nameTemporarily, (*File).takeName, (*File).syncName}
 	for _, step := range steps {
 		if err := g.each(step); err != nil {

@@ -20,8 +20,10 @@ type Writer struct {
 	// CatchSignals, if set, is called before anything that an uncaught signal could spoil.
 	CatchSignals func()
 
-	naming     sync.RWMutex // held for reading while files get or change names
-	unfinished sync.Map     // of the *File that have a temporary name
+	beforeCommit func() error // may be nil
+	successors   sync.Map     // of withdrawn files, by their paths
+	naming       sync.RWMutex // held for reading while files get or change names
+	unfinished   sync.Map     // of the *File that have a temporary name
 }
 
 func (w *Writer) catchSignals() {
