@@ -39,7 +39,8 @@ The cases come from a built-in suite that is made to catch mistakes, or from
   large     over 65,536 output cells
   negative  crops, by PyTorch's rule; written only if you give --with negative
 
-Writing again removes the files of cases that are gone, and touches no others.`,
+Writing again removes the files of cases that are gone. No file is replaced or
+removed unless tpad wrote it.`,
 		Example: `  tpad fixtures golden
   tpad fixtures golden --ranks 4 --axis -2,-1 --raw
   tpad fixtures golden --modes reflect,circular --dtypes float16,int64 --without wide
@@ -61,6 +62,7 @@ type fixturesCommand struct {
 	writingCommand
 	maker   fixture.Maker
 	files   int             // in the set
+	gone    int             // files of cases that it no longer has
 	changes fixture.Changes // that --check finds
 }
 
@@ -102,6 +104,9 @@ func (c *fixturesCommand) plan(scope *work.Scope) (p *plan.Plan, err error) {
 		c.printCases()
 	}
 	p, c.files, err = c.maker.Plan()
+	if err == nil {
+		c.gone = len(p.Obsolete)
+	}
 	return p, err
 }
 
@@ -160,8 +165,8 @@ func (c *fixturesCommand) printCases() {
 
 func (c *fixturesCommand) printSummary(wrote, removed string, summary plan.Summary) {
 	line := fmt.Sprintf("%s: %s; %s %d of %d files", c.maker.Dir, words.Count(len(c.maker.Drafts), "case", "cases"), wrote, summary.Written, c.files)
-	if summary.Removed > 0 {
-		line += fmt.Sprintf(", %s %d", removed, summary.Removed)
+	if c.gone > 0 {
+		line += fmt.Sprintf(", %s %d", removed, c.gone)
 	}
 	c.printLine(line)
 }

@@ -73,6 +73,7 @@ func (c *undoCommand) run(scope *work.Scope, args []string) error {
 	c.job.Opener, c.job.Out = c.opener, c.destination()
 	if c.outDir != "" { // the names are those of the originals themselves
 		c.runner.Existing = plan.Refuse
+		c.runner.HowToReplace = "choose another --out-dir"
 	}
 	_, err := c.execute(scope, c.job.Plan)
 	return err

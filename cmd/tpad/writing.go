@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -45,7 +46,7 @@ func (c *writingCommand) addFilesFromFlag() {
 
 func (c *writingCommand) addRunnerFlags() {
 	c.flags.BoolVarP(&c.dryRun, "dry-run", "n", false, "print the shape and size of each output, and write nothing")
-	c.flags.BoolVar(&c.skipExisting, "skip-existing", false, "leave existing outputs alone, to resume a run")
+	c.flags.BoolVar(&c.skipExisting, "skip-existing", false, "resume a run: check the outputs that exist, and write only the others")
 	c.flags.BoolVar(&c.writer.Sync, "sync", false, "flush outputs to the disk")
 	c.flags.IntVarP(&c.runner.Jobs, "jobs", "j", 0,
 		fmt.Sprintf("with --out-dir, work on `N` files at a time (default one per core, at most %d)", work.MaxJobs))
@@ -69,6 +70,7 @@ func (c *writingCommand) parseRunnerFlags() error {
 	}
 	if c.skipExisting {
 		c.runner.Existing = plan.Skip
+		c.runner.HowToReplace = cmp.Or(c.runner.HowToReplace, "drop --skip-existing to replace every output")
 	}
 	p := spec.NewParser(c.flags)
 	c.runner.Shard = spec.ValueFlag(p, "shard", plan.ParseShard)
@@ -128,6 +130,7 @@ func (c *writingCommand) runJob(scope *work.Scope, flags *spec.Flags, args []str
 // places last, when all that the plan has opened has been checked and closed.
 func (c *writingCommand) execute(scope *work.Scope, build func(*work.Scope) (*plan.Plan, error)) (plan.Summary, error) {
 	var summary plan.Summary
+	c.runner.Start = time.Now()
 	if err := c.parseRunnerFlags(); err != nil {
 		return summary, err
 	}
@@ -143,7 +146,7 @@ func (c *writingCommand) execute(scope *work.Scope, build func(*work.Scope) (*pl
 		summary, err = c.runner.Execute(scope, p)
 		return err
 	})
-	if err != nil {
+	if err != nil || summary.Failed > 0 {
 		return summary, err
 	}
 	return summary, named.Commit()
@@ -158,7 +161,7 @@ func (c *writingCommand) chooseSink(named *output.Group) {
 	case c.outDir != "":
 		c.runner.Sink = &plan.Folders{Writer: c.writer}
 	default:
-		c.runner.Sink = plan.Files{Group: named}
+		c.runner.Sink = plan.Files{Writer: c.writer, Group: named}
 	}
 }
 

@@ -31,7 +31,8 @@ func (u *Undo) Plan(scope *work.Scope) (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	from, err := openResults(scope, u.Opener, job, u.Results)
+	recordFile := input.FilePath(u.RecordPath)
+	from, err := openResults(scope, u.Opener, job, &ageCheck{record: recordFile.Stat()}, u.Results)
 	if err != nil {
 		return nil, err
 	}
@@ -42,13 +43,16 @@ func (u *Undo) Plan(scope *work.Scope) (*plan.Plan, error) {
 	if err := u.Options.Check(job); err != nil {
 		return nil, err
 	}
+	if err := from.check(scope, u.Options); err != nil {
+		return nil, err
+	}
 	if u.Options.Blend != "" && job.Command != record.Tile {
 		scope.Reporter().Unused("--blend", "it joins tiles, and the record is of a "+string(job.Command))
 	}
 
-	r := restorer{options: u.Options, record: job, results: from, out: u.Out}
+	r := restorer{options: u.Options, record: job, recordFile: recordFile, results: from, out: u.Out}
 	reads := func(yield func(plan.Read) bool) {
-		if yield(plan.Read{Path: input.FilePath(u.RecordPath), Role: plan.Protected, What: "the record"}) {
+		if yield(plan.Read{Path: recordFile, Role: plan.Protected, What: "the record"}) {
 			from.reads(u.Out)(yield)
 		}
 	}
@@ -58,10 +62,11 @@ func (u *Undo) Plan(scope *work.Scope) (*plan.Plan, error) {
 
 // A restorer makes the originals of a record from its results.
 type restorer struct {
-	options restore.Options
-	record  *record.Record
-	results results
-	out     Destination
+	options    restore.Options
+	record     *record.Record
+	recordFile input.Path
+	results    results
+	out        Destination
 }
 
 // unit is one original: an array, or the members of an archive.
@@ -83,7 +88,12 @@ func (r restorer) unit(original []record.Input) plan.Unit {
 		}
 		return []plan.Content{r.content(scope, restored, outputs[0].Path)}, nil
 	}
-	unit := plan.Unit{Inputs: r.results.files(first), Outputs: outputs, Open: open}
+	inputs := func(yield func(input.Path) bool) {
+		if yield(r.recordFile) {
+			r.results.files(first)(yield)
+		}
+	}
+	unit := plan.Unit{Inputs: inputs, Outputs: outputs, Open: open}
 	if r.out.IsFolder {
 		unit.Source = input.FilePath(name)
 	}

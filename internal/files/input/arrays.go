@@ -3,6 +3,7 @@ package input
 import (
 	"fmt"
 	"io"
+	"io/fs"
 	"iter"
 	"os"
 
@@ -18,6 +19,7 @@ type Array struct {
 	Name   string // the input's, with [i] from its second array on
 	Header npy.Header
 	Member *npy.Member // that holds it, if it is in an archive
+	File   fs.FileInfo // as it was when it was opened
 }
 
 // A Sequence is the arrays that were saved one after another in an input.
@@ -44,7 +46,9 @@ func (in *Input) Sequence() (*Sequence, error) {
 		return &Sequence{in: in, reader: in.reader}, nil
 	}
 	open := member.Open
-	if in.skim {
+	if in.sampled {
+		open = member.OpenInPlace
+	} else if in.skim {
 		open = member.Skim
 	}
 	reader, err := open()
@@ -98,7 +102,7 @@ func (s *Sequence) Next() (*Array, error) {
 		}
 		return a.Cells().Open(scope, access)
 	})
-	return &Array{s.in.watched(cells), a.Name, a.Header, s.member}, nil
+	return &Array{s.in.watched(cells), a.Name, a.Header, s.member, s.in.Info}, nil
 }
 
 // watched makes every reading of an array end with a check that its file has not been

@@ -57,7 +57,7 @@ func (in *Input) hold(scope *work.Scope) (held *Array, store func() (tensor.Read
 		return reader, reading.Finish()
 	})
 	cells := tensor.New(a.Meta, func(*work.Scope, tensor.Access) (tensor.Reader, error) { return store() })
-	return &Array{in.watched(cells), a.Name, a.Header, a.Member}, store, nil
+	return &Array{in.watched(cells), a.Name, a.Header, a.Member, a.File}, store, nil
 }
 
 func (s *Sequence) expectEnd() error {
@@ -77,21 +77,17 @@ func (o *Opener) OpenSingle(scope *work.Scope, path Path) (*Array, error) {
 	return in.Single(scope)
 }
 
-// Describe returns the description of the one array at a path.
-func (o *Opener) Describe(scope *work.Scope, path Path) (tensor.Meta, error) {
-	var meta tensor.Meta
-	err := scope.Child().Run(func(scope *work.Scope) error {
+// Describe returns the one array at a path, closed again, so that its cells cannot be read.
+func (o *Opener) Describe(scope *work.Scope, path Path) (a *Array, err error) {
+	err = scope.Child().Run(func(scope *work.Scope) error {
 		in, err := o.Skim(scope, path)
 		if err != nil {
 			return err
 		}
-		a, err := in.Single(scope)
-		if err == nil {
-			meta = a.Meta
-		}
+		a, err = in.Single(scope)
 		return err
 	})
-	return meta, err
+	return a, err
 }
 
 // Reopened returns the one array at a path, whose description is known from an earlier

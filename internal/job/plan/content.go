@@ -17,15 +17,17 @@ type Content interface {
 	// announce counts the content as work to do, and returns a size that its file will reach.
 	announce(*work.Scope) (int, error)
 	write(*work.Scope, io.Writer) error
-	// describe says what a dry run tells of the content.
-	describe(scope *work.Scope, say func(line string)) error
+	// match returns errMismatch unless the file holds the content.
+	match(*work.Scope, *io.SectionReader) error
+	// EachArray goes through the arrays in the file, which uses them up.
+	EachArray(*work.Scope, func(*Array) error) error
 }
 
 // An Array is the content of a .npy file.
 type Array struct {
 	tensor.Array
 	Raw      bool                        // write the data alone, in C order
-	Describe func(say func(line string)) // may be nil
+	Describe func(say func(line string)) // for a dry run; may be nil
 	// Next, if set, returns the array that follows in the same file, or nil. This one can
 	// then no longer be read.
 	Next func() (*Array, error)
@@ -69,20 +71,28 @@ func (a *Array) write(scope *work.Scope, w io.Writer) error {
 }
 
 func (a *Array) writeAlone(scope *work.Scope, w io.Writer) error {
-	if a.Raw {
-		return blockio.Stream(scope, w, transform.InOrder(a.Array, tensor.C))
+	if _, err := w.Write(a.header()); err != nil {
+		return err
 	}
-	return npy.Write(scope, w, a.Array)
+	return blockio.Stream(scope, w, a.cells())
 }
 
-func (a *Array) describe(_ *work.Scope, say func(string)) error {
-	return a.each(func(next *Array) error {
-		if next.Describe != nil {
-			next.Describe(say)
-		}
+func (a *Array) header() []byte {
+	if a.Raw {
 		return nil
-	})
+	}
+	return npy.EncodeHeader(a.Meta)
 }
+
+// cells is the array in the order in which it is stored.
+func (a *Array) cells() tensor.Array {
+	if a.Raw {
+		return transform.InOrder(a.Array, tensor.C)
+	}
+	return a.Array
+}
+
+func (a *Array) EachArray(_ *work.Scope, do func(*Array) error) error { return a.each(do) }
 
 // An Archive is the content of a .npz file that is made from the members of another.
 type Archive struct {
@@ -161,9 +171,9 @@ func (a *Archive) write(scope *work.Scope, w io.Writer) error {
 	return archive.Close()
 }
 
-func (a *Archive) describe(scope *work.Scope, say func(string)) error {
+func (a *Archive) EachArray(scope *work.Scope, do func(*Array) error) error {
 	for _, m := range a.Changed {
-		err := a.withChanged(scope, m, func(scope *work.Scope, array *Array) error { return array.describe(scope, say) })
+		err := a.withChanged(scope, m, func(_ *work.Scope, array *Array) error { return array.each(do) })
 		if err != nil {
 			return err
 		}
@@ -178,4 +188,4 @@ func (t Text) announce(*work.Scope) (int, error) { return 0, nil }
 
 func (t Text) write(_ *work.Scope, w io.Writer) error { return t(w) }
 
-func (t Text) describe(*work.Scope, func(string)) error { return nil }
+func (t Text) EachArray(*work.Scope, func(*Array) error) error { return nil }

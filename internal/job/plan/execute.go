@@ -2,6 +2,7 @@ package plan
 
 import (
 	"sync/atomic"
+	"time"
 
 	"example.com/tpad.git/internal/work"
 )
@@ -12,19 +13,22 @@ type Runner struct {
 	Shard    Shard
 	Jobs     int // how many units may be worked on at once
 	Existing Existing
+	// HowToReplace ends the error about a stale file, as in "or DROP THAT FLAG".
+	HowToReplace string
+	Start        time.Time // of the command, before it looked at any input
 }
 
 // A Summary says what came of a plan.
 type Summary struct {
-	Written, Removed int // files
-	Failed           int // units or series, whose errors have gone to the scope's reporter
+	Written int // files
+	Failed  int // errors that have gone to the scope's reporter
 }
 
 // An execution is one plan on its way through a Runner.
 type execution struct {
 	Runner
-	plan                     *Plan
-	written, removed, failed atomic.Int64
+	plan            *Plan
+	written, failed atomic.Int64
 }
 
 // Execute refuses a plan that would lose a file, and otherwise hands the shard's outputs to
@@ -32,27 +36,16 @@ type execution struct {
 func (r Runner) Execute(scope *work.Scope, p *Plan) (Summary, error) {
 	e := &execution{Runner: r, plan: p}
 	err := e.run(scope)
-	return Summary{Written: int(e.written.Load()), Removed: int(e.removed.Load()), Failed: int(e.failed.Load())}, err
+	return Summary{Written: int(e.written.Load()), Failed: int(e.failed.Load())}, err
 }
 
 func (e *execution) run(scope *work.Scope) error {
-	if err := e.guard(scope); err != nil {
-		return err
-	}
-	recordComesLast, err := e.checkRecord()
+	removal, err := e.guard(scope)
 	if err != nil {
 		return err
 	}
-	if !recordComesLast {
-		if err := e.putRecord(scope); err != nil {
-			return err
-		}
-	}
-	for _, path := range e.plan.Obsolete {
-		if err := e.Sink.Remove(path); err != nil {
-			return err
-		}
-		e.removed.Add(1)
+	if err := e.Sink.Remove(scope, removal); err != nil {
+		return err
 	}
 	for series, shard := range e.plan.shares(e.Shard) {
 		scope.Meter().TotalFiles.Add(int64(shard.count(series.Units.Len)))
@@ -64,10 +57,7 @@ func (e *execution) run(scope *work.Scope) error {
 		}
 		e.fail(scope, err)
 	}
-	if recordComesLast {
-		return e.putRecord(scope)
-	}
-	return nil
+	return e.putRecord(scope)
 }
 
 func (e *execution) fail(scope *work.Scope, err error) {
@@ -78,56 +68,29 @@ func (e *execution) fail(scope *work.Scope, err error) {
 }
 
 func (e *execution) runSeries(scope *work.Scope, series Series, shard Shard) error {
+	return e.sideBySide(scope, series, shard.count(series.Units.Len), func(share *work.Scope, i int) error {
+		defer scope.Meter().Files.Add(1)
+		err := e.runUnit(share, series.Units.At(shard.nth(i)))
+		if cancelled := scope.Err(); cancelled != nil {
+			return cancelled
+		}
+		if series.OnFailure != GoOn {
+			return err
+		}
+		e.fail(scope, err)
+		return nil
+	})
+}
+
+// sideBySide makes a number of calls for the units of a series, each with its share of the
+// scope. It stops at the first error.
+func (e *execution) sideBySide(scope *work.Scope, series Series, count int, do func(share *work.Scope, i int) error) error {
 	shared := series.Shared
 	if shared == nil {
 		shared = scope.Child()
 	}
-	count := shard.count(series.Units.Len)
 	jobs := max(1, min(e.Jobs, work.MaxJobs, count))
 	return shared.Run(func(*work.Scope) error {
-		return scope.EachOn(jobs, count, func(_, i int) error {
-			defer scope.Meter().Files.Add(1)
-			err := e.runUnit(scope.Share(jobs), series.Units.At(shard.nth(i)))
-			if cancelled := scope.Err(); cancelled != nil {
-				return cancelled
-			}
-			if series.OnFailure != GoOn {
-				return err
-			}
-			e.fail(scope, err)
-			return nil
-		})
+		return scope.EachOn(jobs, count, func(_, i int) error { return do(scope.Share(jobs), i) })
 	})
-}
-
-// runUnit puts those of a unit's outputs that are not to be left as they are.
-func (e *execution) runUnit(scope *work.Scope, unit Unit) error {
-	defer scope.Close()
-	wanted := e.outputsToWrite(scope, unit)
-	if len(wanted) == 0 {
-		return nil
-	}
-	contents, err := unit.Open(scope)
-	if err != nil {
-		return err
-	}
-	var files []File
-	for _, i := range wanted {
-		file := File{Path: unit.Outputs[i].Path, Content: contents[i], keep: e.Existing.replacesNothing(), inputs: unit.Inputs}
-		if e.Existing == Refresh {
-			isCurrent, err := file.isOnDisk(scope)
-			if err != nil {
-				return err
-			}
-			if isCurrent {
-				continue
-			}
-		}
-		files = append(files, file)
-	}
-	if err := e.Sink.Put(scope, files); err != nil {
-		return err
-	}
-	e.written.Add(int64(len(files)))
-	return nil
 }

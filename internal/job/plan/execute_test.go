@@ -35,8 +35,10 @@ func (s *notingSink) Put(_ *work.Scope, files []plan.File) error {
 	return nil
 }
 
-func (s *notingSink) Remove(path string) error {
-	s.paths = append(s.paths, "-"+path)
+func (s *notingSink) Remove(_ *work.Scope, r output.Removal) error {
+	for path := range r.Obsolete {
+		s.paths = append(s.paths, "-"+path)
+	}
 	return nil
 }
 
@@ -162,19 +164,21 @@ func TestJobsShareTheBudgetAndWhatIsSharedIsChecked(t *testing.T) {
 
 func TestWhatBecomesOfExistingFiles(t *testing.T) {
 	for existing, want := range map[plan.Existing][]string{
-		plan.Replace: {"same", "longer", "shorter", "other", "missing"},
-		plan.Skip:    {"missing"},
-		plan.Refresh: {"longer", "shorter", "other", "missing"},
+		plan.Replace: {"same", "longer", "shorter", "other", "missing", "same too", "missing too"},
+		plan.Skip:    {"missing too"},
+		plan.Refresh: {"longer", "shorter", "other", "missing", "missing too"},
 	} {
 		scope, sink, p := start(t), new(notingSink), planOf(plan.GoOn)
-		for name, content := range map[string]string{"same": "new", "longer": "newer", "shorter": "ne", "other": "old"} {
+		for name, content := range map[string]string{"same": "new", "longer": "newer", "shorter": "ne", "other": "old", "same too": "new"} {
 			if err := os.WriteFile(name, []byte(content), 0o666); err != nil {
 				t.Fatal(err)
 			}
 		}
-		p.Series = plan.ListOf(plan.Series{Units: plan.ListOf(unitOf("same", "longer"), unitOf("shorter", "", "other", "missing"))})
-		if _, err := (plan.Runner{Sink: sink, Existing: existing}).Execute(scope, p); err != nil || !slices.Equal(sink.paths, want) {
-			t.Errorf("%d: wrote %v, with %v", existing, sink.paths, err)
+		p.Series = plan.ListOf(plan.Series{Units: plan.ListOf(unitOf("same", "longer"), unitOf("shorter", "", "other", "missing"), unitOf("same too", "missing too"))})
+		summary, err := plan.Runner{Sink: sink, Existing: existing}.Execute(scope, p)
+		wantStale := map[plan.Existing]int{plan.Skip: 3}[existing]
+		if err != nil || !slices.Equal(sink.paths, want) || summary.Failed != wantStale {
+			t.Errorf("%d: wrote %v, with %+v and %v", existing, sink.paths, summary, err)
 		}
 	}
 }

@@ -1,93 +1,144 @@
 package plan
 
 import (
-	"bytes"
-	"errors"
-	"io"
+	"fmt"
 	"os"
+	"time"
 
+	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/work"
 )
 
-// Existing says what becomes of a file that is in an output's place.
+// Existing says what becomes of a file that is in an output's place. One is stale if it
+// does not hold what would be written.
 type Existing int
 
 const (
 	Replace Existing = iota
 	Refuse           // it is an error before any work
-	Skip             // it stays
-	Refresh          // it is replaced if it holds other bytes
+	Skip             // it stays, and is an error if it is stale
+	Refresh          // it is replaced if it is stale
 )
 
 func (e Existing) replacesNothing() bool { return e == Refuse || e == Skip }
 
-// outputsToWrite lists, by their numbers, a unit's outputs that are wanted and not skipped.
-func (e *execution) outputsToWrite(scope *work.Scope, unit Unit) []int {
-	var numbers []int
-	for i, target := range unit.Outputs {
-		if target.Path != "" && !e.skips(scope, target.Path) {
-			numbers = append(numbers, i)
-		}
-	}
-	return numbers
+// A stock sorts a unit's outputs, by their numbers, into those that must be written and
+// those that may do as they are.
+type stock struct {
+	absent, present []int
+	oldest          time.Time // of the present files
 }
 
-func (e *execution) skips(scope *work.Scope, path string) bool {
-	if !e.Existing.replacesNothing() {
+// takeStock counts every output as absent if all are to be replaced anyway.
+func (e *execution) takeStock(scope *work.Scope, unit Unit, existing Existing) stock {
+	var s stock
+	for i, target := range unit.Outputs {
+		switch {
+		case target.Path == "":
+		case e.plan.StaysInside && isSpecial(target.Path) && !isFile(target.Path):
+			e.fail(scope, fmt.Errorf("%s: a link to nothing, or a special file, has that name; remove it and run again", target.Path))
+		case existing == Replace || !s.addIfPresent(i, target.Path):
+			s.absent = append(s.absent, i)
+		}
+	}
+	return s
+}
+
+func (s *stock) addIfPresent(i int, path string) bool {
+	info := output.Stat(path)
+	if info == nil || output.Dir(path) == "" {
 		return false
 	}
-	if !e.plan.StaysInside {
-		return isFile(path)
+	if s.present == nil || info.ModTime().Before(s.oldest) {
+		s.oldest = info.ModTime()
 	}
-	// Writing would go through a link to nothing, or into a pipe or a device.
-	info, err := os.Lstat(path)
-	if err != nil || info.IsDir() { // writing refuses a folder
-		return false
-	}
-	if !info.Mode().IsRegular() {
-		scope.Reporter().Warn(path + ": skipped, since a link or a special file has that name, and undo replaces nothing")
-	}
+	s.present = append(s.present, i)
 	return true
+}
+
+// isSpecial reports whether writing would go through a link, or into a pipe or a device.
+func isSpecial(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && !info.IsDir() && !info.Mode().IsRegular()
 }
 
 // isFile reports whether an output would replace a regular file.
 func isFile(path string) bool { return output.Stat(path) != nil && output.Dir(path) != "" }
 
-// isOnDisk reports whether the file is there already, with just these bytes.
-func (f File) isOnDisk(scope *work.Scope) (bool, error) {
-	if !isFile(f.Path) {
-		return false, nil
-	}
-	file, err := os.Open(f.Path)
+// openAndCheck opens a unit, and lists those of its present files that are stale. A sample
+// of each will do if the unit is complete and none of its inputs has changed since.
+func (s stock) openAndCheck(scope *work.Scope, unit Unit) (contents []Content, stale []int, err error) {
+	scope.SetSampling(s.absent == nil && !hasChangedSince(unit, s.oldest))
+	contents, err = unit.Open(scope)
 	if err != nil {
-		return false, err
+		return nil, nil, err
 	}
-	defer file.Close()
-	err = f.Content.write(scope, &matcher{file: file})
-	if errors.Is(err, errMismatch) {
-		return false, nil
+	for _, i := range s.present {
+		isCurrent, err := Holds(scope, unit.Outputs[i].Path, contents[i])
+		if err != nil {
+			return nil, nil, err
+		}
+		if !isCurrent {
+			stale = append(stale, i)
+		}
 	}
-	surplus, _ := file.Read(make([]byte, 1))
-	return err == nil && surplus == 0, err
+	return contents, stale, nil
 }
 
-var errMismatch = errors.New("the file holds other bytes")
-
-// A matcher is a writer that takes only the bytes that come next in a file.
-type matcher struct {
-	file   io.Reader
-	buffer bytes.Buffer
+func hasChangedSince(unit Unit, when time.Time) bool {
+	if unit.Inputs == nil {
+		return true
+	}
+	for path := range unit.Inputs {
+		info := path.Stat()
+		if info == nil || !info.Mode().IsRegular() || !input.LastChange(info).Before(when) {
+			return true
+		}
+	}
+	return false
 }
 
-func (m *matcher) Write(p []byte) (int, error) {
-	m.buffer.Reset()
-	m.buffer.Grow(len(p) + bytes.MinRead)
-	if _, err := io.CopyN(&m.buffer, m.file, int64(len(p))); err != nil && err != io.EOF {
-		return 0, err
+// runUnit puts those of a unit's outputs that are not to be left as they are.
+func (e *execution) runUnit(scope *work.Scope, unit Unit) error {
+	s := e.takeStock(scope, unit, e.Existing)
+	if s.absent == nil && s.present == nil {
+		return nil
 	}
-	if !bytes.Equal(m.buffer.Bytes(), p) {
-		return 0, errMismatch
+	reading := scope.Child()
+	defer reading.Close()
+	contents, stale, err := s.openAndCheck(reading, unit)
+	switch {
+	case err != nil:
+		return err
+	case stale == nil && s.absent == nil:
+		return reading.Finish()
+	case stale == nil:
+		return e.put(reading, unit, contents, s.absent)
+	case e.Existing != Refresh:
+		for _, i := range stale {
+			e.fail(scope, fmt.Errorf("%s: it is stale, as this job gives something else; remove it and run again, or %s", unit.Outputs[i].Path, e.HowToReplace))
+		}
+		return nil
 	}
-	return len(p), nil
+	reading.Close() // the check has used up the contents
+	writing := scope.Child()
+	defer writing.Close()
+	contents, err = unit.Open(writing)
+	if err != nil {
+		return err
+	}
+	return e.put(writing, unit, contents, append(stale, s.absent...))
+}
+
+func (e *execution) put(scope *work.Scope, unit Unit, contents []Content, outputs []int) error {
+	files := make([]File, len(outputs))
+	for n, i := range outputs {
+		files[n] = File{Path: unit.Outputs[i].Path, Content: contents[i], keep: e.Existing.replacesNothing(), inputs: unit.Inputs}
+	}
+	if err := e.Sink.Put(scope, files); err != nil {
+		return err
+	}
+	e.written.Add(int64(len(files)))
+	return nil
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,29 +16,50 @@ import (
 
 // This file refuses, before any work, a plan that cannot be written or would lose a file.
 
-func (e *execution) guard(scope *work.Scope) error {
-	if err := e.plan.checkFolders(); err != nil {
-		return err
-	}
-	places, err := e.plan.locateWrites()
+// guard returns the old files that must make way for the plan.
+func (e *execution) guard(scope *work.Scope) (output.Removal, error) {
+	removal := output.Removal{Obsolete: slices.Values(e.plan.Obsolete)}
+	places, err := e.plan.checkPaths(scope)
 	if err != nil {
-		return err
+		return removal, err
 	}
-	if err := places.checkParents(); err != nil {
-		return err
+	earlier, err := e.checkRecord()
+	if err != nil {
+		return removal, err
 	}
-	if places.hasExisting() { // otherwise nothing can be lost
-		if err := places.checkReads(); err != nil {
-			return err
-		}
+	if earlier == otherJob {
+		removal.Withdrawn = e.plan.RecordPath
+	}
+	if places.hasExisting() {
 		if err := e.checkOldFiles(scope); err != nil {
-			return err
+			return removal, err
+		}
+	}
+	if places.numbered.HasExisting() {
+		removal.Obsolete, err = e.findLeftovers(scope, earlier)
+		if err != nil {
+			return removal, err
 		}
 	}
 	if err := e.checkLinks(); err != nil {
-		return err
+		return removal, err
 	}
-	return e.checkRoom(scope)
+	return removal, e.checkRoom()
+}
+
+// checkPaths refuses outputs that cannot be made, or would land on each other or on what is read.
+func (p *Plan) checkPaths(scope *work.Scope) (*places, error) {
+	if err := p.checkFolders(); err != nil {
+		return nil, err
+	}
+	places, err := p.locateWrites()
+	if err != nil {
+		return nil, err
+	}
+	if err := places.checkParents(); err != nil || !places.hasExisting() {
+		return places, err
+	}
+	return places, places.checkReads(scope)
 }
 
 // Guard is the guard alone, for a command that writes some files beside its report.
@@ -47,7 +69,8 @@ func Guard(scope *work.Scope, inputs []input.Path, outputs ...Target) error {
 		reads = append(reads, Read{Path: path})
 	}
 	p := &Plan{Reads: slices.Values(reads), Series: ListOf(Series{Units: ListOf(Unit{Outputs: outputs})})}
-	return (&execution{plan: p}).guard(scope)
+	_, err := (&execution{plan: p}).guard(scope)
+	return err
 }
 
 // checkFolders refuses an output folder that is something else, or cannot be made.
@@ -96,27 +119,34 @@ func (p *Plan) checkName(text string) error {
 	return nil
 }
 
-// targets yields the shard's outputs.
-func (e *execution) targets(yield func(Target) bool) {
+// units yields the shard's units.
+func (e *execution) units(yield func(Unit) bool) {
 	for series, shard := range e.plan.shares(e.Shard) {
 		for i := range shard.count(series.Units.Len) {
-			for _, target := range series.Units.At(shard.nth(i)).Outputs {
-				if target.Path != "" && !yield(target) {
-					return
-				}
+			unit := series.Units.At(shard.nth(i))
+			if !yield(unit) {
+				return
 			}
 		}
 	}
 }
 
-// checkOldFiles refuses a file in an output's place that must not be replaced.
+// checkOldFiles refuses to replace a file that its target does not know for one of its kind.
 func (e *execution) checkOldFiles(scope *work.Scope) error {
-	for _, w := range e.plan.writes() {
-		if w.CheckOld == nil || output.Stat(w.Path) == nil {
-			continue
-		}
-		if err := w.CheckOld(scope); err != nil {
-			return err
+	if e.Existing.replacesNothing() {
+		return nil
+	}
+	for unit := range e.units {
+		for i, target := range unit.Outputs {
+			if target.CheckOld == nil || output.Stat(target.Path) == nil {
+				continue
+			}
+			looking := scope.Quiet()
+			err := cmp.Or(scope.Err(), target.CheckOld(looking, unit, i))
+			looking.Close()
+			if err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -131,7 +161,8 @@ func (e *execution) checkLinks() error {
 	var id output.Identifier
 	root := id.Key(input.Join(e.plan.Folders[0].Path, "."))
 	lastDir := ""
-	for target := range e.targets {
+	for unit := range e.units {
+		target := unit.Outputs[0]
 		if dir, _ := filepath.Split(target.Path); dir != lastDir {
 			lastDir = dir
 			realDir := id.Key(dir + ".")
@@ -150,30 +181,33 @@ func (e *execution) checkLinks() error {
 }
 
 // checkRoom refuses a shard whose files cannot fit on the disk, as far as their sizes are known.
-func (e *execution) checkRoom(scope *work.Scope) error {
+func (e *execution) checkRoom() error {
+	if e.checkRoomFor(false) == nil {
+		return nil
+	}
+	return e.checkRoomFor(true) // which takes a look at every file that is there
+}
+
+func (e *execution) checkRoomFor(countsOldFiles bool) error {
 	count, bytes := 0, 0.0
 	for series, shard := range e.plan.shares(e.Shard) {
-		if !series.Numbered {
+		if series.FileBytes == 0 {
 			continue
 		}
-		first, numbered := series.Units.At(0), Numbered(series.Units.Len)
-		for o, target := range first.Outputs {
-			dir := filepath.Dir(target.Path)
-			if count, name := numbered.leftovers(dir); target.Path != "" && count > 0 {
-				scope.Reporter().Warn(fmt.Sprintf("%s: %s left over from another job, such as %s", dir, words.Count(count, "numbered file is", "numbered files are"), name))
-			}
-			if o > 0 {
-				continue
-			}
-			files := shard.count(series.Units.Len)
+		files, freed := shard.count(series.Units.Len), 0
+		if countsOldFiles {
+			dir := filepath.Dir(series.Units.At(0).Outputs[0].Path)
+			present, presentBytes := Numbered(series.Units.Len).present(dir, shard)
 			if e.Existing == Skip {
-				files -= numbered.present(dir, shard)
+				files -= present
+			} else {
+				freed = presentBytes
 			}
-			count += files
-			bytes += float64(files) * series.FileBytes
 		}
+		count += files
+		bytes += float64(files)*series.FileBytes - float64(freed)
 	}
-	if bytes == 0 {
+	if bytes <= 0 {
 		return nil
 	}
 	dir := e.plan.Folders[0].Path

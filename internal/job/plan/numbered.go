@@ -7,6 +7,8 @@ import (
 	"os"
 	"strconv"
 	"strings"
+
+	"example.com/tpad.git/internal/files/input"
 )
 
 // Numbered is a count of files that are named 0.npy, 1.npy and so on, with zeros in
@@ -24,33 +26,55 @@ func (n Numbered) Number(name string) (int, bool) {
 	return i, err == nil && 0 <= i && i < int(n) && n.Name(i) == name
 }
 
-// leftovers counts the numbered files in a folder that are not among these, and returns
-// the first by name. An earlier job that had more files leaves such.
-func (n Numbered) leftovers(dir string) (count int, first string) {
-	for entry := range entriesIn(dir) {
-		name := entry.Name()
-		digits, isArray := strings.CutSuffix(name, ".npy")
-		_, isOurs := n.Number(name)
-		if isOurs || !isArray || digits == "" || strings.Trim(digits, "0123456789") != "" {
-			continue
-		}
-		count++
-		if first == "" || name < first {
-			first = name
-		}
-	}
-	return count, first
+// isNumbered reports whether a name is that of a numbered file, of any count.
+func isNumbered(name string) bool {
+	digits, isArray := strings.CutSuffix(input.PlainName(name), ".npy")
+	return isArray && digits != "" && strings.Trim(digits, "0123456789") == ""
 }
 
-// present counts the files of a shard that are in a folder.
-func (n Numbered) present(dir string, shard Shard) int {
+func countNumbered(dir string) int {
 	count := 0
 	for entry := range entriesIn(dir) {
-		if i, isOurs := n.Number(entry.Name()); isOurs && shard.has(i) {
+		if isNumbered(entry.Name()) {
 			count++
 		}
 	}
 	return count
+}
+
+// leftovers yields the numbered files in a folder that are not among these. Another job leaves such.
+func (n Numbered) leftovers(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for entry := range entriesIn(dir) {
+			name := entry.Name()
+			if _, isOurs := n.Number(input.PlainName(name)); !isOurs && isNumbered(name) && !yield(name) {
+				return
+			}
+		}
+	}
+}
+
+// FirstLeftover is the first by name of the numbered files in a folder that are not among
+// these. It is empty if there is none.
+func (n Numbered) FirstLeftover(dir string) (first string) {
+	for name := range n.leftovers(dir) {
+		if first == "" || name < first {
+			first = name
+		}
+	}
+	return first
+}
+
+// present counts the files of a shard that are in a folder, and their bytes.
+func (n Numbered) present(dir string, shard Shard) (count, bytes int) {
+	for entry := range entriesIn(dir) {
+		i, isOurs := n.Number(entry.Name())
+		if info, err := entry.Info(); isOurs && shard.has(i) && err == nil {
+			count++
+			bytes += int(info.Size())
+		}
+	}
+	return count, bytes
 }
 
 // links lists those of the files that are symlinks.

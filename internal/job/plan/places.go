@@ -7,7 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/files/output"
+	"example.com/tpad.git/internal/work"
 )
 
 // places finds which of a plan's writes would replace a file.
@@ -108,9 +110,7 @@ func (s *places) findNumbered(path string) (write, bool) {
 	if !found {
 		return write{}, false
 	}
-	w := s.plan.writeAt(h)
-	_, found = w.numbered.Number(strings.ToLower(name))
-	return w, found
+	return s.plan.writeAt(h), isNumbered(strings.ToLower(name)) // one that is not replaced is removed
 }
 
 // checkParents refuses a file that would be written among numbered ones, or where another needs a folder.
@@ -140,7 +140,8 @@ func (s *places) checkParents() error {
 }
 
 // checkReads refuses a write that would replace a file that is read, unless that is meant.
-func (s *places) checkReads() error {
+func (s *places) checkReads(scope *work.Scope) error {
+	opener := input.NewOpener(nil)
 	for read := range s.plan.Reads {
 		info := read.Path.Stat()
 		if info == nil || !info.Mode().IsRegular() {
@@ -161,6 +162,9 @@ func (s *places) checkReads() error {
 		}
 		if err := check(w, read); err != nil {
 			return err
+		}
+		if unread := opener.Unread(scope, read.Path); unread != "" {
+			return fmt.Errorf("%s: replacing it would lose %s; write the output to another file", read.Path.File(), unread)
 		}
 	}
 	return nil

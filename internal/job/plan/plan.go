@@ -22,7 +22,7 @@ type Plan struct {
 	Record     *record.Record // nil if none is wanted
 	RecordPath string
 
-	// Obsolete files are removed before any output is written.
+	// Obsolete files are removed before any output takes its place.
 	Obsolete []string
 	// StaysInside keeps links from leading an output out of its folder. It is for names that
 	// come from a file, not from the user.
@@ -94,7 +94,8 @@ type Target struct {
 	Flag string // that named it; empty for a main output that is a file
 	Path string
 	// CheckOld, if set, is asked before any work whether a file that is there may be replaced.
-	CheckOld func(*work.Scope) error
+	// It is given the unit, and the target's number among the unit's outputs.
+	CheckOld func(scope *work.Scope, unit Unit, output int) error
 }
 
 func (t Target) String() string { return strings.TrimPrefix(t.Flag+" "+t.Path, " ") }

@@ -1,13 +1,12 @@
 package plan
 
 import (
-	"errors"
 	"io"
-	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/files/output"
@@ -18,7 +17,8 @@ import (
 type Sink interface {
 	// Put takes the files of one unit. It finishes the scope, and so checks what they were made from.
 	Put(scope *work.Scope, files []File) error
-	Remove(path string) error
+	// Remove is told, before the first Put, of the old files that must go before a new one appears.
+	Remove(*work.Scope, output.Removal) error
 }
 
 // A File is an output together with its content.
@@ -26,15 +26,16 @@ type File struct {
 	Path    string
 	Content Content
 
-	keep   bool // whatever has its name, or gets it meanwhile, stays
-	inputs iter.Seq[input.Path]
+	keep     bool // whatever has its name, or gets it meanwhile, stays
+	inputs   iter.Seq[input.Path]
+	modified time.Time // if it is not to be the time of writing
 }
 
 func (f File) request(scope *work.Scope) (output.Request, error) {
 	size, err := f.Content.announce(scope)
 	_, isText := f.Content.(Text)
 	write := func(scope *work.Scope, file *output.File) error { return f.Content.write(scope, file) }
-	return output.Request{Path: f.Path, LeastSize: size, Keep: f.keep, IsText: isText, Inputs: f.inputs, Write: write}, err
+	return output.Request{Path: f.Path, LeastSize: size, Keep: f.keep, IsText: isText, Inputs: f.inputs, Modified: f.modified, Write: write}, err
 }
 
 // writeInto adds files to a group.
@@ -53,20 +54,18 @@ func writeInto(scope *work.Scope, group *output.Group, files []File) error {
 	return scope.Finish()
 }
 
-func remove(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}
-
 // Files is the sink for outputs that are named one by one. It only writes them: they all
 // take their places when the caller commits the group.
-type Files struct{ Group *output.Group }
+type Files struct {
+	Writer *output.Writer
+	Group  *output.Group
+}
 
 func (s Files) Put(scope *work.Scope, files []File) error { return writeInto(scope, s.Group, files) }
 
-func (s Files) Remove(path string) error { return remove(path) }
+func (s Files) Remove(scope *work.Scope, r output.Removal) error {
+	return s.Writer.RemoveBeforeCommit(scope, r)
+}
 
 // Folders is the sink for outputs in folders, which it makes. The files of each unit take
 // their places as soon as they are written. Several goroutines may use it at once.
@@ -95,7 +94,9 @@ func (s *Folders) Put(scope *work.Scope, files []File) error {
 	return group.Commit()
 }
 
-func (s *Folders) Remove(path string) error { return remove(path) }
+func (s *Folders) Remove(scope *work.Scope, r output.Removal) error {
+	return s.Writer.RemoveBeforeCommit(scope, r)
+}
 
 // DryRun is the sink that writes nothing. It says what the others would do, and refuses
 // what they would refuse before they read a cell.
@@ -113,7 +114,7 @@ func (s DryRun) Put(scope *work.Scope, files []File) error {
 		if err != nil {
 			return err
 		}
-		if err := f.Content.describe(scope, s.Say); err != nil {
+		if err := f.Content.EachArray(scope, s.describe); err != nil {
 			return err
 		}
 		if err := request.Check(); err != nil {
@@ -123,7 +124,16 @@ func (s DryRun) Put(scope *work.Scope, files []File) error {
 	return scope.Finish()
 }
 
-func (s DryRun) Remove(path string) error {
-	s.Say("would remove " + path)
+func (s DryRun) describe(a *Array) error {
+	if a.Describe != nil {
+		a.Describe(s.Say)
+	}
+	return nil
+}
+
+func (s DryRun) Remove(_ *work.Scope, r output.Removal) error {
+	for path := range r.Obsolete {
+		s.Say("would remove " + path)
+	}
 	return nil
 }

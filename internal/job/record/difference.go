@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -11,6 +12,8 @@ import (
 // Difference names the first thing in which the job of an earlier record's file differs
 // from this one, or is empty if they are the same. It keeps none of the file's inputs,
 // since two large records would not fit in memory.
+//
+// A record that is damaged, or too new, differs too. The only error is for a file that is none.
 func Difference(file io.Reader, now *Record) (string, error) {
 	r := newReader(file)
 	count, inputDifference := 0, ""
@@ -20,10 +23,12 @@ func Difference(file io.Reader, now *Record) (string, error) {
 		}
 		count++
 	}
-	if err := r.read(); err != nil {
-		return "", err
-	}
+	err := r.read()
 	switch earlier := &r.record; {
+	case r.checksum == "" || earlier.Command == "":
+		return "", errors.New("no record")
+	case err != nil:
+		return err.Error(), nil
 	case earlier.Command != now.Command:
 		return fmt.Sprintf("it was a %.40s", earlier.Command), nil
 	case !slices.Equal(earlier.Fill, now.Fill):
@@ -35,7 +40,7 @@ func Difference(file io.Reader, now *Record) (string, error) {
 	case earlier.Folder != now.Folder || !slices.Equal(earlier.Axis, now.Axis):
 		return "its axes or its kind of output were others", nil
 	case r.checksum != now.Checksum():
-		return "", errChecksum
+		return "it was edited or damaged", nil
 	}
 	return "", nil
 }

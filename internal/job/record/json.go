@@ -52,6 +52,29 @@ func ReadFile(path string) (*Record, error) {
 	return r, nil
 }
 
+// EachInput calls use for each sound input of the record in a file. It keeps none of them.
+func EachInput(path string, use func(Input)) error {
+	var head Record
+	check := func(in Input) {
+		if head.checkInput(in) == nil {
+			use(in)
+		}
+	}
+	for _, add := range []func(Input){func(Input) {}, check} { // the keys that the check needs may come last
+		file, err := input.OpenText(path)
+		if err != nil {
+			return err
+		}
+		r := newReader(file)
+		r.add = add
+		if err := errors.Join(r.read(), file.Close()); err != nil {
+			return err
+		}
+		head = r.record
+	}
+	return nil
+}
+
 // Read reads a record and checks all of it. It holds one input's text at a time.
 func Read(file io.Reader) (*Record, error) {
 	r := newReader(file)

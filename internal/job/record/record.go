@@ -72,6 +72,18 @@ func PaddedPlace(in tensor.Meta, axes []int, widths [][2]int) *Place {
 	return p
 }
 
+// PaddedShape is the input's shape after a pad or a stack.
+func (p *Place) PaddedShape() tensor.Shape {
+	shape := slices.Clone(p.Shape)
+	for i, axis := range p.Axes {
+		shape[axis] = p.Padded[i]
+	}
+	return shape
+}
+
+// Grid is the input's tiles.
+func (p *Place) Grid() tile.Grid { return tile.NewGrid(p.Shape, p.Axes, p.Tiles) }
+
 // Add appends an input.
 func (r *Record) Add(in Input) {
 	if r.places == nil {

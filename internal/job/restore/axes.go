@@ -62,7 +62,28 @@ func (o Options) findAxes(job *record.Record, p *record.Place, found, lead tenso
 	if !slices.Equal(found, needed) {
 		return nil, fmt.Errorf("its shape is %v, but %v is needed%s", found, needed, o.scaleHint(found[len(lead):], axes, lengths))
 	}
+	if !o.Axis.Given() {
+		return axes, checkUnambiguous(p, found, len(lead), axes, lengths)
+	}
 	return axes, nil
+}
+
+// checkUnambiguous refuses a result that has gained axes, and fits both if they come after
+// the recorded ones and if they come before them.
+func checkUnambiguous(p *record.Place, found tensor.Shape, lead int, axes, lengths []int) error {
+	gained := len(found) - lead - len(p.Shape)
+	fromEnd := make([]int, len(axes))
+	for i, axis := range p.Axes {
+		fromEnd[i] = axis + gained
+		if gained <= 0 || found[lead+fromEnd[i]] != lengths[i] {
+			return nil
+		}
+	}
+	if slices.Equal(fromEnd, axes) {
+		return nil
+	}
+	return fmt.Errorf("its shape %v has more axes than the input's, and fits in two ways; give --axis %s if the new axes come last, or --axis %s if they come first",
+		found, words.Ints(axes, ","), words.Ints(fromEnd, ","))
 }
 
 // axisError is for a result that has axes enough, but not those that undo's --axis names.

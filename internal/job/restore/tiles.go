@@ -20,12 +20,12 @@ type Tiles struct {
 }
 
 // TileCount is the number of an input's tiles.
-func TileCount(in record.Input) int { return tile.NewGrid(in.Shape, in.Axes, in.Tiles).Count() }
+func TileCount(in record.Input) int { return in.Grid().Count() }
 
 // Tiles checks the result for an input's first tile, which says what the others must be like.
 // If the job wrote one array of all its tiles, the result is that whole array.
 func (o Options) Tiles(job *record.Record, in record.Input, first tensor.Meta) (Tiles, error) {
-	grid := tile.NewGrid(in.Shape, in.Axes, in.Tiles)
+	grid := in.Grid()
 	var lead tensor.Shape
 	if !job.Folder {
 		lead = tensor.Shape{grid.Count()}
