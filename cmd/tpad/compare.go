@@ -3,8 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"image/png"
-	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -220,7 +218,7 @@ func (c *compareCommand) checkPNG(scope *work.Scope, paths []input.Path) error {
 	for _, item := range items {
 		files = append(files, item.Path)
 	}
-	return plan.Guard(scope, files, plan.Target{Path: output.Stdout}, plan.Target{Flag: "--png", Path: c.png})
+	return plan.Guard(scope, files, plan.Target{Path: output.Stdout}, pictureTarget(c.png))
 }
 
 func (c *compareCommand) draw(scope *work.Scope, pair compare.Pair, differing int) error {
@@ -235,5 +233,5 @@ func (c *compareCommand) draw(scope *work.Scope, pair compare.Pair, differing in
 		c.reporter.Warn("--png is not written: no pair could be compared cell by cell")
 		return nil
 	}
-	return c.writer.WriteFile(scope, c.png, func(w io.Writer) error { return png.Encode(w, render.HeatImage(heat)) })
+	return c.writePicture(scope, c.png, render.HeatImage(heat))
 }

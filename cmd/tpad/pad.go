@@ -90,6 +90,7 @@ func (c *padCommand) run(scope *work.Scope, args []string) error {
 	}
 	if c.outDir == "" {
 		paths := append(args, "-", "-")
+		c.job.HasPositionalOut = paths[1] != "-"
 		args, c.out = paths[:1], cmp.Or(c.out, paths[1])
 	}
 	return c.runJob(scope, c.spec, args, &c.job.Job, c.job.Plan)

@@ -3,8 +3,6 @@ package main
 import (
 	"fmt"
 	"image"
-	"image/png"
-	"io"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -55,7 +53,7 @@ func (c *showCommand) run(scope *work.Scope, args []string) error {
 	border := spec.TableFlag(p, "border", table.Entry.Length)
 	path := input.ParsePath(args[0])
 	p.Fail(input.CheckPaths(path))
-	p.Fail(plan.Guard(scope, []input.Path{path}, plan.Target{Flag: "--png", Path: c.png}))
+	p.Fail(plan.Guard(scope, []input.Path{path}, pictureTarget(c.png)))
 	if p.Err() != nil {
 		return p.Err()
 	}
@@ -92,7 +90,7 @@ func (c *showCommand) run(scope *work.Scope, args []string) error {
 		c.console.print(grid)
 		return nil
 	}
-	return c.writer.WriteFile(scope, c.png, func(w io.Writer) error { return png.Encode(w, picture) })
+	return c.writePicture(scope, c.png, picture)
 }
 
 func (c *showCommand) open(scope *work.Scope, path input.Path, index table.List[table.Slice], border table.Table[int]) (string, render.Selection, error) {

@@ -20,11 +20,13 @@ type Pad struct {
 	Mask     string
 	Compress bool
 	Raw      bool // write the data alone, in C order
+	// HasPositionalOut says that the output was given as a second path, which a glob may have supplied.
+	HasPositionalOut bool
 }
 
 // Plan has a unit for each input file.
 func (p *Pad) Plan(scope *work.Scope) (*plan.Plan, error) {
-	targets := []plan.Target{p.Out.target(), {Flag: "--mask", Path: p.Mask}}
+	targets := []plan.Target{p.Out.target(), p.sideTarget(maskKind(), p.Mask)}
 	if err := p.check(); err != nil {
 		return nil, err
 	}
@@ -105,6 +107,10 @@ func (p *Pad) measureAndRecord(scope *work.Scope, items []input.Item) (*record.R
 	headers, err := survey{opener: p.Opener, keys: p.Keys, several: p.Record == ""}.run(scope, items)
 	if err != nil {
 		return nil, err
+	}
+	if p.Spec.NeedsMeasuring() && p.HasPositionalOut && len(headers) == 1 {
+		return nil, fmt.Errorf("--shape max is for several arrays, but %s would be the output of %s alone; for many inputs use --out-dir DIR, or name the output with -o",
+			p.Out.Path, p.Args[0])
 	}
 	if err := measure(p.Spec, headers); err != nil {
 		return nil, err

@@ -23,11 +23,12 @@ type Stack struct {
 
 // Plan has a unit for each batch.
 func (s *Stack) Plan(scope *work.Scope) (*plan.Plan, error) {
-	targets := []plan.Target{s.Out.target(), {Flag: "--mask", Path: s.Mask}, {Flag: "--lengths", Path: s.Lengths}}
+	targets := []plan.Target{s.Out.target(), s.sideTarget(maskKind(), s.Mask), s.sideTarget(lengthsKind(), s.Lengths)}
 	items, passedOver, err := s.findItems(scope, targets)
 	if err != nil {
 		return nil, err
 	}
+	targets[0] = s.stackTarget(items[0])
 	batches := slices.Collect(slices.Chunk(items, cmp.Or(s.BatchSize, len(items))))
 	job, err := s.checkAndRecord(scope, batches)
 	if err != nil {

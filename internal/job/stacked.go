@@ -54,7 +54,7 @@ func (s *Stack) newStacked(scope *work.Scope, items []header) (*stacked, error) 
 	}
 	// These two can fail only where the data has.
 	st.mask, _ = transform.Stack(transform.Items{Count: count, DType: dtype.Type{Kind: dtype.Bool, Size: 1}, Shape: onAxes(shape, st.compact), At: st.maskAt})
-	row := tensor.Meta{DType: dtype.Type{Kind: dtype.Int, Size: 8}, Shape: lengthsShape}
+	row := tensor.Meta{DType: int64s(), Shape: lengthsShape}
 	st.lengths, _ = transform.Stack(transform.Items{Count: count, DType: row.DType, Shape: row.Shape, At: func(i int) (tensor.Array, error) {
 		cells, err := st.lengthsOf(i)
 		return tensor.FromBytes(row, cells), err

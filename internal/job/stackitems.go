@@ -3,6 +3,7 @@ package job
 import (
 	"cmp"
 	"fmt"
+	"hash/maphash"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -84,7 +85,9 @@ func (s *Stack) listFiles(scope *work.Scope, targets []plan.Target) (files []inp
 		}
 		if arg.IsFolder() {
 			found = slices.DeleteFunc(found, isEarlierOutput)
-			s.warnOfOrder(scope, found)
+			if err := s.checkOrder(scope, found); err != nil {
+				return nil, nil, err
+			}
 		}
 		files = append(files, found...)
 	}
@@ -92,14 +95,32 @@ func (s *Stack) listFiles(scope *work.Scope, targets []plan.Target) (files []inp
 	return files, earlierOutputs, cmp.Or(errs...)
 }
 
-// warnOfOrder warns if the files of a folder are not in the order that their numbers suggest.
-func (s *Stack) warnOfOrder(scope *work.Scope, files []input.Item) {
-	for i := 1; i < len(files) && s.Sort == ""; i++ {
-		if first, second := files[i-1].Path.String(), files[i].Path.String(); words.CompareNaturally(first, second) > 0 {
-			scope.Reporter().Warn(fmt.Sprintf("%s comes before %s, because names are sorted as text; --sort natural goes by their numbers", first, second))
-			return
+// checkOrder looks for files of a folder that are not in the order that their numbers suggest.
+// That does not matter if --sort has chosen one, or if a record says where each item went.
+func (s *Stack) checkOrder(scope *work.Scope, files []input.Item) error {
+	if s.Sort != "" || s.Record != "" {
+		return nil
+	}
+	isUnnatural := func(first, second input.Item) bool { return words.CompareNaturally(first.Name, second.Name) > 0 }
+	describe := func(first, second input.Item) string {
+		return fmt.Sprintf("%s comes before %s, because names are sorted as text", first.Path, second.Path)
+	}
+	warning, seed := "", maphash.MakeSeed()
+	lastLike := map[uint64]int{} // by a hash of the name without its numbers
+	for i, file := range files {
+		pattern := maphash.String(seed, words.WithoutNumbers(file.Name))
+		if last, seen := lastLike[pattern]; seen && isUnnatural(files[last], file) {
+			return fmt.Errorf("%s; give --sort natural to go by their numbers, or --sort name", describe(files[last], file))
+		}
+		lastLike[pattern] = i
+		if warning == "" && i > 0 && isUnnatural(files[i-1], file) {
+			warning = describe(files[i-1], file) + "; --sort natural goes by their numbers"
 		}
 	}
+	if warning != "" {
+		scope.Reporter().Warn(warning)
+	}
+	return nil
 }
 
 // checkAlike refuses items that differ in anything but their lengths on the chosen axes.

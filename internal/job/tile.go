@@ -122,7 +122,7 @@ func (t *Tile) tileArray(h header) plan.Series {
 		describe := func(say func(string)) { say(describeTiles(h, tiled.Grid)) }
 		return []plan.Content{&plan.Array{Array: tiles, Describe: describe}}, nil
 	}
-	return plan.Series{Units: plan.ListOf(t.unit(h, t.Out.target(), open))}
+	return plan.Series{Units: plan.ListOf(t.unit(h, t.stackTarget(h), open))}
 }
 
 // tileFolder is the folder in --out-dir of an input's tiles: its name, less the suffix.

@@ -26,6 +26,22 @@ func CompareNaturally(a, b string) int {
 	return cmp.Or(cmp.Compare(len(restA), len(restB)), strings.Compare(a, b))
 }
 
+// WithoutNumbers puts one 0 in the place of each run of digits. Names that differ only in
+// their numbers are then the same.
+func WithoutNumbers(name string) string {
+	var pattern strings.Builder
+	for name != "" {
+		if digits := leadingDigits(name); digits != "" {
+			pattern.WriteByte('0')
+			name = name[len(digits):]
+		} else {
+			pattern.WriteByte(name[0])
+			name = name[1:]
+		}
+	}
+	return pattern.String()
+}
+
 func leadingDigits(text string) string {
 	end := 0
 	for end < len(text) && '0' <= text[end] && text[end] <= '9' {
