@@ -18,6 +18,7 @@ import torch
 import binary
 from benchmark_cliffs import cliffs
 from benchmark_datasets import datasets
+from benchmark_reruns import reruns
 from benchmark_sweep import sweep
 from benchmark_tiles import tiles
 from chart import draw
@@ -268,6 +269,7 @@ def main() -> None:
         "tiles": tiles,
         "scale": scale,
         "datasets": datasets,
+        "reruns": reruns,
     }
     parser.add_argument("sections", nargs="*", choices=sections, help="default: all")
     parser.add_argument("--runs", type=int, default=15)

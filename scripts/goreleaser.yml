@@ -21,6 +21,7 @@ archives:
         formats: [zip]
     files:
       - README.md
+      - CHANGELOG.md
       - docs/*
       - { src: testdata/example, dst: testdata/example }
       - { src: .build/extras/completions, dst: completions }

@@ -68,7 +68,7 @@ func missingTool(block string) string {
 func TestDocsLinks(t *testing.T) {
 	pages, _ := filepath.Glob("../../docs/*.md")
 	links := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
-	shipped := regexp.MustCompile(`^\.\./\.\./(README\.md$|docs/|testdata/example/)`)
+	shipped := regexp.MustCompile(`^\.\./\.\./(README\.md$|CHANGELOG\.md$|docs/|testdata/example/)`)
 	for _, page := range append(pages, "../../README.md") {
 		text, err := os.ReadFile(page)
 		if err != nil {
