@@ -111,6 +111,9 @@ func refuseUnknownTopics(root *cobra.Command) {
 			cmd.Long = "Each shell's own --help says how to install its script."
 			cmd.Example = "  source <(tpad completion bash)\n  tpad completion zsh --help"
 			cmd.Args, cmd.RunE = cobra.ArbitraryArgs, runRoot
+			for _, shell := range cmd.Commands() {
+				shell.RunE = printCompletionScript
+			}
 		case "help":
 			cmd.Args = func(_ *cobra.Command, args []string) error {
 				topic, _, _ := root.Find(args)
