@@ -130,7 +130,7 @@ func (f *Flags) Parse() (*Spec, error) {
 		StatLength:  TableFlag(p, "stat-length", table.Entry.Length),
 		ReflectType: f.reflectType,
 	}
-	s.Tiling = f.parseTiling(p)
+	s.Tiling = f.parseTiling(p, s.Fill)
 	for _, text := range f.fills {
 		array, err := parseFillArray(text, f.dir)
 		p.Fail(err)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -36,7 +37,7 @@ func TileFlags(set *pflag.FlagSet) *Flags {
 	return f
 }
 
-func (f *Flags) parseTiling(p *Parser) Tiling {
+func (f *Flags) parseTiling(p *Parser, fill Fill) Tiling {
 	t := Tiling{
 		TileSize: ListFlag(p, "size", table.Entry.Positive),
 		Grid:     ListFlag(p, "grid", table.Entry.Positive),
@@ -47,7 +48,17 @@ func (f *Flags) parseTiling(p *Parser) Tiling {
 	if t.Grid.Given() && t.Overlap.Given() {
 		p.Fail(errors.New("--overlap needs --size; with --grid, use --halo"))
 	}
+	// To a table, None is the default mode. No mode's name has those letters.
+	if t.hasHalo() && strings.Contains(strings.ToLower(fill.Mode.Text), "none") {
+		p.Fail(fill.Mode.Errorf("dask's none leaves out the outer halo, but here every tile has a whole one; name the mode that fills it, such as constant or edge"))
+	}
 	return t
+}
+
+func (t *Tiling) hasHalo() bool {
+	return slices.ContainsFunc(t.Halo.Groups, func(pair [2]*int) bool {
+		return table.Or(pair[pad.Before], 0) > 0 || table.Or(pair[pad.After], 0) > 0
+	})
 }
 
 // Tiled is an array that is ready to be cut.
