@@ -103,28 +103,27 @@ func (c *fixturesCommand) plan(scope *work.Scope) (p *plan.Plan, err error) {
 	} else if c.dryRun {
 		c.printCases()
 	}
-	p, c.files, err = c.maker.Plan()
-	if err == nil {
-		c.gone = len(p.Obsolete)
-	}
-	return p, err
+	p, c.files = c.maker.Plan()
+	c.gone = len(p.Obsolete)
+	return p, nil
 }
 
-func (c *fixturesCommand) drafts(scope *work.Scope) ([]fixture.Draft, error) {
+func (c *fixturesCommand) drafts(scope *work.Scope) (none plan.List[fixture.Draft], err error) {
 	if c.maker.CasesPath != "" {
 		for _, name := range suite.FlagNames() {
 			if c.flags.Changed(name) {
-				return nil, fmt.Errorf("--%s chooses from the built-in suite, so it does not combine with --cases", name)
+				return none, fmt.Errorf("--%s chooses from the built-in suite, so it does not combine with --cases", name)
 			}
 		}
-		return fixture.FromCases(scope, c.opener, c.maker.CasesPath)
+		drafts, err := fixture.FromCases(scope, c.opener, c.maker.CasesPath)
+		return plan.ListOf(drafts...), err
 	}
 	if c.view.Chosen != nil {
-		return nil, fmt.Errorf("--view is for the inputs of --cases; for the built-in suite, use --dtypes %s", c.view.Chosen.Format.Name)
+		return none, fmt.Errorf("--view is for the inputs of --cases; for the built-in suite, use --dtypes %s", c.view.Chosen.Format.Name)
 	}
 	choice, err := suite.ParseFlags(c.flags)
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	cases, err := choice.Cases()
 	return fixture.FromSuite(cases), err
@@ -158,13 +157,14 @@ func (c *fixturesCommand) printChanges() error {
 }
 
 func (c *fixturesCommand) printCases() {
-	for _, d := range c.maker.Drafts {
+	for i := range c.maker.Drafts.Len {
+		d := c.maker.Drafts.At(i)
 		c.printLine(fmt.Sprintf("%s: --width %q: %v -> %s", d.Name, table.Spell(d.PadWidth), tensor.Shape(d.Shape), job.DescribeOutput(d.Out)))
 	}
 }
 
 func (c *fixturesCommand) printSummary(wrote, removed string, summary plan.Summary) {
-	line := fmt.Sprintf("%s: %s; %s %d of %d files", c.maker.Dir, words.Count(len(c.maker.Drafts), "case", "cases"), wrote, summary.Written, c.files)
+	line := fmt.Sprintf("%s: %s; %s %d of %d files", c.maker.Dir, words.Count(c.maker.Drafts.Len, "case", "cases"), wrote, summary.Written, c.files)
 	if c.gone > 0 {
 		line += fmt.Sprintf(", %s %d", removed, c.gone)
 	}

@@ -43,7 +43,7 @@ func newScope(t *testing.T) *work.Scope {
 
 // wanted is the result that a set holds for a case.
 func wanted(scope *work.Scope, c suite.Case) []byte {
-	s, _, err := spec.ParseArgs(fixture.FromSuite([]suite.Case{c})[0].Args, "")
+	s, _, err := spec.ParseArgs(fixture.FromSuite([]suite.Case{c}).At(0).Args, "")
 	return must(must(must(s, err).Apply(scope, c.Input())).ReadAll(scope))
 }
 
