@@ -10,6 +10,7 @@ import (
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/npy"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/words"
 )
 
 // The keys in this file are a promise: scripts depend on them.
@@ -20,7 +21,7 @@ func JSON(value any) string {
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false) // type strings start with < or >
 	_ = encoder.Encode(value)    // none of these types can fail to encode
-	return strings.TrimSpace(text.String())
+	return words.PrintableJSON(strings.TrimSpace(text.String()))
 }
 
 // ArrayJSON describes an array, as info --json does.

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"example.com/tpad.git/internal/files/input"
+	"example.com/tpad.git/internal/words"
 )
 
 // Write writes the record with one input to a line.
@@ -24,7 +25,7 @@ func (r *Record) Write(w io.Writer) error {
 	spell := func(value any) string {
 		line.Reset()
 		_ = encoder.Encode(value) // these values all encode
-		return string(bytes.TrimSpace(line.Bytes()))
+		return words.PrintableJSON(strings.TrimSpace(line.String()))
 	}
 	out := bufio.NewWriter(w) // it keeps its first error for Flush
 	_, _ = fmt.Fprintf(out, `{"version": %d, "command": %s, "folder": %t, "axis": %s, "fill": %s, "checksum": %s, "inputs": [`,
