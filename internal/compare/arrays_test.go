@@ -65,12 +65,12 @@ func TestZeroOptionsKeepTheFirstAndWorstMismatch(t *testing.T) {
 	}
 }
 
-func TestTimesMatchOnlyExactly(t *testing.T) {
-	for _, kind := range []dtype.Kind{dtype.Datetime, dtype.Timedelta} {
+func TestTolerancesApplyToTimedeltasButNotToDates(t *testing.T) {
+	for kind, mismatches := range map[dtype.Kind]int{dtype.Datetime: 1, dtype.Timedelta: 0} {
 		d := dtype.Type{Kind: kind, Size: 8, Unit: dtype.TimeUnit{Name: "s", Count: 1}}
 		got, want := vector[int64](t, d, 5, 8, dtype.NaT), vector[int64](t, d, 5, 6, dtype.NaT)
 		result := mustCompare(t, got, want, Options{Rule: Rule{Atol: Distance{High: 10}}})
-		if result.Mismatched != 1 || result.MaxAbs.High != 2 || result.CanPass() {
+		if result.Mismatched != mismatches || result.MaxAbs.High != 2 || result.CanPass() != (mismatches == 0) {
 			t.Errorf("%v: found %+v", d, result)
 		}
 		result = mustCompare(t, got, want, Options{Rule: Rule{NaNDiffers: true}})

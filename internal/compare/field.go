@@ -13,7 +13,7 @@ type field struct {
 	// ulpFormat is the format in which ulps are counted, the coarser of the two, or
 	// nil unless both sides are floats.
 	ulpFormat *dtype.FloatFormat
-	integers  bool // on both sides
+	integers  bool // on both sides; the ticks of timedeltas count
 	sameType  bool
 }
 
@@ -23,7 +23,7 @@ func pairFields(got, want dtype.Type) []field {
 	for i, leaf := range got.Leaves() {
 		f := field{got: leaf, want: wantLeaves[i]}
 		a, b := f.got.Type, f.want.Type
-		f.integers = a.IsInteger() && b.IsInteger()
+		f.integers = a.IsInteger() && b.IsInteger() || a.Kind == dtype.Timedelta
 		if a.IsFloating() && b.IsFloating() {
 			f.ulpFormat = a.FloatFormat()
 			if b.FloatFormat().Digits < f.ulpFormat.Digits {

@@ -24,10 +24,12 @@ type judge struct {
 // the position and absolute error of each mismatch.
 func (j *judge) values(f *field, got, want []byte, count int, fail *failures) {
 	a, b := f.got.Type, f.want.Type
-	if isReal(*a) && isReal(*b) && !j.Bitwise && j.tryReals(f, got, want, count, fail) {
+	seesSigns := j.SignedZero && f.ulpFormat != nil
+	byValue := !j.Bitwise && !seesSigns
+	if isReal(*a) && isReal(*b) && byValue && j.tryReals(f, got, want, count, fail) {
 		return
 	}
-	if a.Kind == dtype.Complex && b.Kind == dtype.Complex && !j.Bitwise {
+	if a.Kind == dtype.Complex && b.Kind == dtype.Complex && !a.IsOpaque() && byValue {
 		j.complexes(f, got, want, count, fail)
 		return
 	}
@@ -40,13 +42,20 @@ func (j *judge) values(f *field, got, want []byte, count int, fail *failures) {
 		pass, err := false, noSize
 		switch {
 		case a.IsNumber():
-			pass, err = j.numbers(f, a.Number(g), b.Number(w))
+			x, y := a.Number(g), b.Number(w)
+			pass, err = j.numbers(f, x, y)
+			if seesSigns && (areOppositeZeros(x.Re, y.Re) || areOppositeZeros(x.Im, y.Im)) {
+				pass = false
+			}
 		case a.IsTime():
-			pass, err = j.times(buffer.Cast[int64](g)[0], buffer.Cast[int64](w)[0])
+			pass, err = j.times(f, buffer.Cast[int64](g)[0], buffer.Cast[int64](w)[0])
 		default:
 			pass = sameBits || a.IsText() && equalButForTrailingZeros(g, w)
 			if !pass {
 				j.unmeasurable(err)
+			}
+			if !pass && differOnlyInUnusedBytes(*a, g, w) {
+				j.InUnusedBytes++
 			}
 		}
 		if j.Bitwise {
@@ -57,6 +66,25 @@ func (j *judge) values(f *field, got, want []byte, count int, fail *failures) {
 			fail.add(i, err)
 		}
 	}
+}
+
+func areOppositeZeros(a, b float64) bool {
+	return a == 0 && b == 0 && math.Signbit(a) != math.Signbit(b)
+}
+
+// differOnlyInUnusedBytes reports whether two unequal items are long doubles that x86 would
+// find equal. They still differ, since other processors use all the bytes.
+func differOnlyInUnusedBytes(d dtype.Type, got, want []byte) bool {
+	const stored, used = 16, 10
+	if part := d.Part(); part.Kind != dtype.Float || part.Size != stored {
+		return false
+	}
+	for from := 0; from < len(got); from += stored {
+		if !bytes.Equal(got[from:][:used], want[from:][:used]) {
+			return false
+		}
+	}
+	return true
 }
 
 func equalButForTrailingZeros(a, b []byte) bool {
@@ -142,13 +170,15 @@ func (j *judge) unequalFinite(f *field, got, want dtype.Number, d Distance, size
 	return false
 }
 
-// times judges two datetimes or timedeltas. No tolerance applies, and the error is in ticks.
-func (j *judge) times(got, want int64) (pass bool, err Distance) {
+// times judges two datetimes or timedeltas. The error is in ticks, and no tolerance applies to dates.
+func (j *judge) times(f *field, got, want int64) (pass bool, err Distance) {
 	switch {
 	case got == want && (got != dtype.NaT || !j.NaNDiffers):
 		return true, Distance{}
 	case got == dtype.NaT || want == dtype.NaT:
 		return false, j.unmeasurable(noSize)
+	case f.got.Type.Kind == dtype.Timedelta:
+		return j.numbers(f, dtype.IntNumber(got), dtype.IntNumber(want))
 	}
 	d := distanceBetween(dtype.IntNumber(got), dtype.IntNumber(want), true)
 	j.noteAbs(d)

@@ -56,6 +56,8 @@ type Errors struct {
 	MaxULP uint64   // likewise
 	// PassingAtol is the least atol that would pass, or +Inf if none would.
 	PassingAtol Distance
+	// InUnusedBytes counts the long doubles that differ only in bytes that x86 does not use.
+	InUnusedBytes int
 }
 
 // A Mismatch is one cell that differs.
@@ -88,6 +90,7 @@ func (e *Errors) unmeasurable(err Distance) Distance {
 
 func (e *Errors) merge(other Errors) {
 	e.noteAbs(other.MaxAbs)
+	e.InUnusedBytes += other.InUnusedBytes
 	e.MaxRel, e.MaxULP = max(e.MaxRel, other.MaxRel), max(e.MaxULP, other.MaxULP)
 	if other.PassingAtol.exceeds(e.PassingAtol) {
 		e.PassingAtol = other.PassingAtol

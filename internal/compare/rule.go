@@ -13,6 +13,7 @@ type Rule struct {
 	Atol, Rtol  Distance
 	ULP         uint64
 	Bitwise     bool
+	SignedZero  bool // between floats, -0 differs from +0
 	NaNDiffers  bool
 	IgnoreDType bool
 }
@@ -27,7 +28,7 @@ const (
 	DType    Reason = "dtype"
 	Missing  Reason = "missing"
 	Trailing Reason = "trailing" // the bytes after the last array
-	Bytes    Reason = "bytes"    // a member of an archive that is not an array
+	Bytes    Reason = "bytes"    // a .bin file in a folder, or a member of an archive that is not an array
 )
 
 // Obstacle is the reason, if any, why two arrays cannot be compared cell by cell.

@@ -48,6 +48,7 @@ type pairJSON struct {
 	Want        *ArrayJSON     `json:"want,omitempty"`
 	Compared    int            `json:"compared"`
 	Mismatched  int            `json:"mismatched"`
+	UnusedBytes int            `json:"in_unused_bytes,omitempty"`
 	MaxAbs      any            `json:"max_abs,omitempty"`
 	MaxRel      any            `json:"max_rel,omitempty"`
 	MaxULP      *uint64        `json:"max_ulp,omitempty"`
@@ -74,7 +75,7 @@ type mismatchJSON struct {
 // mismatches. The keys "first" and "worst" do not depend on the limit.
 func PairJSON(p compare.Pair, limit int) string {
 	out := pairJSON{Name: p.Name, Equal: p.Equal(), Reason: p.Reason, Compared: p.Compared, Mismatched: p.Mismatched}
-	out.Explanation = p.Explanation
+	out.Explanation, out.UnusedBytes = p.Explanation, p.InUnusedBytes
 	switch p.Reason {
 	case compare.Missing:
 		out.MissingFrom = "got"

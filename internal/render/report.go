@@ -55,9 +55,17 @@ func difference(p compare.Pair) string {
 	case compare.Bytes:
 		return "it is not an array, and its bytes are not the same"
 	case compare.Values:
-		return mismatchCount(p)
+		return mismatchCount(p) + unusedBytesNote(p)
 	}
 	return "not compared"
+}
+
+func unusedBytesNote(p compare.Pair) string {
+	if p.InUnusedBytes == 0 {
+		return ""
+	}
+	values := words.Count(p.InUnusedBytes, "long double differs", "long doubles differ")
+	return "; " + values + " only in the six bytes that x86 leaves unused"
 }
 
 func mismatchCount(p compare.Pair) string {
