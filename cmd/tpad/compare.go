@@ -34,7 +34,8 @@ equals +0. Byte order and memory order do not matter. With tolerances, a cell
 passes if |got - want| <= atol + rtol * |want|, or if it is within --ulp steps.
 
 With --fixtures, RESULTS is a folder with NAME.npy, or the headerless NAME.bin, for
-each case. The report says which mistake the failures of each mode look like.`,
+each case. With no tolerance, modes that only copy must keep the sign of a zero.
+The report says which mistake the failures of each mode look like.`,
 		Example: `  tpad compare got.npy want.npy
   tpad compare got.npy want.npy --atol 1e-6 --border 2 --png where.png
   tpad compare got_folder want_folder --json
@@ -58,7 +59,7 @@ each case. The report says which mistake the failures of each mode look like.`,
 	flags.String("border", "", "say how many mismatches lie in a border of these widths, a `TABLE` as for pad --width")
 	flags.BoolVar(&c.json, "json", false, "print one JSON object")
 	spec.AddPathFlag(flags, &c.png, "png", "", "draw a map of the mismatches into `FILE`")
-	spec.AddPathFlag(flags, &c.fixtures, "fixtures", "", "check RESULTS against the fixture set in `DIR`; without RESULTS, check tpad's own pad")
+	spec.AddPathFlag(flags, &c.fixtures, "fixtures", "", "check RESULTS against the fixture set in `DIR`; without RESULTS, check tpad's own pad against a set that it did not write")
 	_ = cmd.MarkFlagDirname("fixtures") // fails only for an unknown flag
 	cmd.RunE = a.command(c.run)
 	return cmd
@@ -85,6 +86,8 @@ func (c *compareCommand) parse() error {
 	rule.Atol = spec.ValueFlag(p, "atol", compare.ParseTolerance)
 	rule.Rtol = spec.ValueFlag(p, "rtol", compare.ParseTolerance)
 	rule.ULP = spec.ValueFlag(p, "ulp", compare.ParseSteps)
+	hasTolerance := slices.ContainsFunc([]string{"atol", "rtol", "ulp"}, c.flags.Changed)
+	rule.SignedZero = c.fixtures != "" && !hasTolerance
 	if c.listed < 0 {
 		p.Fail(fmt.Errorf("--max-report %d: it cannot be negative", c.listed))
 	}
@@ -109,7 +112,7 @@ func (c *compareCommand) run(scope *work.Scope, args []string) error {
 	var err error
 	switch {
 	case c.fixtures != "" && len(args) == 0:
-		r.many = true
+		r.many, r.testsTpad = true, true
 		err = scope.Child().Run(c.compareFixtures)
 	case c.fixtures != "" && len(args) == 1:
 		r.many, r.diagnosed = true, true
@@ -117,6 +120,7 @@ func (c *compareCommand) run(scope *work.Scope, args []string) error {
 	case c.fixtures == "" && len(args) == 2:
 		r.many = input.IsFolder(args[0])
 		err = scope.Child().Run(func(scope *work.Scope) error { return c.comparePaths(scope, input.ParsePaths(args)) })
+		r.passedOver = c.job.PassedOver
 	default:
 		return fmt.Errorf("compare takes GOT and WANT, or --fixtures DIR and at most RESULTS, but has %s", words.Count(len(args), "path", "paths"))
 	}
@@ -152,6 +156,9 @@ func (c *compareCommand) compareFixtures(scope *work.Scope) error {
 	set, err := fixture.Open(c.fixtures)
 	if err != nil {
 		return err
+	}
+	if set.IsByTpad {
+		return fmt.Errorf("%s: tpad wrote this set, so without RESULTS it would only test itself; name the folder of your results, or check the set with tpad fixtures --check", c.fixtures)
 	}
 	if err := c.prepare(scope, nil, set.Files); err != nil {
 		return err

@@ -11,12 +11,14 @@ import (
 // A pairPrinter prints pairs as they come, so that a huge folder takes no memory. A
 // lone pair gets the full report; many get a line for each difference and a summary.
 type pairPrinter struct {
-	console   *console
-	reporter  *work.Reporter
-	json      bool
-	listed    int  // mismatches to list
-	diagnosed bool // the failures have been described by mode, so need no line each
-	many      bool // report briefly; set beforehand for folders, or by a second pair
+	console    *console
+	reporter   *work.Reporter
+	json       bool
+	listed     int  // mismatches to list
+	diagnosed  bool // the failures have been described by mode, so need no line each
+	many       bool // report briefly; set beforehand for folders, or by a second pair
+	testsTpad  bool // the results are tpad's own pads of a fixture set's inputs
+	passedOver int  // files in folders that were not compared
 
 	pairs, differing int
 	withMismatches   int          // pairs in which cells differ, whether or not that is allowed
@@ -68,19 +70,33 @@ func (r *pairPrinter) printBrief(p compare.Pair) {
 	}
 }
 
+// optionalKeys spells the keys beside "pairs" that have something to say, each with its comma.
+func (r *pairPrinter) optionalKeys() string {
+	keys := ""
+	if all := r.reporter.Warnings(); len(all) > 0 {
+		keys += `"warnings": ` + render.JSON(all) + ", "
+	}
+	if r.passedOver > 0 {
+		keys += fmt.Sprintf(`"passed_over": %d, `, r.passedOver)
+	}
+	if r.testsTpad {
+		keys += `"tested": "tpad", `
+	}
+	return keys
+}
+
 // finish ends a report of at least one pair.
 func (r *pairPrinter) finish() error {
 	style, failures := r.console.out, r.reporter.Failures()
 	switch {
 	case r.json:
-		warnings := ""
-		if all := r.reporter.Warnings(); len(all) > 0 {
-			warnings = `"warnings": ` + render.JSON(all) + ", "
-		}
-		r.console.print(fmt.Sprintf("\n], %s\"errors\": %d, \"equal\": %t}\n", warnings, failures, r.differing+failures == 0))
+		r.console.print(fmt.Sprintf("\n], %s\"errors\": %d, \"equal\": %t}\n", r.optionalKeys(), failures, r.differing+failures == 0))
 	case r.console.quiet:
 	case r.many:
-		r.console.print(style.Summary(r.pairs, r.differing, failures))
+		if r.testsTpad {
+			r.console.print("No RESULTS were given, so this tested tpad's own pad against the set.\n")
+		}
+		r.console.print(style.Summary(r.pairs, r.differing, failures, r.passedOver))
 	case failures > 0: // "equal" would mislead
 		if !r.first.Equal() {
 			r.printBrief(r.first)

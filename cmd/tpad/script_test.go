@@ -55,7 +55,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"npy": makeArray, "retype": changeDescr, "holds": checkArray, "npz": makeArchive, "status": checkStatus,
-			"refuses": checkRefusal, "join": joinFiles, "damage": damageFile, "pixel": checkPixel,
+			"refuses": checkRefusal, "join": joinFiles, "damage": damageFile, "pixel": checkPixel, "disown": disownSet,
 		},
 	})
 }
@@ -162,6 +162,12 @@ func damageFile(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(err)
 	data[(offset+len(data))%len(data)] ^= 1
 	writeFile(ts, args[0], data)
+}
+
+// disown DIR makes a fixture set look like another program's, so that tpad will run its args.
+func disownSet(ts *testscript.TestScript, _ bool, args []string) {
+	manifest := filepath.Join(args[0], "manifest.json")
+	writeFile(ts, manifest, []byte(strings.Replace(ts.ReadFile(manifest), `"generator": "tpad `, `"generator": "other `, 1)))
 }
 
 // status N ARG... runs tpad.

@@ -23,13 +23,21 @@ func MissingPair(name string, onlyGot bool) Pair {
 	return Pair{Name: name, OnlyGot: onlyGot, Result: Result{Reason: Missing}}
 }
 
+// BytesPair is two files that were compared as bytes.
+func BytesPair(name string, same bool) Pair {
+	if same {
+		return Pair{Name: name, Result: Result{equal: true}}
+	}
+	return Pair{Name: name, Result: Result{Reason: Bytes}}
+}
+
 // Overrule says that a pair differs in something other than its cells.
 func (p *Pair) Overrule(reason Reason) { p.equal, p.Reason = false, reason }
 
 // A Result is what comparing two arrays found. The zero Result is no verdict: it is
 // not Equal, and has no Reason.
 type Result struct {
-	equal      bool // set only by Arrays, once every cell has been judged
+	equal      bool // set only once every cell or byte has been judged
 	Reason     Reason
 	Compared   int
 	Mismatched int

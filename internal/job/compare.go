@@ -3,7 +3,6 @@ package job
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"example.com/tpad.git/internal/compare"
@@ -28,6 +27,8 @@ type Compare struct {
 	// Pad, if set, is applied to each array of the got side first. The result is never written.
 	Pad    *spec.Spec
 	Report func(compare.Pair)
+
+	PassedOver int // set by Run: the names in two folders that are not those of arrays
 
 	mask *input.Array
 }
@@ -129,22 +130,6 @@ func matchNames(got, want []string) []match {
 		matches = append(matches, m)
 	}
 	return matches
-}
-
-func (c *Compare) folders(scope *work.Scope, got, want input.Path) error {
-	// One folder may lie within the other, and is then no part of it.
-	gotNames, gotErrs := input.Walk(got.File(), want.Stat())
-	wantNames, wantErrs := input.Walk(want.File(), got.Stat())
-	scope.Reporter().Fail(slices.Concat(gotErrs, wantErrs)...)
-	matches := matchNames(input.PlainNames(gotNames), input.PlainNames(wantNames))
-	return scope.TryEach(len(matches), func(scope *work.Scope, i int) error {
-		m := matches[i]
-		if m.inGot != m.inWant {
-			c.Report(compare.MissingPair(filepath.ToSlash(m.name), m.inGot))
-			return nil
-		}
-		return c.Files(scope, filepath.ToSlash(m.name), input.PlainOrGzipped(got.File(), m.name), input.PlainOrGzipped(want.File(), m.name))
-	})
 }
 
 // Files compares two files, and reports their pairs under the given name.

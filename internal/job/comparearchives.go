@@ -95,7 +95,7 @@ func (c *Compare) otherMember(scope *work.Scope, name string, m match, got, want
 		}
 	}
 	if digests[0] != digests[1] {
-		c.Report(compare.Pair{Name: name + ":" + m.name, Result: compare.Result{Reason: compare.Bytes}})
+		c.Report(compare.BytesPair(name+":"+m.name, false))
 	}
 	return nil
 }

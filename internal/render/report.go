@@ -53,7 +53,7 @@ func difference(p compare.Pair) string {
 	case compare.Trailing:
 		return "the cells are equal, but the bytes after them are not; the header may be out of date"
 	case compare.Bytes:
-		return "it is not an array, and its bytes are not the same"
+		return "it has no .npy header, and its bytes are not the same"
 	case compare.Values:
 		return mismatchCount(p) + unusedBytesNote(p)
 	}
@@ -101,16 +101,20 @@ func (s Style) Brief(p compare.Pair) string {
 }
 
 // Summary is the last line about many pairs.
-func (s Style) Summary(pairs, differing, unreadable int) string {
+func (s Style) Summary(pairs, differing, unreadable, passedOver int) string {
 	line := fmt.Sprintf("%s: %d equal", words.Count(pairs, "array", "arrays"), pairs-differing)
+	end := "\n"
+	if passedOver > 0 {
+		end = "; " + words.Count(passedOver, "other file", "other files") + " passed over\n"
+	}
 	if differing == 0 && unreadable == 0 {
-		return s.good(line) + "\n"
+		return s.good(line) + end
 	}
 	line += fmt.Sprintf(", %d different", differing)
 	if unreadable > 0 {
 		line += fmt.Sprintf("; %d more could not be compared", unreadable)
 	}
-	return s.Bad(line) + "\n"
+	return s.Bad(line) + end
 }
 
 // Report is the verdict on a pair, followed by the details of any mismatches.

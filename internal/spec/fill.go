@@ -33,6 +33,13 @@ func (f *Fill) NamedModes() []pad.Mode {
 	return modes
 }
 
+// Computes reports whether any mode that is named does more with cells than copy them.
+func (f *Fill) Computes() bool {
+	return slices.ContainsFunc(f.NamedModes(), func(m pad.Mode) bool {
+		return m.IsStatistic() || m == pad.LinearRamp || m.IsMirror() && f.ReflectType == "odd"
+	})
+}
+
 // unusedFlags lists the flags that were given although no chosen mode uses them.
 func (f *Fill) unusedFlags(hasGaps bool) []string {
 	modes := f.NamedModes()

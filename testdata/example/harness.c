@@ -2,7 +2,7 @@
 //
 //   tpad fixtures golden --ranks 4 --axis -2,-1 --raw
 //   cc -o harness harness.c && mkdir results && ./harness golden results
-//   tpad compare --fixtures golden results --bitwise
+//   tpad compare --fixtures golden results
 //
 // With -DMISTAKE, reflect repeats the edge cell.
 #include <stdio.h>

@@ -92,6 +92,12 @@ func (e *Evidence) passes(rule compare.Rule) bool {
 	return e.Pair.Reason == compare.Values && e.passesIn(tensor.Whole(e.Want.Shape), rule)
 }
 
+func (e *Evidence) isRightButForZeros() bool {
+	lenient := e.Rule
+	lenient.SignedZero = false
+	return e.Rule.SignedZero && e.passes(lenient)
+}
+
 // isWrongOnly reports whether some sides are wrong, and all of those pass a test.
 func (e *Evidence) isWrongOnly(test func(face) bool) bool {
 	return e.dataIsRight && len(e.wrongSides) > 0 && !slices.ContainsFunc(e.wrongSides, func(s face) bool { return !test(s) })

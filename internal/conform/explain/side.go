@@ -168,7 +168,7 @@ func (d *side) fitRamp(s style) *fill {
 			index = other
 		}
 	}
-	if d.number(index) == (dtype.Number{}) && !d.Rule.Bitwise { // the default, which has failed
+	if d.number(index) == (dtype.Number{}) && !d.Rule.Bitwise && !d.Rule.SignedZero { // the default, which has failed
 		return nil
 	}
 	item := d.cell(d.padded, index)

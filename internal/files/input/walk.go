@@ -20,26 +20,40 @@ import (
 // between linked folders can make those paths countless. Each folder is then listed
 // once, under the path with the fewest links.
 func Walk(root string, leaveOut ...fs.FileInfo) (names []string, errs []error) {
-	w := walk(root, leaveOut, false)
+	w := walkUntangled(walker{root: root}, leaveOut)
+	return w.names, w.errs
+}
+
+// WalkAll is Walk that also lists the other regular files, in no order. Among them is a
+// NAME.npy.gz that lies beside its NAME.npy.
+func WalkAll(root string, leaveOut ...fs.FileInfo) (names, others []string, errs []error) {
+	w := walkUntangled(walker{root: root, listsOthers: true}, leaveOut)
+	return w.names, w.others, w.errs
+}
+
+func walkUntangled(start walker, leaveOut []fs.FileInfo) *walker {
+	w := walk(start, leaveOut)
 	if w.tangled {
-		w = walk(root, leaveOut, true)
+		start.eachOnce = true
+		w = walk(start, leaveOut)
 	}
 	slices.Sort(w.names)
-	return w.names, w.errs
+	return w
 }
 
 // mostPaths is how often a folder may be reached through several links before they count as tangled.
 const mostPaths = 64
 
 type walker struct {
-	root     string
-	eachOnce bool
-	links    []folder       // that are still to be followed
-	paths    map[string]int // for each folder's real path, how often it has been reached
-	tangled  bool
+	root        string
+	listsOthers bool
+	eachOnce    bool
+	links       []folder       // that are still to be followed
+	paths       map[string]int // for each folder's real path, how often it has been reached
+	tangled     bool
 
-	names []string
-	errs  []error
+	names, others []string
+	errs          []error
 }
 
 type folder struct {
@@ -49,17 +63,17 @@ type folder struct {
 	barred   []fs.FileInfo // the folders not to enter from here, which include those above
 }
 
-func walk(root string, leaveOut []fs.FileInfo, eachOnce bool) *walker {
-	w := &walker{root: root, eachOnce: eachOnce, paths: map[string]int{}}
-	info, _ := os.Stat(root)
+func walk(w walker, leaveOut []fs.FileInfo) *walker {
+	w.paths = map[string]int{}
+	info, _ := os.Stat(w.root)
 	w.links = []folder{{barred: append(slices.Clone(leaveOut), info)}}
 	for len(w.links) > 0 && !w.tangled {
 		next := w.links[0]
 		w.links = w.links[1:]
-		next.realPath = realPath(Join(root, next.name))
+		next.realPath = realPath(Join(w.root, next.name))
 		w.visit(next)
 	}
-	return w
+	return &w
 }
 
 func realPath(path string) string {
@@ -96,13 +110,22 @@ func (w *walker) visit(dir folder) {
 		case target != nil && target.IsDir():
 			w.enter(dir, entry, target)
 		case !hasArraySuffix(PlainName(name)):
+			w.addOther(name, target)
 		case PlainName(name) != name && exists(Join(w.root, PlainName(name))): // the plain file stands for both
+			w.addOther(name, target)
 		case target != nil && !target.Mode().IsRegular(): // opening a FIFO might wait for ever
 			w.errs = append(w.errs, fmt.Errorf("%s: not a regular file; name it by itself to read it", Join(w.root, name)))
 		case isAppleDouble(Join(w.root, name)):
 		default:
 			w.names = append(w.names, name)
 		}
+	}
+}
+
+func (w *walker) addOther(name string, target fs.FileInfo) {
+	isSpecial := target != nil && !target.Mode().IsRegular()
+	if w.listsOthers && !isSpecial && !isAppleDouble(Join(w.root, name)) {
+		w.others = append(w.others, name)
 	}
 }
 
