@@ -14,8 +14,16 @@ func diskOf(f *os.File) disk {
 	if err := unix.Fstatfs(int(f.Fd()), &stat); err != nil || stat.Blocks == 0 {
 		return disk{}
 	}
-	free := min(float64(stat.Bavail)*float64(stat.Bsize), math.MaxInt64/2)
-	return disk{known: true, free: int(free), compresses: compresses(&stat)}
+	return disk{known: true, free: freeBytes(&stat, os.Geteuid()), compresses: compresses(&stat)}
+}
+
+// freeBytes is the room that a user has on a file system.
+func freeBytes(stat *unix.Statfs_t, user int) int {
+	blocks := stat.Bavail
+	if user == 0 { // root may use the reserved ones
+		blocks = max(blocks, stat.Bfree)
+	}
+	return int(min(float64(blocks)*float64(blockSize(stat)), math.MaxInt64/2))
 }
 
 func mayWrite(path string) bool { return unix.Access(path, unix.W_OK) == nil }
