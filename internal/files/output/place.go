@@ -78,7 +78,11 @@ func (f *File) nameTemporarily() error {
 
 func (f *File) linkTemporarily() error {
 	f.chooseTemporaryName()
-	return link(f.file, f.temporary)
+	if linkNameless(f.file, f.temporary) == nil {
+		return nil
+	}
+	f.temporary = ""
+	return f.group.copyNameless()
 }
 
 func (f *File) takeName() error {
@@ -121,7 +125,7 @@ func (g *Group) placedAt(path string) *File {
 func (f *File) takeFreeName() error {
 	var err error
 	if f.isNameless() {
-		err = link(f.file, f.target)
+		err = f.linkToFreeName()
 	} else {
 		err = renameToFreeName(f.temporary, f.target)
 	}
@@ -129,6 +133,17 @@ func (f *File) takeFreeName() error {
 		f.markPlaced()
 	}
 	return err
+}
+
+func (f *File) linkToFreeName() error {
+	err := linkNameless(f.file, f.target)
+	if err == nil || errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	if err := f.group.copyNameless(); err != nil {
+		return err
+	}
+	return renameToFreeName(f.temporary, f.target)
 }
 
 // renameToFreeName uses the best means that the file system has of replacing nothing.
@@ -167,6 +182,7 @@ var (
 	rename          = os.Rename
 	renameExclusive = renameNoReplace
 	hardLink        = os.Link
+	linkNameless    = link
 	isMountPoint    = isMountRoot
 )
 

@@ -29,8 +29,10 @@ func openNameless(dir string, mode fs.FileMode) *os.File {
 
 // link gives a nameless file a name that is not taken.
 func link(f *os.File, name string) error {
-	return unix.Linkat(unix.AT_FDCWD, descriptors+strconv.Itoa(int(f.Fd())), unix.AT_FDCWD, name, unix.AT_SYMLINK_FOLLOW)
+	return unix.Linkat(unix.AT_FDCWD, descriptorPath(f), unix.AT_FDCWD, name, unix.AT_SYMLINK_FOLLOW)
 }
+
+func descriptorPath(f *os.File) string { return descriptors + strconv.Itoa(int(f.Fd())) }
 
 // allocate is only for speed, so its failure does not matter.
 func allocate(f *os.File, offset, size int) {
