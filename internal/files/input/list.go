@@ -3,7 +3,6 @@ package input
 import (
 	"fmt"
 	"io/fs"
-	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -56,12 +55,6 @@ func (p Path) OutputName() string {
 		return MemberName(name, p.Key())
 	}
 	return name
-}
-
-// MemberName is the name in an output folder of a member of the archive that has the given name there.
-func MemberName(archive, key string) string {
-	escaped := url.QueryEscape(strings.TrimSuffix(key, ".npy")) // so that it is never a path
-	return Stem(archive) + "." + escaped + ".npy"
 }
 
 // Stem is a name without its suffix.
