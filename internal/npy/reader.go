@@ -139,7 +139,7 @@ func (a *Array) truncated(have int) error {
 	err := fmt.Errorf("%s: truncated: the header promises %d bytes of data, but there are %d", a.Name, a.Bytes(), have)
 	if have == 0 && a.reader.size == unknownSize {
 		// np.save fails on a buffered pipe once the header is out.
-		return fmt.Errorf("%w; to write to a pipe from Python, use np.save(sys.stdout.buffer.raw, a)", err)
+		return fmt.Errorf("%w; to write to a pipe from Python, use np.save(types.SimpleNamespace(write=sys.stdout.buffer.write), a)", err)
 	}
 	return err
 }
