@@ -64,8 +64,8 @@ func isMountRoot(path string) bool {
 	return err == nil && stat.Attributes&unix.STATX_ATTR_MOUNT_ROOT != 0
 }
 
-// blockSize is the unit of the counts of blocks. Bsize is only the best size for a write.
-func blockSize(stat *unix.Statfs_t) int { return int(stat.Frsize) }
+// countedBlock is the unit of the counts of blocks. Bsize is only the best size for a write.
+func countedBlock(stat *unix.Statfs_t) int { return int(stat.Frsize) }
 
 func compresses(stat *unix.Statfs_t) bool {
 	const zfsMagic = 0x2fc12fc1

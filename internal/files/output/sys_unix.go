@@ -23,7 +23,7 @@ func freeBytes(stat *unix.Statfs_t, user int) int {
 	if user == 0 { // root may use the reserved ones
 		blocks = max(blocks, stat.Bfree)
 	}
-	return int(min(float64(blocks)*float64(blockSize(stat)), math.MaxInt64/2))
+	return int(min(float64(blocks)*float64(countedBlock(stat)), math.MaxInt64/2))
 }
 
 func mayWrite(path string) bool { return unix.Access(path, unix.W_OK) == nil }
