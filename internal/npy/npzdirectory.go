@@ -28,17 +28,15 @@ func findDirectory(file *io.SectionReader) (directory, error) {
 	size := uint64(little.Uint32(end[12:]))
 	offset := uint64(little.Uint32(end[16:]))
 
-	var end64 [end64Length + locatorLength]byte
-	if at64 := at - int64(len(end64)); at64 >= 0 {
-		if _, err := file.ReadAt(end64[:], at64); err != nil {
-			return directory{}, err
-		}
-		if hasSignature(end64[:], end64Signature) && hasSignature(end64[end64Length:], locatorSignature) {
-			at = at64
-			count = little.Uint64(end64[32:])
-			size = little.Uint64(end64[40:])
-			offset = little.Uint64(end64[48:])
-		}
+	end64, at64, err := findEnd64(file, at-locatorLength)
+	if err != nil {
+		return directory{}, err
+	}
+	if end64 != nil {
+		at = at64
+		count = little.Uint64(end64[32:])
+		size = little.Uint64(end64[40:])
+		offset = little.Uint64(end64[48:])
 	}
 	if size > uint64(at) || offset > uint64(at)-size {
 		return directory{}, errors.New("its directory lies outside the file")
@@ -68,6 +66,32 @@ func findEnd(file *io.SectionReader) ([]byte, int64, error) {
 		}
 	}
 	return nil, 0, errors.New("it has no directory at its end")
+}
+
+// findEnd64 returns the Zip64 end record and its place, or nil if no locator leads to one.
+func findEnd64(file *io.SectionReader, locatorAt int64) ([]byte, int64, error) {
+	latest := locatorAt - end64Length
+	if latest < 0 {
+		return nil, 0, nil
+	}
+	var locator [locatorLength]byte
+	if _, err := file.ReadAt(locator[:], locatorAt); err != nil || !hasSignature(locator[:], locatorSignature) {
+		return nil, 0, err
+	}
+	// Extensible data makes the record start earlier. Bytes before the archive make the locator wrong.
+	located := int64(min(little.Uint64(locator[8:]), uint64(latest)))
+	end64 := make([]byte, end64Length)
+	for _, at := range []int64{located, latest} {
+		if _, err := file.ReadAt(end64, at); err != nil {
+			return nil, 0, err
+		}
+		const uncounted = 12 // the signature and the length itself
+		reachesLocator := at == latest || little.Uint64(end64[4:]) == uint64(locatorAt-at-uncounted)
+		if hasSignature(end64, end64Signature) && reachesLocator {
+			return end64, at, nil
+		}
+	}
+	return nil, 0, nil
 }
 
 func hasSignature(record []byte, signature string) bool {
