@@ -45,18 +45,19 @@ func (r record) common(e *entry, size, stored int64, extra record) record {
 // localHeader has the same length whatever the sizes, so it can be written again once
 // they are known.
 func (e *entry) localHeader() []byte {
-	r := record(localSignature)
-	if e.flags&descriptorFlag != 0 {
-		return r.common(e, 0, 0, nil).text(e.name)
-	}
 	extra := zip64Field(e.size, e.stored)
-	return append(r.common(e, inZip64, inZip64, extra).text(e.name), extra...)
+	return append(record(localSignature).common(e, inZip64, inZip64, extra).text(e.name), extra...)
 }
 
-// descriptor has 64-bit sizes only where it must, as readers of streams expect.
-func (e *entry) descriptor() []byte {
+// narrowHeader is a local header that announces a descriptor with 32-bit sizes.
+func (e *entry) narrowHeader() []byte {
+	return record(localSignature).common(e, 0, 0, nil).text(e.name)
+}
+
+// descriptor has 64-bit sizes if the local header has a Zip64 field, or if it must.
+func (e *entry) descriptor(wide bool) []byte {
 	r := record(descriptorSignature).u32(int64(e.crc))
-	if max(e.size, e.stored) > math.MaxUint32 {
+	if wide || max(e.size, e.stored) > math.MaxUint32 {
 		return r.u64(e.stored).u64(e.size)
 	}
 	return r.u32(e.stored).u32(e.size)

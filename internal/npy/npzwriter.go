@@ -2,7 +2,6 @@ package npy
 
 import (
 	"fmt"
-	"hash/crc32"
 	"io"
 	"math"
 	"unicode/utf8"
@@ -29,41 +28,18 @@ func NewArchiveWriter(w io.Writer, patch io.WriterAt, compress bool) *ArchiveWri
 	return a
 }
 
-// Add adds a member with the name of m, and has write supply its content.
+// Add adds a member with the name of m, and has write supply its content. An array's
+// header must come in one piece.
 func (a *ArchiveWriter) Add(m *Member, write func(io.Writer) error) error {
 	e, err := a.newEntry(m)
 	if err != nil {
 		return err
 	}
-	content := &summingWriter{countingWriter: countingWriter{w: &a.out}}
-	if a.deflater != nil {
-		e.method = methodDeflate
-		a.deflater.Reset(&a.out)
-		content.w = a.deflater
-	}
-	if a.patch == nil {
-		e.flags |= descriptorFlag
-	}
-	if _, err := a.out.Write(e.localHeader()); err != nil {
-		return err
-	}
-	start := a.out.count
+	content := &memberWriter{archive: a, entry: e, likelySize: m.size}
 	if err := write(content); err != nil {
 		return err
 	}
-	if a.deflater != nil {
-		if err := a.deflater.Close(); err != nil {
-			return err
-		}
-	}
-	e.crc, e.size, e.stored = content.crc, content.count, a.out.count-start
-	a.entries = append(a.entries, e)
-	if a.patch == nil {
-		_, err = a.out.Write(e.descriptor())
-	} else {
-		_, err = a.patch.WriteAt(e.localHeader(), e.offset)
-	}
-	return err
+	return content.finish()
 }
 
 // Copy adds m unchanged, checking its CRC. One that is compressed stays so, and one
@@ -154,14 +130,4 @@ func (c *countingWriter) Write(p []byte) (int, error) {
 	n, err := c.w.Write(p)
 	c.count += int64(n)
 	return n, err
-}
-
-type summingWriter struct {
-	countingWriter
-	crc uint32
-}
-
-func (s *summingWriter) Write(p []byte) (int, error) {
-	s.crc = crc32.Update(s.crc, crc32.IEEETable, p)
-	return s.countingWriter.Write(p)
 }

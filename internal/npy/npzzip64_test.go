@@ -2,6 +2,9 @@ package npy
 
 import (
 	"archive/zip"
+	"bytes"
+	"fmt"
+	"io"
 	"slices"
 	"testing"
 )
@@ -25,6 +28,26 @@ func TestTheZip64LocatorIsFollowed(t *testing.T) {
 	} {
 		if got := listing(t, archiveOf(t, file)); !slices.Equal(got, []string{"x=2"}) {
 			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
+// The array's header is enough to decide, so its cells are left out.
+func TestAHugeMemberInAPipeHasAZip64Field(t *testing.T) {
+	for _, c := range []struct {
+		oldSize, cells         int64
+		extra, descriptorBytes int
+	}{{1, 5 << 30, 20, 24}, {5 << 30, 1, 20, 24}, {1, 3 << 30, 0, 16}} {
+		content := fmt.Sprintf("\x93NUMPY\x01\x00\x76\x00%-117s\n", fmt.Sprintf("{'descr': '|u1', 'fortran_order': False, 'shape': (%d,)}", c.cells))
+		var out bytes.Buffer
+		succeed(t, NewArchiveWriter(&out, nil, false).Add(&Member{entry: entry{name: "x.npy", size: c.oldSize}}, func(w io.Writer) error {
+			_, err := io.WriteString(w, content)
+			return err
+		}))
+		header, descriptor, _ := bytes.Cut(out.Bytes(), []byte(content))
+		extra := header[len("x.npy")+30:]
+		if len(extra) != c.extra || c.extra > 0 && string(extra[:4]) != "\x01\x00\x10\x00" || len(descriptor) != c.descriptorBytes {
+			t.Errorf("%+v: the extra field is %q, and the descriptor %q", c, extra, descriptor)
 		}
 	}
 }
