@@ -105,8 +105,8 @@ func (a *Archive) assignKeys() {
 }
 
 // suitsNpyio reports whether npyio reads the archive rightly and cheaply. It searches
-// the whole directory for every member, takes the first of a repeated name, and may
-// take the first of two archives in one file.
+// the whole directory for every member, takes the first of a repeated name, knows no
+// Unicode Path field, and may take the first of two archives in one file.
 func (a *Archive) suitsNpyio() bool {
 	const (
 		mostMembers      = 1000
@@ -114,7 +114,7 @@ func (a *Archive) suitsNpyio() bool {
 		largestFile      = 16 << 20 // beyond it, our own inflater's speed counts
 	)
 	small := a.directory.count <= mostMembers && a.directory.size <= largestDirectory && a.file.Size() <= largestFile
-	return small && len(a.Repeated) == 0 && a.directory.shift == 0
+	return small && len(a.Repeated) == 0 && a.directory.shift == 0 && !slices.ContainsFunc(a.Members, (*Member).isRenamed)
 }
 
 // Member finds a member by its key, with or without .npy.

@@ -252,6 +252,7 @@ func FuzzArchive(f *testing.F) {
 	f.Add(zipOf(f, zipFile{"x", "1", zip.Store}, zipFile{"x", "2", zip.Deflate}, zipFile{"\x82.npy", "3", zip.Store}))
 	f.Add(zipOf(f, zipFile{"folder/", "", zip.Deflate}, zipFile{"._a.npy", "\x00\x05\x16\x07", zip.Deflate}))
 	f.Add(withEnd64(zipOf(f, zipFile{"x", "1", zip.Store}), "more"))
+	f.Add(zipWithPaths(f, pathField{"?.npy", 1, "?.npy", "ж.npy"}))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		a, err := openArchive("a.npz", sectionOf(file))
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"unicode/utf8"
 )
 
 // A directory says where an archive's list of entries lies.
@@ -122,6 +123,18 @@ func (d directory) entryAt(file *io.SectionReader, place uint32) (entry, error) 
 	return e, err
 }
 
+// legacyNameAt reads the name that an entry has without its Unicode Path field.
+func (d directory) legacyNameAt(file *io.SectionReader, place uint32) (string, error) {
+	var fixed [entryLength]byte
+	at := d.start + int64(place)
+	if _, err := file.ReadAt(fixed[:], at); err != nil {
+		return "", err
+	}
+	raw := make([]byte, little.Uint16(fixed[28:]))
+	_, err := file.ReadAt(raw, at+entryLength)
+	return decodeName(raw, little.Uint16(fixed[8:])), err
+}
+
 // readEntry returns the next entry and its length.
 func (d directory) readEntry(r io.Reader) (entry, int, error) {
 	var fixed [entryLength]byte
@@ -139,16 +152,24 @@ func (d directory) readEntry(r io.Reader) (entry, int, error) {
 		return entry{}, 0, err
 	}
 	e := entry{
-		flags:  little.Uint16(fixed[8:]),
+		flags:  little.Uint16(fixed[8:]) &^ renamedFlag,
 		method: little.Uint16(fixed[10:]),
 		crc:    little.Uint32(fixed[16:]),
 		stored: int64(little.Uint32(fixed[20:])),
 		size:   int64(little.Uint32(fixed[24:])),
 		offset: int64(little.Uint32(fixed[42:])),
 	}
-	e.name = decodeName(rest[:nameLength], e.flags)
+	rawName, extra := rest[:nameLength], rest[nameLength:][:extraLength]
+	e.name = decodeName(rawName, e.flags)
+	if name := unicodePath(extraField(extra, unicodePathTag), rawName); name != "" {
+		if !utf8.ValidString(name) {
+			return entry{}, 0, errBadEntry
+		}
+		e.name = name
+		e.flags |= utf8Flag | renamedFlag
+	}
 
-	wide := extraField(rest[nameLength:][:extraLength], zip64Tag)
+	wide := extraField(extra, zip64Tag)
 	for _, number := range []*int64{&e.size, &e.stored, &e.offset} {
 		if *number == inZip64 && len(wide) >= 8 {
 			*number = int64(little.Uint64(wide))

@@ -2,6 +2,7 @@ package npy
 
 import (
 	"encoding/binary"
+	"hash/crc32"
 	"strings"
 	"unicode"
 
@@ -33,6 +34,10 @@ const (
 	encryptedFlag  = 1 << 0
 	descriptorFlag = 1 << 3
 	utf8Flag       = 1 << 11
+	// renamedFlag is ours, and is never written: the name is that of a Unicode Path field.
+	renamedFlag = 1 << 15
+
+	unicodePathTag = 0x7075 // of the extra field that holds a name in UTF-8
 
 	zip64Tag = 1          // of the extra field that holds 64-bit numbers
 	inZip64  = 0xFFFFFFFF // stands for a number that is in that field
@@ -58,6 +63,16 @@ func decodeName(raw []byte, flags uint16) string {
 	}
 	name, _ := charmap.CodePage437.NewDecoder().String(string(raw)) // every byte has a meaning
 	return name
+}
+
+// unicodePath returns the name that a Unicode Path field gives, or nothing if the field
+// is of another version or was made for another name.
+func unicodePath(field, rawName []byte) string {
+	const version, nameAt = 1, 5
+	if len(field) < nameAt || field[0] != version || little.Uint32(field[1:]) != crc32.ChecksumIEEE(rawName) {
+		return ""
+	}
+	return string(field[nameAt:])
 }
 
 func isASCII(name string) bool {

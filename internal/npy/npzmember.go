@@ -94,13 +94,27 @@ func (m *Member) skipLocalHeader() (int64, error) {
 	if _, err := m.archive.file.ReadAt(raw, m.offset+localLength); err != nil {
 		return 0, err
 	}
+	want, err := m.legacyName()
+	if err != nil {
+		return 0, err
+	}
 	// Readers that go by the headers would take it for another array.
-	if name := decodeName(raw, little.Uint16(fixed[6:])); name != m.name {
-		return 0, fmt.Errorf("the directory names it %q, but its header %.200q", m.name, name)
+	if name := decodeName(raw, little.Uint16(fixed[6:])); name != want {
+		return 0, fmt.Errorf("the directory names it %q, but its header %.200q", want, name)
 	}
 	extraLength := int64(little.Uint16(fixed[28:]))
 	return m.offset + localLength + int64(len(raw)) + extraLength, nil
 }
+
+// legacyName is the name that the member's local header must have.
+func (m *Member) legacyName() (string, error) {
+	if !m.isRenamed() {
+		return m.name, nil
+	}
+	return m.archive.directory.legacyNameAt(m.archive.file, m.place)
+}
+
+func (m *Member) isRenamed() bool { return m.flags&renamedFlag != 0 }
 
 func (m *Member) open() (*bufio.Reader, error) {
 	data, err := m.data()
