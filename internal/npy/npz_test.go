@@ -4,10 +4,10 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/flate"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -79,6 +79,10 @@ func listing(t *testing.T, a *Archive) []string {
 	var lines []string
 	for _, m := range a.Members {
 		content, err := contentOf(m)
+		if errors.Is(err, errNoDecompressor) {
+			lines = append(lines, m.Key())
+			continue
+		}
 		succeed(t, err)
 		lines = append(lines, m.Key()+"="+content)
 		found, err := a.Member(m.Key())
@@ -244,11 +248,10 @@ func TestSizesAndOffsetsOver4GiB(t *testing.T) {
 
 // FuzzArchive checks that whatever can be copied reads the same afterwards.
 func FuzzArchive(f *testing.F) {
-	for _, name := range []string{"savez.npz", "descriptors.npz"} {
-		file, err := os.ReadFile("../../testdata/archives/" + name)
-		succeed(f, err)
-		f.Add(file)
+	for _, name := range []string{"savez.npz", "descriptors.npz", "bzip2.npz", "methods.npz"} {
+		f.Add(sample(f, name))
 	}
+	f.Add(zstdZip(f, "1", 1<<10))
 	f.Add(zipOf(f, zipFile{"x", "1", zip.Store}, zipFile{"x", "2", zip.Deflate}, zipFile{"\x82.npy", "3", zip.Store}))
 	f.Add(zipOf(f, zipFile{"folder/", "", zip.Deflate}, zipFile{"._a.npy", "\x00\x05\x16\x07", zip.Deflate}))
 	f.Add(withEnd64(zipOf(f, zipFile{"x", "1", zip.Store}), "more"))

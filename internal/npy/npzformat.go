@@ -30,8 +30,11 @@ const (
 const (
 	methodStore   = 0
 	methodDeflate = 8
+	methodBzip2   = 12
+	methodZstd    = 93
 
 	encryptedFlag  = 1 << 0
+	methodFlags    = 3 << 1 // options of the compression, such as LZMA's end marker
 	descriptorFlag = 1 << 3
 	utf8Flag       = 1 << 11
 	// renamedFlag is ours, and is never written: the name is that of a Unicode Path field.

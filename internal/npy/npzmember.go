@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"io/fs"
 	"path"
 	"strings"
 	"sync"
@@ -41,13 +42,17 @@ func (m *Member) StoredSize() int { return int(min(m.stored, m.archive.file.Size
 
 // IsArray tells arrays from the other files that an archive may carry. What is named
 // .npy or cannot be read counts as an array, so that its fault is reported. The
-// exception is the AppleDouble file ._a.npy, in which macOS keeps a.npy's attributes.
+// exceptions are the AppleDouble file ._a.npy, in which macOS keeps a.npy's attributes,
+// and a file with another suffix that tpad has no decompressor for.
 func (m *Member) IsArray() bool {
 	namedNpy := strings.HasSuffix(m.name, ".npy")
 	if namedNpy && !strings.HasPrefix(path.Base(m.name), "._") {
 		return true
 	}
 	stream, err := m.open()
+	if errors.Is(err, errNoDecompressor) {
+		return !m.isFolder() && path.Ext(m.name) == ""
+	}
 	if err != nil {
 		return true
 	}
@@ -63,8 +68,8 @@ func (m *Member) IsArray() bool {
 
 // data checks the member's local header, and returns the bytes that it stands before.
 func (m *Member) data() (*io.SectionReader, error) {
-	if m.flags&encryptedFlag != 0 || m.method != methodStore && m.method != methodDeflate {
-		return nil, fmt.Errorf("%s: it is encrypted, or compressed with something other than deflate", m.Name())
+	if m.flags&encryptedFlag != 0 {
+		return nil, fmt.Errorf("%s: it is encrypted; unpack the archive with its password", m.Name())
 	}
 	start, err := m.skipLocalHeader()
 	if err == nil && m.stored > m.archive.directory.start-start {
@@ -123,6 +128,11 @@ func (m *Member) open() (*bufio.Reader, error) {
 	}
 	var content io.ReadCloser
 	switch {
+	case m.method != methodStore && m.method != methodDeflate:
+		content, err = newHeavyReader(m.method, data, m.size)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w; save it again with np.savez_compressed", m.Name(), err)
+		}
 	case m.archive.npz != nil && !m.isFolder(): // npyio does not read a folder's entry
 		content, err = m.archive.npz.Open(m.rawName())
 		if err != nil {
@@ -180,6 +190,10 @@ func (s *memberStream) Read(p []byte) (int, error) {
 		err = s.checkEnd()
 	}
 	_ = s.content.Close()
+	if _, isSystems := errors.AsType[*fs.PathError](err); isSystems {
+		s.err = err
+		return 0, s.err
+	}
 	if err != nil {
 		s.err = fmt.Errorf("damaged member (its CRC or compression is wrong): %v", err)
 		return 0, s.err

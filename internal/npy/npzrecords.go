@@ -33,10 +33,21 @@ func zip64Field(numbers ...int64) record {
 	return field
 }
 
+// versionNeeded is the version of the zip format that has the entry's compression.
+func (e *entry) versionNeeded() int {
+	switch {
+	case e.method < methodBzip2:
+		return zip64Version
+	case e.method == methodBzip2:
+		return 46
+	}
+	return 63
+}
+
 // common adds the part that a local header and a directory entry share.
 func (r record) common(e *entry, size, stored int64, extra record) record {
 	const midnight = 0
-	r = r.u16(zip64Version).u16(int(e.flags)).u16(int(e.method))
+	r = r.u16(e.versionNeeded()).u16(int(e.flags)).u16(int(e.method))
 	r = r.u16(midnight).u16(firstOfJanuary1980)
 	r = r.u32(int64(e.crc)).u32(stored).u32(size)
 	return r.u16(len(e.name)).u16(len(extra))
@@ -79,7 +90,7 @@ func (e *entry) directoryEntry() []byte {
 	if e.isFolder() {
 		attributes = folderAttributes
 	}
-	r := record(entrySignature).u16(madeOnUnix|zip64Version).common(e, size, stored, extra)
+	r := record(entrySignature).u16(madeOnUnix|e.versionNeeded()).common(e, size, stored, extra)
 	r = r.u16(0).u16(0).u16(0) // no comment, the first disk, not text
 	return append(r.u32(attributes).u32(offset).text(e.name), extra...)
 }

@@ -1,9 +1,12 @@
 package npy
 
 import (
+	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"math"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/klauspost/compress/flate"
@@ -42,10 +45,13 @@ func (a *ArchiveWriter) Add(m *Member, write func(io.Writer) error) error {
 	return content.finish()
 }
 
-// Copy adds m unchanged, checking its CRC. One that is compressed stays so, and one
-// that is not is deflated if the archive's members are.
+// Copy adds m unchanged, checking its CRC if tpad can decompress it. One that is compressed
+// stays so, and one that is not is deflated if the archive's members are.
 func (a *ArchiveWriter) Copy(m *Member) error {
 	stream, err := m.open()
+	if errors.Is(err, errNoDecompressor) {
+		stream, err = bufio.NewReader(strings.NewReader("")), nil // there is nothing to check
+	}
 	if err != nil {
 		return err
 	}
@@ -72,6 +78,7 @@ func (a *ArchiveWriter) copyAsStored(m *Member, content io.Reader) error {
 	e.method, e.crc, e.size, e.stored = m.method, m.crc, m.size, m.stored
 	stored := content
 	if m.method != methodStore {
+		e.flags |= m.flags & methodFlags
 		if _, err := io.Copy(io.Discard, content); err != nil {
 			return err
 		}
