@@ -1,15 +1,11 @@
 package input
 
 import (
-	"bytes"
 	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // FilesFrom is --files-from. The zero value lists nothing.
@@ -20,34 +16,16 @@ type FilesFrom struct {
 
 // ReadFilesFrom reads the paths in a file. They are one to a line, or separated by NULs.
 func ReadFilesFrom(name string) (FilesFrom, error) {
-	list := FilesFrom{File: name}
 	file, err := OpenText(name)
 	if err != nil {
-		return list, fmt.Errorf("--files-from %w", err)
+		return FilesFrom{}, fmt.Errorf("--files-from %w", err)
 	}
 	defer func() { _ = file.Close() }()
-	var text bytes.Buffer
-	if _, err := text.ReadFrom(transform.NewReader(file, unicode.BOMOverride(transform.Nop))); err != nil {
-		return list, fmt.Errorf("--files-from %s: %w", name, err)
+	paths, err := readPaths(file)
+	if err != nil {
+		return FilesFrom{}, fmt.Errorf("--files-from %s: %w", name, err)
 	}
-	isSeparator := func(r rune) bool { return r == '\n' || r == '\r' }
-	hasNULs := bytes.IndexByte(text.Bytes(), 0) >= 0
-	if hasNULs {
-		isSeparator = func(r rune) bool { return r == 0 }
-	}
-	for entry := range strings.FieldsFuncSeq(text.String(), isSeparator) {
-		trimmed := strings.TrimSpace(entry)
-		if !hasNULs && trimmed != entry && ParsePath(entry).Stat() == nil { // the spaces are no part of a name
-			entry = trimmed
-		}
-		if entry == Stdin { // in a list it is a file
-			entry = Join(".", entry)
-		}
-		if trimmed != "" {
-			list.Paths = append(list.Paths, ParsePath(entry))
-		}
-	}
-	return list, nil
+	return FilesFrom{name, paths}, nil
 }
 
 // CheckNames refuses a path whose output would lie outside the output folder.
@@ -61,21 +39,34 @@ func (f FilesFrom) CheckNames() error {
 }
 
 // AppendItems adds what List makes of the paths. One that is relative keeps its folders in its name.
+//
+// A list by find has each folder as well as all that is in it. So a folder adds only the files
+// that are not listed themselves, and nothing if it lies in another listed folder.
 func (f FilesFrom) AppendItems(items []Item, leaveOut ...fs.FileInfo) (_ []Item, errs []error) {
+	folders := newListedFolders(f.Paths, leaveOut)
 	items = slices.Grow(items, len(f.Paths))
-	for _, path := range f.Paths {
-		found, listErrs := List([]Path{path}, leaveOut...)
-		errs = append(errs, listErrs...)
-		folders := keptFolders(path)
-		for _, item := range found {
-			item.Name = filepath.Join(folders, item.Name)
-			if start, ok := strings.CutSuffix(item.Path.text, item.Name); ok {
-				item.Name = item.Path.text[len(start):] // the name shares the path's memory
-			}
-			items = append(items, item)
+	for i, path := range f.Paths {
+		if !folders.isFolder[i] {
+			items = append(items, folders.itemOf(path))
+			continue
+		}
+		names, walkErrs := folders.unlistedIn(path)
+		errs = append(errs, walkErrs...)
+		kept := keptFolders(path)
+		for _, name := range names {
+			items = append(items, itemIn(path, name).under(kept))
 		}
 	}
 	return items, errs
+}
+
+// under puts folders in front of the item's name.
+func (item Item) under(folders string) Item {
+	item.Name = filepath.Join(folders, item.Name)
+	if start, ok := strings.CutSuffix(item.Path.text, item.Name); ok {
+		item.Name = item.Path.text[len(start):] // the name shares the path's memory
+	}
+	return item
 }
 
 // keptFolders is the part of a listed path that goes in front of its files' names.

@@ -23,18 +23,28 @@ func List(paths []Path, leaveOut ...fs.FileInfo) (items []Item, errs []error) {
 			items = append(items, Item{path, path.OutputName()})
 			continue
 		}
-		names, walkErrs := Walk(path.File(), leaveOut...)
-		if len(names) == 0 && len(walkErrs) == 0 {
-			errs = append(errs, fmt.Errorf("%s: it holds no .npy or .npz files", path))
-		}
+		names, walkErrs := walkInput(path, leaveOut)
 		errs = append(errs, walkErrs...)
 		items = slices.Grow(items, len(names))
 		for _, name := range names {
-			file := Join(path.File(), name)
-			items = append(items, Item{FilePath(file), PlainName(file[len(file)-len(name):])}) // the name shares the path's memory
+			items = append(items, itemIn(path, name))
 		}
 	}
 	return items, errs
+}
+
+// walkInput is Walk for a folder that must hold arrays.
+func walkInput(folder Path, leaveOut []fs.FileInfo) (names []string, errs []error) {
+	names, errs = Walk(folder.File(), leaveOut...)
+	if len(names) == 0 && len(errs) == 0 {
+		errs = append(errs, fmt.Errorf("%s: it holds no .npy or .npz files", folder))
+	}
+	return names, errs
+}
+
+func itemIn(folder Path, name string) Item {
+	file := Join(folder.File(), name)
+	return Item{FilePath(file), PlainName(file[len(file)-len(name):])} // the name shares the path's memory
 }
 
 // SortByPath gives items the order that shards divide.
