@@ -54,6 +54,7 @@ func TestCompletionRunsNoTypedWord(t *testing.T) {
 				{`pad|-w|'$(touch MARK)'|--reflect-t`, "--reflect-type"},
 				{`pad|--value="$(touch MARK)"=`, ""},
 				{`pad|--mode|edge,wr`, "wrap"},
+				{`fixtures|--with|`, "negative"},
 				{`til`, "tile"},
 			} {
 				dir := t.TempDir()
