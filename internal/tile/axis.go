@@ -25,6 +25,8 @@ type Axis struct {
 	Overlap int    `json:"overlap,omitempty"`
 	Last    Last   `json:"last,omitempty"`
 	Halo    [2]int `json:"halo"`
+	// Lead is the padding before an axis that is shorter than its one core.
+	Lead int `json:"lead,omitempty"`
 }
 
 // longest bounds the lengths in a rule, so that sums of a few cannot overflow.
@@ -39,6 +41,8 @@ func (a Axis) Check(n int) error {
 		return errors.New("a length is negative or too large")
 	case a.Parts > 0 && (a.Core > 0 || a.Overlap > 0 || a.Last != ""):
 		return errors.New("it is cut both into parts and by length")
+	case a.Lead < 0 || a.Lead > max(a.Core-n, 0):
+		return fmt.Errorf("a lead of %d puts its %d cells outside their core", a.Lead, n)
 	case a.Parts > n:
 		return fmt.Errorf("%d parts are more than its %d cells", a.Parts, n)
 	case a.Parts > 0:
@@ -68,7 +72,7 @@ func (a Axis) Count(n int) int {
 	return tensor.CeilDiv(n-a.Core, a.step()) + 1
 }
 
-// CoreAt is where the core of tile i lies on an axis of n cells. It may reach past the end.
+// CoreAt is where the core of tile i lies on an axis of n cells. It may reach past either end.
 func (a Axis) CoreAt(n, i int) (start, length int) {
 	if a.Parts > 0 { // as np.array_split: the first parts take the cells that are left over
 		shortest, longer := n/a.Parts, n%a.Parts
@@ -77,8 +81,11 @@ func (a Axis) CoreAt(n, i int) (start, length int) {
 		}
 		return i*shortest + longer, shortest
 	}
+	if n <= a.Core {
+		return -a.Lead, a.Core
+	}
 	if a.Last == Shift {
-		return min(i*a.step(), max(n-a.Core, 0)), a.Core
+		return min(i*a.step(), n-a.Core), a.Core
 	}
 	return i * a.step(), a.Core
 }

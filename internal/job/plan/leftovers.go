@@ -87,9 +87,9 @@ func numberedOutputs(in record.Input) iter.Seq2[string, tensor.Shape] {
 		if len(in.Padded) > 0 {
 			return
 		}
-		grid := in.Grid()
-		for number := range grid.Count() {
-			if !yield(filepath.Join(name, Numbered(grid.Count()).Name(number)), grid.Box(number).Shape) {
+		grid, count := in.Grid(), in.TileCount()
+		for number := range count {
+			if !yield(filepath.Join(name, Numbered(count).Name(number)), grid.Box(in.Kept.Place(number)).Shape) {
 				return
 			}
 		}

@@ -117,5 +117,5 @@ func checkTiles(p *Place) error {
 	if _, err := counts.Bytes(1); err != nil {
 		return errors.New("it has too many tiles to count")
 	}
-	return nil
+	return p.Kept.Check(p.Grid())
 }

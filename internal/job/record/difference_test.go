@@ -25,7 +25,7 @@ func TestDifferenceNamesWhatChanged(t *testing.T) {
 		{`"padded":[7]`, `"padded":[8]`, "the first input to differ was b.npy"},
 		{`"axis": [0]`, `"axis": [-1]`, "its axes or its kind of output were others"},
 		{job.Checksum(), "0", "it was edited or damaged"},
-		{`"version": 1`, `"version": 99`, "it is version 99, and this tpad reads version 1; upgrade tpad"},
+		{`"version": 1`, `"version": 99`, "it is version 99, and this tpad reads version 2; upgrade tpad"},
 		{`"command"`, `"program"`, "no record"},
 	} {
 		got, err := Difference(strings.NewReader(strings.ReplaceAll(text.String(), c.from, c.to)), job)

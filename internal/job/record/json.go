@@ -29,7 +29,7 @@ func (r *Record) Write(w io.Writer) error {
 	}
 	out := bufio.NewWriter(w) // it keeps its first error for Flush
 	_, _ = fmt.Fprintf(out, `{"version": %d, "command": %s, "folder": %t, "axis": %s, "fill": %s, "checksum": %s, "inputs": [`,
-		Version, spell(r.Command), r.Folder, spell(r.Axis), spell(r.Fill), spell(r.Checksum()))
+		r.version(), spell(r.Command), r.Folder, spell(r.Axis), spell(r.Fill), spell(r.Checksum()))
 	separator := "\n"
 	for _, in := range r.Inputs {
 		_, _ = out.WriteString(separator + spell(in))
@@ -115,8 +115,8 @@ func newReader(file io.Reader) *reader {
 func (r *reader) read() error {
 	syntaxErr := r.readObject()
 	switch {
-	case r.version > Version: // it may well have keys that are unknown here
-		return fmt.Errorf("it is version %d, and this tpad reads version %d; upgrade tpad", r.version, Version)
+	case r.version > newestVersion: // it may well have keys that are unknown here
+		return fmt.Errorf("it is version %d, and this tpad reads version %d; upgrade tpad", r.version, newestVersion)
 	case syntaxErr != nil:
 		return fmt.Errorf("not a record, or a damaged one: %w, at byte %d", syntaxErr, r.decoder.InputOffset())
 	case r.version < 1:

@@ -4,17 +4,14 @@
 package record
 
 import (
-	"encoding/binary"
-	"fmt"
-	"hash/fnv"
 	"slices"
 
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/tile"
 )
 
-// Version is the newest format that is understood, and the one that is written.
-const Version = 1
+// newestVersion is the newest format that is understood.
+const newestVersion = 2
 
 // A Command is the kind of job.
 type Command string
@@ -59,6 +56,7 @@ type Place struct {
 	Offset []int `json:"offset,omitempty"`
 
 	Tiles []tile.Axis `json:"tiles,omitempty"`
+	Kept  *tile.Kept  `json:"kept,omitempty"` // nil if all are
 }
 
 // PaddedPlace is the place of an input that got these widths.
@@ -83,6 +81,21 @@ func (p *Place) PaddedShape() tensor.Shape {
 
 // Grid is the input's tiles.
 func (p *Place) Grid() tile.Grid { return tile.NewGrid(p.Shape, p.Axes, p.Tiles) }
+
+// TileCount is the number of the input's tiles that were kept.
+func (p *Place) TileCount() int { return p.Kept.Count(p.Grid()) }
+
+func (p *Place) needsVersion2() bool {
+	return p.Kept != nil || slices.ContainsFunc(p.Tiles, func(t tile.Axis) bool { return t.Lead != 0 })
+}
+
+// version is the oldest that has all the record's keys, so that older releases read what they can.
+func (r *Record) version() int {
+	if slices.ContainsFunc(r.Inputs, func(in Input) bool { return in.needsVersion2() }) {
+		return 2
+	}
+	return 1
+}
 
 // Add appends an input.
 func (r *Record) Add(in Input) {
@@ -129,75 +142,6 @@ func (r *Record) shareList(list []int) []int {
 	}
 	r.lists[string(key)] = list
 	return list
-}
-
-// Checksum is the same for two records only if they describe the same job. It covers
-// values, not their JSON, so a file may be laid out anew.
-func (r *Record) Checksum() string {
-	hash := fnv.New64a()
-	var e encoding
-	e.text(string(r.Command))
-	e.flag(r.Folder)
-	e.flag(r.Axis != nil)
-	e.numbers(r.Axis...)
-	e.numbers(len(r.Fill))
-	for _, word := range r.Fill {
-		e.text(word)
-	}
-	for _, in := range r.Inputs {
-		e.input(in)
-		hash.Write(e)
-		e = e[:0]
-	}
-	return fmt.Sprintf("%016x", hash.Sum64())
-}
-
-// An encoding spells values so that different ones never give the same bytes. Checksums
-// are stored, so it must not change.
-type encoding []byte
-
-func (e *encoding) numbers(values ...int) {
-	*e = binary.AppendVarint(*e, int64(len(values)))
-	for _, v := range values {
-		*e = binary.AppendVarint(*e, int64(v))
-	}
-}
-
-func (e *encoding) text(s string) {
-	e.numbers(len(s))
-	*e = append(*e, s...)
-}
-
-func (e *encoding) flag(set bool) {
-	if set {
-		e.numbers(1)
-	} else {
-		e.numbers(0)
-	}
-}
-
-func (e *encoding) input(in Input) {
-	e.text(in.Name)
-	e.flag(in.Member != nil)
-	if in.Member != nil {
-		e.text(*in.Member)
-	}
-	e.text(in.Output)
-	e.numbers(in.Item)
-	e.place(in.Place)
-}
-
-func (e *encoding) place(p *Place) {
-	e.numbers(p.Shape...)
-	e.flag(p.Fortran)
-	e.numbers(p.Items, len(p.Tiles))
-	e.numbers(p.Axes...)
-	e.numbers(p.Padded...)
-	e.numbers(p.Offset...)
-	for _, t := range p.Tiles {
-		e.numbers(t.Parts, t.Core, t.Overlap, t.Halo[0], t.Halo[1])
-		e.text(string(t.Last))
-	}
 }
 
 // Originals groups the inputs by the file that they come back in. Only an archive has several.

@@ -49,7 +49,7 @@ func TestSamplesOpenHoweverTheyAreLaidOut(t *testing.T) {
 func TestDamagedRecordsAreRefused(t *testing.T) {
 	text := samples(t)["v1-pad.json"]
 	for _, c := range []struct{ from, to, why string }{
-		{`"version": 1`, `"new": 0, "version": 2`, "upgrade tpad"},
+		{`"version": 1`, `"new": 0, "version": 3`, "upgrade tpad"},
 		{`"version": 1,`, ``, "no version"},
 		{`"name":"a.npy"`, `"name":"../a.npy"`, "leads outside"},
 		{`"name":"a.npy"`, `"name":"/tmp/a.npy"`, "leads outside"},

@@ -1,0 +1,111 @@
+package tile
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+	"sort"
+)
+
+// Kept says which of a grid's places have a tile. The tiles are numbered in order, without
+// gaps. A nil Kept keeps every place.
+type Kept struct {
+	runs  []run
+	count int
+}
+
+// A run is neighbouring places that are all kept. It ends where the next one's numbers begin.
+type run struct{ place, number int }
+
+// Keep adds count places from one on. Places are added in order.
+func (k *Kept) Keep(place, count int) {
+	if count > 0 && (k.count == 0 || place != k.end()) {
+		k.runs = append(k.runs, run{place, k.count})
+	}
+	k.count += count
+}
+
+// end is the place after the last that is kept.
+func (k *Kept) end() int {
+	if k.count == 0 {
+		return 0
+	}
+	return k.Place(k.count-1) + 1
+}
+
+// Count is the number of tiles that are kept of a grid.
+func (k *Kept) Count(g Grid) int {
+	if k == nil {
+		return g.Count()
+	}
+	return k.count
+}
+
+// Place is where in the grid a tile lies.
+func (k *Kept) Place(number int) int {
+	if k == nil {
+		return number
+	}
+	r := k.runs[sort.Search(len(k.runs), func(i int) bool { return k.runs[i].number > number })-1]
+	return r.place + number - r.number
+}
+
+// Number counts the tiles before a place, and reports whether the place has one too.
+func (k *Kept) Number(place int) (number int, isKept bool) {
+	if k == nil {
+		return place, true
+	}
+	next := sort.Search(len(k.runs), func(i int) bool { return k.runs[i].place > place })
+	if next == 0 {
+		return 0, false
+	}
+	r, end := k.runs[next-1], k.count
+	if next < len(k.runs) {
+		end = k.runs[next].number
+	}
+	number = r.number + place - r.place
+	return min(number, end), number < end
+}
+
+// Lengths are those of the runs of places that are left out and kept, in turn. The first
+// is of places left out, and may be 0.
+func (k *Kept) Lengths() []int {
+	lengths, end := make([]int, 0, 2*len(k.runs)), 0
+	for i, r := range k.runs {
+		count := k.count - r.number
+		if i+1 < len(k.runs) {
+			count = k.runs[i+1].number - r.number
+		}
+		lengths = append(lengths, r.place-end, count)
+		end = r.place + count
+	}
+	return lengths
+}
+
+// Check refuses places that a grid does not have.
+func (k *Kept) Check(g Grid) error {
+	if k != nil && k.end() > g.Count() {
+		return errors.New("more tiles are kept than there are")
+	}
+	return nil
+}
+
+// MarshalJSON gives the Lengths.
+func (k *Kept) MarshalJSON() ([]byte, error) { return json.Marshal(k.Lengths()) }
+
+func (k *Kept) UnmarshalJSON(text []byte) error {
+	var lengths []int
+	if err := json.Unmarshal(text, &lengths); err != nil {
+		return err
+	}
+	*k = Kept{}
+	place := 0
+	for pair := range slices.Chunk(lengths, 2) {
+		if len(pair) < 2 || min(pair[0], pair[1]) < 0 || max(place, pair[0], pair[1]) > longest {
+			return errors.New("kept takes pairs of lengths that are not negative")
+		}
+		k.Keep(place+pair[0], pair[1])
+		place += pair[0] + pair[1]
+	}
+	return nil
+}
