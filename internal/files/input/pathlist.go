@@ -49,10 +49,11 @@ func readPaths(file io.Reader) ([]Path, error) {
 	entries.Split(format.split)
 	var paths []Path
 	for entries.Scan() {
-		if err := format.check(entries.Text()); err != nil {
+		entry := entries.Text()
+		if err := format.check(entry); err != nil {
 			return nil, err
 		}
-		if path := format.parse(entries.Text()); path != (Path{}) {
+		if path := format.parse(entry); path != (Path{}) {
 			paths = append(paths, path)
 		}
 		if len(paths) > mostEntries {
