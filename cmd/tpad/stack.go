@@ -38,6 +38,7 @@ to its own longest. --mask and --lengths then name folders.`,
 	c.addRecordFlag()
 	c.addFilesFromFlag()
 	c.addRunnerFlags()
+	spec.AddListFlag(flags, "key", "of each .npz, stack only the members in this `LIST`")
 	cmd.RunE = a.command(c.run)
 	return cmd
 }

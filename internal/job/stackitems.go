@@ -38,13 +38,17 @@ func (s *Stack) findItems(scope *work.Scope, targets []plan.Target) (items []hea
 	if err != nil {
 		return nil, nil, err
 	}
-	items, err = survey{opener: s.Opener}.run(scope, files)
+	items, err = survey{opener: s.Opener, keys: s.Keys}.run(scope, files)
 	if err != nil {
 		return nil, nil, err
 	}
 	if len(items) == 0 {
 		return nil, nil, fmt.Errorf("there is nothing to stack: %s holds no arrays, or only the output", slices.Concat(s.Args, s.FilesFrom.Paths)[0])
 	}
+	if s.Keys != nil && !slices.ContainsFunc(items, func(h header) bool { return h.member != nil }) {
+		return nil, nil, fmt.Errorf("%s: --key chooses members of whole .npz files, and no input is one; drop that flag", items[0].path())
+	}
+	s.warnOfUnkeyed(scope, items)
 	if err := s.checkAlike(items); err != nil {
 		return nil, nil, err
 	}

@@ -155,6 +155,13 @@ func (s survey) readArrays(scope *work.Scope, in *input.Input, h header, headers
 	return headers, nil
 }
 
+// warnOfUnkeyed warns if --key is given, and some array does not come from a whole archive.
+func (j *Job) warnOfUnkeyed(scope *work.Scope, headers []header) {
+	if j.Keys != nil && slices.ContainsFunc(headers, func(h header) bool { return h.member == nil }) {
+		scope.Reporter().Warn("--key applies only to whole .npz files")
+	}
+}
+
 // chooseMembers lists the members that have the given keys, or with none all that are
 // arrays, in the archive's order.
 func chooseMembers(in *input.Input, keys []string) ([]*npy.Member, error) {
