@@ -28,14 +28,14 @@ func commandGroups() []helpGroup {
 // flagGroups are the headings of a command's flags. A command need not have them all.
 func flagGroups(command string) []helpGroup {
 	fill := helpGroup{"What to pad with", "mode value end-value stat-length reflect-type fill"}
-	written := helpGroup{"Output", "output out-dir mask lengths compact record raw compress dry-run skip-existing sync"}
+	written := helpGroup{"Output", "output out-dir mask lengths origins compact record raw compress dry-run skip-existing sync"}
 	many := helpGroup{"Many arrays", "batch-size sort files-from key jobs shard"}
 	switch command {
 	case "pad", "crop", "stack":
 		size := helpGroup{"Size", "width torch-width onnx-pads slice shape like min-shape multiple align allow-crop crop-align axis interior"}
 		return []helpGroup{size, fill, written, many}
 	case "tile":
-		return []helpGroup{{"Tiles", "size grid halo overlap last axis"}, fill, written, many}
+		return []helpGroup{{"Tiles", "size grid halo overlap last align axis where cover"}, fill, written, many}
 	case "undo":
 		return []helpGroup{{"Results", "axis scale blend value"}, written, many}
 	case "compare":

@@ -24,11 +24,13 @@ neighbours' data, and outside it the padding of --mode. LIST and TABLE are as in
 tpad pad --help.`,
 		Example: `  tpad tile scan.npy -o patches.npy --size 96 --overlap 16 --record job.json
   tpad tile image.npy -o patches.npy --size 256,256,_ --halo 8 --mode reflect
+  tpad tile slide.npy -o patches.npy --size 256,256,_ --where tissue.npy --origins at.npy
   tpad tile field.npy --out-dir ranks --grid 4,4,2 --halo 2 --mode wrap --record job.json`,
 	}
 	flags := cmd.Flags()
 	c := &tileCommand{writingCommand: writingCommand{app: a, flags: flags}, spec: spec.TileFlags(flags)}
 	c.addOutputFlags("write all tiles as one array to `FILE`", "write each input's tiles into a folder in `DIR`")
+	spec.AddPathFlag(flags, &c.job.Origins, "origins", "", "also write where each tile's first cell lies in its input to `FILE` (a folder with --out-dir)")
 	c.addRecordFlag()
 	c.addFilesFromFlag()
 	c.addRunnerFlags()

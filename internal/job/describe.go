@@ -28,8 +28,11 @@ func describeSize(bytes int) string {
 	return size
 }
 
-func describeTiles(h header, grid tile.Grid) string {
+func describeTiles(h header, grid tile.Grid, kept *tile.Kept) string {
 	count := words.Count(grid.Count(), "tile", "tiles")
+	if kept != nil {
+		count = fmt.Sprintf("%d of %s", kept.Count(grid), count)
+	}
 	if len(h.shape) > 1 {
 		count += " (" + words.Ints(grid.Counts(), " x ") + ")"
 	}
@@ -37,6 +40,13 @@ func describeTiles(h header, grid tile.Grid) string {
 	if !grid.IsUniform() {
 		shape = "up to " + shape
 	}
-	size := describeSize(int(grid.Cells()) * h.dtype.Size)
+	cells := int(grid.Cells())
+	if kept != nil {
+		cells = 0
+		for number := range kept.Count(grid) {
+			cells += grid.Box(kept.Place(number)).Shape.Cells()
+		}
+	}
+	size := describeSize(cells * h.dtype.Size)
 	return fmt.Sprintf("%s: %v -> %s of %s %v, %s of data", h.path(), h.shape, count, shape, h.dtype, size)
 }

@@ -34,6 +34,10 @@ func lengthsKind() sideOutput {
 	}}
 }
 
+func originsKind() sideOutput {
+	return sideOutput{"--origins", "a list of origins", func(m tensor.Meta) bool { return m.DType.Equal(int64s()) && len(m.Shape) == 2 }}
+}
+
 func int64s() dtype.Type { return dtype.Type{Kind: dtype.Int, Size: 8} }
 
 // sideTarget is the target of a flag that replaces only an empty file, or one of its own kind.
@@ -48,7 +52,11 @@ func (j *Job) sideTarget(kind sideOutput, path string) plan.Target {
 		if err != nil || slices.ContainsFunc(old, func(h header) bool { return !kind.fits(h.meta()) }) {
 			return fmt.Errorf("%v: that file is not %s, and would be lost; name another, or remove it", target, kind.what)
 		}
-		if mayBeFromGlob && output.Stat(unit.Outputs[0].Path) == nil && !hasShapeOf(scope, old, unit, i) {
+		main := unit.Outputs[0].Path
+		if i == 0 { // it is a unit by itself, and goes with a whole folder
+			main = j.Out.Path
+		}
+		if mayBeFromGlob && output.Stat(main) == nil && !hasShapeOf(scope, old, unit, i) {
 			return fmt.Errorf("%v: that file lies among the inputs and may be one, which would be lost; name another, or remove it", target)
 		}
 		return nil

@@ -3,7 +3,6 @@ package job
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -18,77 +17,83 @@ import (
 // Tile is the tile command.
 type Tile struct {
 	Job
-	Shard plan.Shard // that will be cut, which decides how the input is best read
+	Origins string
+	Shard   plan.Shard // that will be cut, which decides how the input is best read
 }
 
-// Plan has a series for each input: of its tiles' files, or of one array of them all.
+// Plan has a series for each input: of its tiles' files, or of one array of them all. The
+// files of an --origins folder come last, so that they do not change which tiles a shard cuts.
 func (t *Tile) Plan(scope *work.Scope) (*plan.Plan, error) {
-	headers, err := t.readHeaders(scope)
+	origins := t.sideTarget(originsKind(), t.Origins)
+	headers, err := t.readHeaders(scope, origins)
 	if err != nil {
 		return nil, err
 	}
-	job, err := t.checkAndRecord(scope, headers)
+	kept, job, err := t.checkAndRecord(scope, headers)
 	if err != nil {
 		return nil, err
 	}
-	series := func(i int) plan.Series { return t.tileFiles(scope, headers[i]) }
+	series := plan.List[plan.Series]{Len: len(headers), At: func(i int) plan.Series {
+		if i == len(headers) {
+			return t.originFiles(headers, kept, origins)
+		}
+		return t.tileFiles(scope, headers[i], kept[i])
+	}}
 	if !t.Out.IsFolder {
-		series = func(i int) plan.Series { return t.tileArray(headers[i]) }
 		if err := t.checkOneArray(headers); err != nil {
 			return nil, err
 		}
+		series = plan.ListOf(t.tileArray(headers[0], kept[0], origins))
+	} else if t.Origins != "" {
+		series.Len++
 	}
 	return &plan.Plan{
-		Reads: t.reads(mapped(headers, header.path)), Folders: t.Out.folders(t.Out.target()),
-		Series: plan.List[plan.Series]{Len: len(headers), At: series},
+		Reads: t.tileReads(headers), Folders: t.Out.folders(t.Out.target(), origins), Series: series,
 		Record: job, RecordPath: t.Record,
 	}, nil
 }
 
-func (t *Tile) readHeaders(scope *work.Scope) ([]header, error) {
+func (t *Tile) readHeaders(scope *work.Scope, origins plan.Target) ([]header, error) {
 	if err := t.checkOneToOne(); err != nil {
 		return nil, err
 	}
 	if err := t.checkNames(); err != nil {
 		return nil, err
 	}
-	items, errs := t.list(t.Out.target())
+	items, errs := t.list(t.Out.target(), origins)
 	if len(errs) > 0 {
 		return nil, errs[0]
 	}
 	headers, err := survey{opener: t.Opener, keys: t.Keys}.run(scope, items)
-	if t.Keys != nil && slices.ContainsFunc(headers, func(h header) bool { return h.member == nil }) {
-		scope.Reporter().Warn("--key applies only to whole .npz files")
-	}
+	t.warnOfUnkeyed(scope, headers)
 	return headers, err
 }
 
 // checkAndRecord works out the tiles of every input, so that a refusal comes before any
-// work. It returns the record, if one is wanted.
-func (t *Tile) checkAndRecord(scope *work.Scope, headers []header) (*record.Record, error) {
+// work. It returns which are kept of each, and the record, if one is wanted.
+func (t *Tile) checkAndRecord(scope *work.Scope, headers []header) ([]*tile.Kept, *record.Record, error) {
 	job, err := t.newRecord(scope, record.Tile, len(headers))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	for _, h := range headers {
-		tiled, err := t.Spec.Tile(scope, h.array(t.Opener))
+	tiler, keptOfEach := tiler{Job: &t.Job}, make([]*tile.Kept, len(headers))
+	for i, h := range headers {
+		tiled, kept, err := tiler.tiles(scope, h)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", h.path(), err)
+			return nil, nil, err
 		}
-		for _, warning := range tiled.Warnings {
-			scope.Reporter().Warn(warning)
-		}
+		keptOfEach[i] = kept
 		if job == nil {
 			continue
 		}
-		place := &record.Place{Shape: h.shape, Fortran: h.order == tensor.Fortran, Axes: append([]int{}, tiled.Axes...), Tiles: tiled.Rules}
+		place := &record.Place{Shape: h.shape, Fortran: h.order == tensor.Fortran, Axes: append([]int{}, tiled.Axes...), Tiles: tiled.Rules, Kept: kept}
 		in := record.Input{Name: filepath.ToSlash(h.ownName()), Place: place}
 		if t.Out.IsFolder {
 			in.Output = filepath.ToSlash(tileFolder(h))
 		}
 		job.Add(in)
 	}
-	return job, nil
+	return keptOfEach, job, nil
 }
 
 func (t *Tile) checkOneArray(headers []header) error {
@@ -102,27 +107,51 @@ func (t *Tile) checkOneArray(headers []header) error {
 	return nil
 }
 
-func (t *Tile) unit(h header, target plan.Target, open func(*work.Scope) ([]plan.Content, error)) plan.Unit {
-	path := h.path()
-	return plan.Unit{Source: path, Inputs: t.inputsOf(slices.Values([]input.Path{path})), Outputs: []plan.Target{target}, Open: open}
+func (t *Tile) unit(h header, open func(*work.Scope) ([]plan.Content, error), outputs ...plan.Target) plan.Unit {
+	return plan.Unit{Source: h.path(), Inputs: t.tileInputs(h), Outputs: outputs, Open: open}
 }
 
-// tileArray is the tiles of an input as one array.
-func (t *Tile) tileArray(h header) plan.Series {
+// tileArray is the tiles of an input as one array, and their origins.
+func (t *Tile) tileArray(h header, kept *tile.Kept, origins plan.Target) plan.Series {
 	open := func(scope *work.Scope) ([]plan.Content, error) {
 		tiled, err := t.Spec.Tile(scope, h.array(t.Opener))
 		if err != nil {
 			return nil, err
 		}
-		tiles, err := tile.Cut(tiled.Padded, tiled.Grid)
+		tiles, err := tile.Cut(tiled.Padded, tiled.Grid, kept)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", t.Out.Path, err)
 		}
-		warnOfMisnamed(scope, t.Out.Path)
-		describe := func(say func(string)) { say(describeTiles(h, tiled.Grid)) }
-		return []plan.Content{&plan.Array{Array: tiles, Describe: describe}}, nil
+		warnOfMisnamed(scope, t.Out.Path, t.Origins)
+		describe := func(say func(string)) { say(describeTiles(h, tiled.Grid, kept)) }
+		contents := []plan.Content{&plan.Array{Array: tiles, Describe: describe}}
+		if t.Origins == "" {
+			return contents, nil
+		}
+		rows, err := t.originsOf(h, kept)
+		return append(contents, rows), err
 	}
-	return plan.Series{Units: plan.ListOf(t.unit(h, t.stackTarget(h), open))}
+	return plan.Series{Units: plan.ListOf(t.unit(h, open, t.stackTarget(h), origins))}
+}
+
+// originFiles is a file for each input in the folder of --origins.
+func (t *Tile) originFiles(headers []header, kept []*tile.Kept, folder plan.Target) plan.Series {
+	return t.Out.series(len(headers), func(i int) plan.Unit {
+		open := func(*work.Scope) ([]plan.Content, error) {
+			rows, err := t.originsOf(headers[i], kept[i])
+			return []plan.Content{rows}, err
+		}
+		// It has no Source, which it could replace in place.
+		return plan.Unit{Inputs: t.tileInputs(headers[i]), Outputs: []plan.Target{folder.In(headers[i].ownName())}, Open: open}
+	})
+}
+
+func (t *Tile) originsOf(h header, kept *tile.Kept) (plan.Content, error) {
+	rows, err := tile.Origins(t.Spec.TileGrid(h.shape), kept)
+	if err != nil {
+		return nil, fmt.Errorf("--origins %s: %w", t.Origins, err)
+	}
+	return &plan.Array{Array: rows}, nil
 }
 
 // tileFolder is the folder in --out-dir of an input's tiles: its name, less the suffix.
@@ -135,16 +164,16 @@ func tileFolder(h header) string {
 }
 
 // tileFiles is the tiles of an input as numbered files in a folder of its own.
-func (t *Tile) tileFiles(scope *work.Scope, h header) plan.Series {
+func (t *Tile) tileFiles(scope *work.Scope, h header, kept *tile.Kept) plan.Series {
 	const headerBytes = 128
 	grid, shared := t.Spec.TileGrid(h.shape), scope.Child()
-	open := sync.OnceValues(func() (openInput, error) { return t.open(shared, h, grid) }) // only if some tile is read
+	open := sync.OnceValues(func() (openInput, error) { return t.open(shared, h, kept) }) // only if some tile is read
 	var described sync.Once
-	describe := func(say func(string)) { described.Do(func() { say(describeTiles(h, grid)) }) }
-	dir, names := t.Out.target().In(tileFolder(h)), plan.Numbered(grid.Count())
+	describe := func(say func(string)) { described.Do(func() { say(describeTiles(h, grid, kept)) }) }
+	dir, names := t.Out.target().In(tileFolder(h)), plan.Numbered(kept.Count(grid))
 	unit := func(number int) plan.Unit {
-		return t.unit(h, dir.In(names.Name(number)), func(*work.Scope) ([]plan.Content, error) {
-			meta := tensor.Meta{DType: *h.dtype, Shape: grid.Box(number).Shape}
+		return t.unit(h, func(*work.Scope) ([]plan.Content, error) {
+			meta := tensor.Meta{DType: *h.dtype, Shape: grid.Box(kept.Place(number)).Shape}
 			cells := tensor.New(meta, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
 				in, err := open()
 				if err != nil {
@@ -153,10 +182,10 @@ func (t *Tile) tileFiles(scope *work.Scope, h header) plan.Series {
 				return in.openTile(scope, number, access)
 			})
 			return []plan.Content{&plan.Array{Array: cells, Describe: describe}}, nil
-		})
+		}, dir.In(names.Name(number)))
 	}
 	return plan.Series{
-		Units: plan.List[plan.Unit]{Len: grid.Count(), At: unit}, OnFailure: plan.StopSeries, Numbered: true, Shared: shared,
+		Units: plan.List[plan.Unit]{Len: kept.Count(grid), At: unit}, OnFailure: plan.StopSeries, Numbered: true, Shared: shared,
 		FileBytes: grid.Cells()/float64(grid.Count())*float64(h.dtype.Size) + headerBytes,
 	}
 }
@@ -167,7 +196,7 @@ type openInput struct {
 	cutter *tile.Cutter
 }
 
-func (t *Tile) open(scope *work.Scope, h header, grid tile.Grid) (openInput, error) {
+func (t *Tile) open(scope *work.Scope, h header, kept *tile.Kept) (openInput, error) {
 	held, err := t.Opener.HoldAgain(scope, h.path(), h.meta())
 	if err != nil {
 		return openInput{}, err
@@ -177,7 +206,7 @@ func (t *Tile) open(scope *work.Scope, h header, grid tile.Grid) (openInput, err
 		return openInput{}, err
 	}
 	const fewShards = 2
-	cutter, err := tile.NewCutter(scope, tiled.Padded, grid, t.Shard.Stride() <= fewShards)
+	cutter, err := tile.NewCutter(scope, tiled.Padded, tiled.Grid, kept, t.Shard.Stride() <= fewShards)
 	return openInput{held, cutter}, err
 }
 

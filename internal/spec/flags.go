@@ -22,7 +22,7 @@ type Flags struct {
 	removes      bool
 	dir          string // to which paths are relative
 
-	like        string
+	like, where string
 	allowCrop   bool
 	reflectType string
 	last        string

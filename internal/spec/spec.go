@@ -39,6 +39,9 @@ func (s *Spec) Paths() []input.Path {
 	if s.hasLike() {
 		paths = append(paths, s.LikePath)
 	}
+	if s.Where.File != (input.Path{}) {
+		paths = append(paths, s.Where.File)
+	}
 	return paths
 }
 

@@ -22,6 +22,7 @@ type Tiling struct {
 	TileSize, Grid, Overlap table.List[int]
 	Halo                    table.Table[int]
 	Last                    tile.Last
+	Where                   Where
 }
 
 // TileFlags adds the flags of a cut into tiles.
@@ -32,7 +33,10 @@ func TileFlags(set *pflag.FlagSet) *Flags {
 	set.String("halo", "", "cells of context on each side, which undo drops, as a `TABLE`")
 	set.String("overlap", "", "with --size, cells that neighbouring cores share, which undo blends: a number or a `LIST`")
 	AddChoiceFlag(set, &f.last, "last", []string{"shift", "pad", "drop"}, "with --size, what to do with the cells that whole steps leave over (default shift)")
+	set.String("align", "", "with --size, where an axis that is shorter than a core lies in it: start, center or end, or a `LIST` of them (default start)")
 	AddListFlag(set, "axis", "cut only these axes, a `LIST` such as -2,-1")
+	AddPathFlag(set, &f.where, "where", "", "keep only the tiles whose core has a cell that is neither zero nor NaN in `FILE`, which may be a thumbnail; a folder is matched to the inputs by name")
+	set.String("cover", "", "with --where, keep a tile only if at least `P%` of its core's cells are so")
 	f.addFill()
 	return f
 }
@@ -44,6 +48,13 @@ func (f *Flags) parseTiling(p *Parser, fill Fill) Tiling {
 		Halo:     TableFlag(p, "halo", table.Entry.Length),
 		Overlap:  ListFlag(p, "overlap", table.Entry.Length),
 		Last:     tile.Last(f.last),
+		Where:    f.parseWhere(p),
+	}
+	if f.set.Changed("align") && t.Grid.Given() {
+		p.Fail(errors.New("--align places an axis that is shorter than a core, and the parts of --grid always fit; drop it, or use --size"))
+	}
+	if f.set.Changed("align") && t.Last == tile.Drop {
+		p.Fail(errors.New("--align places an axis that is shorter than a core, which --last drop refuses; use only one"))
 	}
 	if t.Grid.Given() && t.Overlap.Given() {
 		p.Fail(errors.New("--overlap needs --size; with --grid, use --halo"))
@@ -115,12 +126,13 @@ func (s *Spec) tile(scope *work.Scope, in tensor.Array) (Tiled, error) {
 }
 
 // rules lists the axes that are cut, and how each is.
-func (t *Tiling) rules(shape tensor.Shape, chosen table.Axes) (axes []int, rules []tile.Axis, err error) {
-	sizes, sizeErr := t.TileSize.Spread(chosen)
-	parts, partsErr := t.Grid.Spread(chosen)
-	overlaps, overlapErr := t.Overlap.Spread(chosen)
-	halos, haloErr := t.Halo.Spread(chosen)
-	if err := cmp.Or(sizeErr, partsErr, overlapErr, haloErr); err != nil {
+func (s *Spec) rules(shape tensor.Shape, chosen table.Axes) (axes []int, rules []tile.Axis, err error) {
+	sizes, sizeErr := s.TileSize.Spread(chosen)
+	parts, partsErr := s.Grid.Spread(chosen)
+	overlaps, overlapErr := s.Overlap.Spread(chosen)
+	halos, haloErr := s.Halo.Spread(chosen)
+	aligns, alignErr := s.Align.Spread(chosen)
+	if err := cmp.Or(sizeErr, partsErr, overlapErr, haloErr, alignErr); err != nil {
 		return nil, nil, err
 	}
 	if axis := slices.Index(shape, 0); axis >= 0 {
@@ -133,7 +145,8 @@ func (t *Tiling) rules(shape tensor.Shape, chosen table.Axes) (axes []int, rules
 			if before >= *size || after >= *size-before {
 				return nil, nil, fmt.Errorf("axis %d: halos of %d and %d leave no core in tiles of %d; --size includes the halo", axis, before, after, *size)
 			}
-			rule.Core, rule.Overlap, rule.Last = *size-before-after, table.Or(overlaps[axis], 0), cmp.Or(t.Last, tile.Shift)
+			rule.Core, rule.Overlap, rule.Last = *size-before-after, table.Or(overlaps[axis], 0), cmp.Or(s.Last, tile.Shift)
+			rule.Lead = table.Or(aligns[axis], Start).split(max(rule.Core-shape[axis], 0))[pad.Before]
 		} else if parts[axis] == nil {
 			continue
 		}

@@ -28,15 +28,21 @@ func TestLargeFortranTilesAreNotReadAgainForEachBlock(t *testing.T) {
 	defer scope.Close()
 	file := &countingFile{Reader: bytes.NewReader(make([]byte, meta.Bytes()))}
 	in := blockio.FromFile(meta, file)
-	all, err := Cut(in, grid)
+	all, err := Cut(in, grid, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	cutter, err := NewCutter(scope, in, grid, true)
+	kept := &Kept{}
+	kept.Keep(1, 1)
+	some, err := Cut(in, grid, kept)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, tiles := range map[string]tensor.Array{"all tiles": all, "one tile": cutter.Tile(1)} {
+	cutter, err := NewCutter(scope, in, grid, nil, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, tiles := range map[string]tensor.Array{"all tiles": all, "kept tiles": some, "one tile": cutter.Tile(1)} {
 		file.bytesRead = 0
 		tensortest.Stream(t, scope, tiles)
 		if file.bytesRead > 4*tiles.Bytes() {

@@ -67,6 +67,20 @@ func (k *Kept) Number(place int) (number int, isKept bool) {
 	return min(number, end), number < end
 }
 
+// around narrows a range of places to the run of kept ones in which a place lies.
+func (k *Kept) around(place, from, to int) (int, int) {
+	if k == nil {
+		return from, to
+	}
+	next := sort.Search(len(k.runs), func(i int) bool { return k.runs[i].place > place })
+	start := k.runs[next-1]
+	beyond, _ := k.Number(to)
+	if next < len(k.runs) {
+		beyond = min(beyond, k.runs[next].number)
+	}
+	return max(from, start.place), start.place + beyond - start.number
+}
+
 // Lengths are those of the runs of places that are left out and kept, in turn. The first
 // is of places left out, and may be 0.
 func (k *Kept) Lengths() []int {

@@ -138,7 +138,7 @@ func TestCutAgainstTheReference(t *testing.T) {
 			t.Fatal(err)
 		}
 		want, all := ref.cut(in), []byte{}
-		cutter, err := NewCutter(tensortest.Scope(t, r), padded, ref.grid, r.IntN(4) > 0)
+		cutter, err := NewCutter(tensortest.Scope(t, r), padded, ref.grid, nil, r.IntN(4) > 0)
 		if err != nil || ref.grid.Count() != len(want) {
 			t.Fatalf("seed %d: %d tiles, want %d (%v)", seed, ref.grid.Count(), len(want), err)
 		}
@@ -150,7 +150,7 @@ func TestCutAgainstTheReference(t *testing.T) {
 		if ref.grid.Cells() != float64(len(all)/in.DType.Size) {
 			t.Fatalf("seed %d: the tiles have %v cells", seed, ref.grid.Cells())
 		}
-		if stack, _ := Cut(padded, ref.grid); ref.grid.IsUniform() && !bytes.Equal(tensortest.Stream(t, tensortest.Scope(t, r), stack), all) {
+		if stack, _ := Cut(padded, ref.grid, nil); ref.grid.IsUniform() && !bytes.Equal(tensortest.Stream(t, tensortest.Scope(t, r), stack), all) {
 			t.Fatalf("seed %d: wrong cells in the one array of tiles", seed)
 		}
 	}

@@ -28,7 +28,7 @@ type mixedFolder struct {
 func (e *execution) findLeftovers(scope *work.Scope, earlier earlierRecord) (iter.Seq[string], error) {
 	folders := map[string]*mixedFolder{}
 	for _, w := range e.plan.writes() {
-		if w.numbered > 0 && w.numbered.FirstLeftover(w.folder()) != "" {
+		if w.isNumbered && w.numbered.FirstLeftover(w.folder()) != "" {
 			folders[filepath.Dir(w.Path)] = &mixedFolder{w.folder(), w.numbered, countNumbered(w.folder())}
 		}
 	}
@@ -66,7 +66,7 @@ func (p *Plan) explainByEarlierRecord(scope *work.Scope, folders map[string]*mix
 					continue
 				}
 				found, err := opener.Describe(scope, input.FilePath(path))
-				if err == nil && (i == 0 && slices.Equal(found.Shape, shape) || i > 0 && goesWithBatch(found.Meta, shape)) {
+				if err == nil && (i == 0 && slices.Equal(found.Shape, shape) || i > 0 && in.Items > 0 && goesWithBatch(found.Meta, shape)) {
 					mixed.unexplained--
 				}
 			}

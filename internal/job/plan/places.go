@@ -42,7 +42,7 @@ func (p *Plan) locateWrites() (*places, error) {
 
 func (s *places) add(h handle, w write) error {
 	switch {
-	case w.numbered > 0:
+	case w.isNumbered:
 		return s.addNumbered(h, w)
 	case s.plan.isToFolders() && h != recordHandle:
 		return s.addTo(s.files, h)
@@ -121,7 +121,7 @@ func (s *places) checkParents() error {
 	const mostRemembered = 4096
 	checked := map[string]bool{}
 	for _, w := range s.plan.writes() {
-		if w.numbered == 0 {
+		if !w.isNumbered {
 			if other, taken := s.findNumbered(w.Path); taken {
 				return s.plan.clashError(other, w)
 			}
@@ -186,7 +186,7 @@ func checkReplacingByName(w write, read Read) error {
 
 // checkReplacingInFolder lets an output replace only the whole file that it is made from.
 func checkReplacingInFolder(w write, read Read) error {
-	isInPlace := w.isMain && w.numbered == 0 && read.Path == w.source && !read.Path.IsMember()
+	isInPlace := w.isMain && !w.isNumbered && read.Path == w.source && !read.Path.IsMember()
 	switch {
 	case read.Role == Option:
 		return fmt.Errorf("%v would be written over %s, which a flag names", w, read.Path.File())

@@ -63,7 +63,8 @@ const (
 type Series struct {
 	Units     List[Unit]
 	OnFailure OnFailure
-	// Numbered says that the outputs of unit i are named Numbered(Units.Len).Name(i).
+	// Numbered says that the outputs of unit i are named Numbered(Units.Len).Name(i). Unit 0
+	// shows their folders, so it is asked for even if there are none.
 	Numbered bool
 	// FileBytes is the mean size of a unit's main output, or 0 if that is not known beforehand.
 	FileBytes float64

@@ -10,9 +10,11 @@ import (
 // A write is one file that a plan writes, or a folder of numbered ones.
 type write struct {
 	Target
-	source   input.Path
-	isMain   bool
-	numbered Numbered // 0 for one file
+	source input.Path
+	isMain bool
+
+	isNumbered bool
+	numbered   Numbered // may be 0, for a folder that must have none
 }
 
 // A handle stands for a write, in far less memory.
@@ -28,7 +30,7 @@ func (p *Plan) writes() iter.Seq2[handle, write] {
 			series := p.Series.At(s)
 			units := series.Units.Len
 			if series.Numbered {
-				units = min(units, 1) // the first shows the folders of all
+				units = 1 // the first shows the folders of all
 			}
 			for u := range units {
 				unit := series.Units.At(u)
@@ -54,7 +56,7 @@ func (p *Plan) writeAt(h handle) write {
 }
 
 func newWrite(series Series, unit Unit, output int) write {
-	w := write{Target: unit.Outputs[output], source: unit.Source, isMain: output == 0}
+	w := write{Target: unit.Outputs[output], source: unit.Source, isMain: output == 0, isNumbered: series.Numbered}
 	if series.Numbered {
 		w.numbered = Numbered(series.Units.Len)
 	}
