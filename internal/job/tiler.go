@@ -21,6 +21,8 @@ type tiler struct {
 	mask  input.Path
 	shape tensor.Shape
 	kept  *tile.Kept
+
+	archive input.Path // the last that held several masks; its members are not listed again for each
 }
 
 // tiles returns an input's padded array and grid, and which tiles are kept. It reads the
@@ -77,11 +79,14 @@ func (t *tiler) maskIn(scope *work.Scope, file input.Path, h header) (input.Path
 	if !h.path().IsMember() {
 		return file, nil
 	}
-	glance := scope.Child()
-	defer glance.Close()
-	in, err := t.Opener.Skim(glance, file)
-	if err != nil || in.Archive == nil || len(in.Archive.Arrays()) < 2 {
-		return file, err
+	if file != t.archive {
+		glance := scope.Child()
+		defer glance.Close()
+		in, err := t.Opener.Skim(glance, file)
+		if err != nil || in.Archive == nil || len(in.Archive.Arrays()) < 2 {
+			return file, err
+		}
+		t.archive = file
 	}
 	return file.WithKey(h.path().Key()), nil
 }
