@@ -29,10 +29,13 @@ func countWithin(got, want *float64, n int, limits *Limits) int
 func measureFailures(got, want *float64, n int, limits *FailureLimits) int
 
 //go:noescape
-func mixAdd(m *Mixture, first int, values *float32, weights *float64, n int, scale, least float64)
+func addWeighted(sums, values *float64, step int, rows *Rows)
 
 //go:noescape
-func mixFinish(m *Mixture, n int)
+func divide(sums, totals *float64, n int) bool
+
+//go:noescape
+func keepGreater(best *float32, indices *uint32, scores *float32, n int, index uint32)
 
 //go:noescape
 func measureComplex(distances, sizes, got, want *float64, n int)

@@ -4,95 +4,108 @@
 #include "textflag.h"
 
 #define UNORDERED 3
-#define NUMPY_NAN32 0x7FC00000
-#define DISPUTED 2
-#define DISPUTED_IN_ANY_BYTE 0x02020202
+#define ORDERED 7
+#define NOT_LESS_OR_EQUAL 6
 
-// A pattern for VPSHUFB that gathers the low bytes of four 32-bit lanes.
-#define LOW_BYTES 0x0C080400
+TEXT ·addWeighted(SB), NOSPLIT, $0-32
+	MOVQ         sums+0(FP), R8
+	MOVQ         values+8(FP), SI
+	MOVQ         step+16(FP), R9
+	MOVQ         rows+24(FP), AX
+	MOVQ         Rows_Starts(AX), R10
+	MOVQ         (Rows_Starts+8)(AX), R11 // the rows that are left
+	MOVQ         Rows_Scales(AX), R12
+	MOVQ         Rows_Weights(AX), DX
+	MOVQ         (Rows_Weights+8)(AX), CX // the length of a row
+	VBROADCASTSD Rows_Least(AX), Y9
+	MOVQ         CX, R13
+	ANDQ         $-4, R13                 // the part of it in whole vectors
 
-#define LOAD_MIXTURE \
-	MOVQ m+0(FP), AX             \
-	MOVQ Mixture_Items(AX), R8   \
-	MOVQ Mixture_Sums(AX), R9    \
-	MOVQ Mixture_Weights(AX), R10 \
-	MOVQ Mixture_States(AX), R11
+row:
+	MOVQ         (R10), AX
+	LEAQ         (R8)(AX*8), DI
+	VBROADCASTSD (R12), Y8
+	XORQ         BX, BX
+	JMP          vectorsLeft
 
-#define BROADCAST(VALUE, X) \
-	MOVL         $VALUE, AX \
-	VMOVD        AX, X      \
-	VPBROADCASTD X, X
+vector:
+	VMULPD  (DX)(BX*8), Y8, Y0
+	VMAXPD  Y9, Y0, Y0
+	VMULPD  (SI)(BX*8), Y0, Y0
+	VADDPD  (DI)(BX*8), Y0, Y0
+	VMOVUPD Y0, (DI)(BX*8)
+	ADDQ    $4, BX
 
-TEXT ·mixAdd(SB), NOSPLIT, $0-56
-	LOAD_MIXTURE
-	MOVQ         first+8(FP), BX
-	MOVQ         values+16(FP), SI
-	MOVQ         weights+24(FP), DX
-	MOVQ         n+32(FP), CX
-	VBROADCASTSD scale+40(FP), Y8
-	VBROADCASTSD least+48(FP), Y9
-	VPXOR        X10, X10, X10
-	BROADCAST(DISPUTED, X11)
-	BROADCAST(LOW_BYTES, X12)
+vectorsLeft:
+	CMPQ BX, R13
+	JLT  vector
+	JMP  cellsLeft
 
-next:
-	VMOVDQU   (SI), X0          // the values
-	VPMOVZXBD (R11)(BX*1), X1   // the states
-	VPCMPEQD  X10, X1, X2       // which cells have no value yet
-	VPMOVSXDQ X2, Y3
+cell:
+	VMULSD (DX)(BX*8), X8, X0
+	VMAXSD X9, X0, X0
+	VMULSD (SI)(BX*8), X0, X0
+	VADDSD (DI)(BX*8), X0, X0
+	VMOVSD X0, (DI)(BX*8)
+	INCQ   BX
 
-	VMULPD    (DX), Y8, Y4
-	VMAXPD    Y9, Y4, Y4        // the weights
-	VCVTPS2PD X0, Y5
-	VMULPD    Y4, Y5, Y5
-	VADDPD    (R9)(BX*8), Y5, Y6
-	VBLENDVPD Y3, Y5, Y6, Y6
-	VMOVUPD   Y6, (R9)(BX*8)
-	VADDPD    (R10)(BX*8), Y4, Y6
-	VBLENDVPD Y3, Y4, Y6, Y6
-	VMOVUPD   Y6, (R10)(BX*8)
+cellsLeft:
+	CMPQ BX, CX
+	JLT  cell
 
-	VMOVDQU   (R8)(BX*4), X6
-	VBLENDVPS X2, X0, X6, X6    // each cell's first value
-	VMOVDQU   X6, (R8)(BX*4)
-	VPCMPEQD  X0, X6, X6        // -1 where the bits are the same
-	VPADDD    X11, X6, X6       // so 1 there, and 2 elsewhere
-	VPMAXSD   X1, X6, X6
-	VPSHUFB   X12, X6, X6
-	VMOVD     X6, (R11)(BX*1)
-
-	ADDQ $16, SI
-	ADDQ $32, DX
-	ADDQ $4, BX
-	SUBQ $4, CX
-	JNE  next
+	LEAQ (SI)(R9*8), SI
+	ADDQ $8, R10
+	ADDQ $8, R12
+	DECQ R11
+	JNZ  row
 	VZEROUPPER
 	RET
 
-TEXT ·mixFinish(SB), NOSPLIT, $0-16
-	LOAD_MIXTURE
-	MOVQ n+8(FP), CX
-	BROADCAST(DISPUTED, X11)
-	BROADCAST(NUMPY_NAN32, X12)
-	XORQ BX, BX
+TEXT ·divide(SB), NOSPLIT, $0-25
+	MOVQ  sums+0(FP), DI
+	MOVQ  totals+8(FP), SI
+	MOVQ  n+16(FP), CX
+	XORQ  BX, BX
+	VPXOR Y2, Y2, Y2 // the lanes that have had a NaN
 
 next:
-	TESTL      $DISPUTED_IN_ANY_BYTE, (R11)(BX*1)
-	JEQ        skip
-	VMOVUPD    (R9)(BX*8), Y0
-	VDIVPD     (R10)(BX*8), Y0, Y0
-	VCVTPD2PSY Y0, X0
-	VCMPPS     $UNORDERED, X0, X0, X1
-	VBLENDVPS  X1, X12, X0, X0  // the means
-	VPMOVZXBD  (R11)(BX*1), X1
-	VPCMPEQD   X11, X1, X1      // which cells take them
-	VMOVDQU    (R8)(BX*4), X2
-	VBLENDVPS  X1, X0, X2, X2
-	VMOVDQU    X2, (R8)(BX*4)
+	VMOVUPD (DI)(BX*8), Y0
+	VDIVPD  (SI)(BX*8), Y0, Y0
+	VMOVUPD Y0, (DI)(BX*8)
+	VCMPPD  $UNORDERED, Y0, Y0, Y1
+	VORPD   Y1, Y2, Y2
+	ADDQ    $4, BX
+	CMPQ    BX, CX
+	JLT     next
 
-skip:
-	ADDQ $4, BX
-	CMPQ BX, CX
-	JLT  next
+	VPTEST Y2, Y2
+	SETNE  ret+24(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·keepGreater(SB), NOSPLIT, $0-36
+	MOVQ         best+0(FP), DI
+	MOVQ         indices+8(FP), DX
+	MOVQ         scores+16(FP), SI
+	MOVQ         n+24(FP), CX
+	MOVL         index+32(FP), AX
+	VMOVD        AX, X8
+	VPBROADCASTD X8, Y8
+	XORQ         BX, BX
+
+next:
+	VMOVUPS   (SI)(BX*4), Y0
+	VMOVUPS   (DI)(BX*4), Y1
+	VCMPPS    $NOT_LESS_OR_EQUAL, Y1, Y0, Y2 // greater, or one of them is NaN
+	VCMPPS    $ORDERED, Y1, Y1, Y3           // the best is no NaN
+	VANDPS    Y3, Y2, Y2
+	VBLENDVPS Y2, Y0, Y1, Y1
+	VMOVUPS   Y1, (DI)(BX*4)
+	VMOVUPS   (DX)(BX*4), Y4
+	VBLENDVPS Y2, Y8, Y4, Y4
+	VMOVUPS   Y4, (DX)(BX*4)
+	ADDQ      $8, BX
+	CMPQ      BX, CX
+	JLT       next
 	VZEROUPPER
 	RET

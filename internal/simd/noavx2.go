@@ -20,9 +20,11 @@ func countWithin(_, _ *float64, _ int, _ *Limits) int { panic(unreachable) }
 
 func measureFailures(_, _ *float64, _ int, _ *FailureLimits) int { panic(unreachable) }
 
-func mixAdd(*Mixture, int, *float32, *float64, int, float64, float64) { panic(unreachable) }
+func addWeighted(_, _ *float64, _ int, _ *Rows) { panic(unreachable) }
 
-func mixFinish(*Mixture, int) { panic(unreachable) }
+func divide(_, _ *float64, _ int) bool { panic(unreachable) }
+
+func keepGreater(*float32, *uint32, *float32, int, uint32) { panic(unreachable) }
 
 func measureComplex(_, _, _, _ *float64, _ int) { panic(unreachable) }
 

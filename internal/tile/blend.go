@@ -1,9 +1,12 @@
 package tile
 
 import (
+	"math"
 	"slices"
+	"sync/atomic"
 
 	"example.com/tpad.git/internal/dtype"
+	"example.com/tpad.git/internal/simd"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/work"
 	"example.com/tpad.git/internal/work/buffer"
@@ -11,127 +14,212 @@ import (
 
 // A blender reads the weighted mean of the tiles over each cell. Tiles are always added
 // in the same order, so the bits do not depend on how the work is cut up.
+//
+// The axes before the first that is cut are channels. They all have the same weights, so
+// those are worked out once for a part of the other axes, and then serve every channel.
 type blender struct {
-	joiner
-	dtype       dtype.Type
-	profiles    []profile
-	leastWeight float64
-	// rowAxis is the last axis that is cut. A row is the cells from that axis on.
+	space    Joining // the axes after the channels
+	channels int     // how many axes those are
+	read     ReadFunc
+	dtype    dtype.Type
+	profiles []profile
+	// rowAxis is the last axis of the space that is cut. A row is the cells from that axis on.
 	rowAxis     int
 	cellsAtOnce int
+
+	// Where all tiles have the same bits, so must the cell. The mean sees to that, unless it
+	// is a NaN, or the dtype has as many digits as a float64. Then bits must be compared.
+	comparesBits atomic.Bool
 }
 
-func newBlender(j joiner, d dtype.Type, blend Blend, budget work.Budget) *blender {
-	b := &blender{joiner: j, dtype: d, leastWeight: blend.leastWeight(), cellsAtOnce: budget.BlockBytes() / 4}
-	for axis, line := range j.grid {
-		b.profiles = append(b.profiles, newProfile(blend, line))
+func newBlender(j Joining, read ReadFunc, d dtype.Type, budget work.Budget) *blender {
+	b := &blender{space: j, read: read, dtype: d, cellsAtOnce: budget.BlockBytes() / 16}
+	b.channels = slices.IndexFunc(j.Grid, func(l Line) bool { return l.isCut })
+	b.space.Grid = j.Grid[b.channels:]
+	for axis, line := range b.space.Grid {
+		b.profiles = append(b.profiles, newProfile(j.Blend, line))
 		if line.isCut {
 			b.rowAxis = axis
 		}
 	}
+	b.comparesBits.Store(d.Size == 8)
 	return b
 }
 
 func (b *blender) Read(block tensor.Block) error {
-	for part := range tensor.Consecutive(block.Box(), tensor.C, b.cellsAtOnce).All() {
-		if err := b.readPart(block.Sub(part)); err != nil {
+	space := tensor.Box{Start: block.Start[b.channels:], Shape: block.Shape[b.channels:]}
+	channels := tensor.Box{Start: block.Start[:b.channels], Shape: block.Shape[:b.channels]}
+	m := new(mixture)
+	for part := range b.space.Grid.Parts(space, b.cellsAtOnce, b.dtype.Size).All() {
+		if err := b.readPart(block, m, part, channels); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (b *blender) readPart(block tensor.Block) error {
-	out := tensor.NewBlock(block.Box(), tensor.C, b.dtype.Size)
-	defer out.Release()
-	count := block.Shape.Cells()
-	floats, floatMemory := buffer.BorrowOf[float64](2 * count)
-	defer floatMemory.Release()
-	flags := buffer.Borrow(count)
-	defer flags.Release()
-	clear(flags.Bytes())
-	m := newMixture(b.dtype, out.Bytes(), floats[:count], floats[count:], flags.Bytes())
+// A mixture is the pieces over a part of the space. Its slices are used again for the next part.
+type mixture struct {
+	pieces []weighedPiece
+	ints   []int
+	floats []float64
+}
 
-	for p := range b.pieces(block.Box(), Line.core) {
-		if err := b.addPiece(m, block.Box(), p); err != nil {
+// A weighedPiece is a piece whose rows lie one after another, and where they go in its part.
+type weighedPiece struct {
+	number int
+	box    tensor.Box // in the tile, with one cell on each axis of the channels
+	simd.Rows
+}
+
+// take returns n more entries of a slice that only grows.
+func take[T any](all *[]T, n int) []T {
+	start := len(*all)
+	*all = slices.Grow(*all, n)[:start+n]
+	return (*all)[start : start+n : start+n]
+}
+
+func (b *blender) readPart(block tensor.Block, m *mixture, part, channels tensor.Box) error {
+	b.weighPieces(m, part)
+	totals, memory := buffer.BorrowOf[float64](part.Shape.Cells())
+	defer memory.Release()
+	b.addUpWeights(totals, m)
+	for channel := range tensor.Consecutive(channels, tensor.C, 1).All() {
+		box := tensor.Box{Start: slices.Concat(channel.Start, part.Start), Shape: slices.Concat(channel.Shape, part.Shape)}
+		if err := b.mixChannel(block.Sub(box), m, totals); err != nil {
 			return err
 		}
 	}
-	m.finish()
+	return nil
+}
+
+func (b *blender) weighPieces(m *mixture, part tensor.Box) {
+	m.pieces, m.ints, m.floats = m.pieces[:0], m.ints[:0], m.floats[:0]
+	strides := tensor.Packed(part.Shape, tensor.C, 1).Strides
+	for p := range b.space.pieces(part) {
+		if !p.isKept {
+			continue
+		}
+		rank, rows := b.channels+len(p.start), p.box.Shape[:b.rowAxis].Cells()
+		w := weighedPiece{number: p.number, box: tensor.Box{Start: take(&m.ints, rank), Shape: take(&m.ints, rank)}}
+		repeat(w.box.Shape, []int{1})
+		copy(w.box.Start[b.channels:], p.start)
+		copy(w.box.Shape[b.channels:], p.box.Shape)
+		w.Rows = simd.Rows{
+			Starts: take(&m.ints, rows), Scales: take(&m.floats, rows),
+			Weights: take(&m.floats, p.box.Shape[b.rowAxis:].Cells()), Least: b.space.Blend.leastWeight(),
+		}
+		b.placeRows(&w.Rows, p, part, strides)
+		b.weighRow(w.Weights, p)
+		m.pieces = append(m.pieces, w)
+	}
+}
+
+// placeRows works out where each row of a piece starts, and its weight along the outer axes.
+func (b *blender) placeRows(rows *simd.Rows, p *piece, part tensor.Box, strides []int) {
+	rows.Starts[0], rows.Scales[0] = 0, 1
+	for axis, start := range p.box.Start {
+		rows.Starts[0] += (start - part.Start[axis]) * strides[axis]
+	}
+	count := 1
+	for axis, n := range p.box.Shape[:b.rowAxis] {
+		from, to := b.space.Grid[axis].core(p.place[axis])
+		for row := count - 1; row >= 0; row-- { // backwards, so that none is overwritten before its turn
+			start, scale := rows.Starts[row], rows.Scales[row]
+			for i := range n {
+				rows.Starts[row*n+i] = start + i*strides[axis]
+				rows.Scales[row*n+i] = scale * b.profiles[axis].at(p.box.Start[axis]+i-from, to-from)
+			}
+		}
+		count *= n
+	}
+}
+
+// weighRow stores the weight along the row's axis of each cell of a piece's rows.
+func (b *blender) weighRow(weights []float64, p *piece) {
+	from, to := b.space.Grid[b.rowAxis].core(p.place[b.rowAxis])
+	count, inner := p.box.Shape[b.rowAxis], p.box.Shape[b.rowAxis+1:].Cells()
+	b.profiles[b.rowAxis].fill(weights[:count], p.box.Start[b.rowAxis]-from, to-from)
+	if inner == 1 {
+		return
+	}
+	for i, weight := range slices.Backward(weights[:count]) {
+		for k := range inner {
+			weights[i*inner+k] = weight
+		}
+	}
+}
+
+func (b *blender) addUpWeights(totals []float64, m *mixture) {
+	longest := 0
+	for _, p := range m.pieces {
+		longest = max(longest, len(p.Weights))
+	}
+	ones := take(&m.floats, longest)
+	repeat(ones, []float64{1})
+	clear(totals)
+	for i := range m.pieces {
+		addWeighted(totals, ones, 0, &m.pieces[i].Rows)
+	}
+	if !b.space.HasHoles() {
+		return
+	}
+	for i, total := range totals {
+		if total == 0 {
+			totals[i] = 1 // or the hole would be a NaN
+		}
+	}
+}
+
+// mixChannel fills a block that has one cell on each axis of the channels.
+func (b *blender) mixChannel(block tensor.Block, m *mixture, totals []float64) error {
+	out := tensor.NewBlock(block.Box(), tensor.C, b.dtype.Size)
+	defer out.Release()
+	sums, memory := buffer.BorrowOf[float64](len(totals))
+	defer memory.Release()
+	repeat(sums, []float64{math.Copysign(0, -1)}) // to which adding -0 gives -0
+	var bits *agreement
+	if b.comparesBits.Load() {
+		bits = newAgreement(len(sums), b.dtype.Size)
+		defer bits.release()
+	}
+	for i := range m.pieces {
+		copy(m.pieces[i].box.Start, block.Start[:b.channels])
+		if err := b.addPiece(sums, bits, &m.pieces[i]); err != nil {
+			return err
+		}
+	}
+	if hasNaN := divide(sums, totals); hasNaN && bits == nil {
+		b.comparesBits.Store(true)
+		return b.mixChannel(block, m, totals)
+	}
+	if b.dtype.IsInteger() {
+		for i, mean := range sums {
+			sums[i] = math.RoundToEven(mean)
+		}
+	}
+	dtype.Narrow(out.Bytes(), sums, b.dtype)
+	b.dtype.Swap(out.Bytes())
+	if bits != nil {
+		bits.apply(out.Bytes())
+	}
 	tensor.Copy(block.View, out.View)
 	return nil
 }
 
-// addPiece adds a piece to the mixture of a box, row by row.
-func (b *blender) addPiece(m *mixture, box tensor.Box, p piece) error {
+func (b *blender) addPiece(sums []float64, bits *agreement, p *weighedPiece) error {
 	cells := tensor.NewBlock(p.box, tensor.C, b.dtype.Size)
 	defer cells.Release()
-	if err := b.readPiece(p, cells.Block); err != nil {
+	if err := b.read(p.number, cells.Block); err != nil {
 		return err
 	}
-	size, rowLength := b.dtype.Size, p.box.Shape[b.rowAxis:].Cells()
-	floats, memory := buffer.BorrowOf[float64](2 * rowLength)
+	if bits != nil {
+		bits.add(cells.Bytes(), p.Starts)
+	}
+	values, memory := buffer.BorrowOf[float64](p.box.Shape.Cells())
 	defer memory.Release()
-	r := &row{weights: floats[:rowLength], values: floats[rowLength:], least: b.leastWeight}
-	b.weighRow(r.weights, p)
-	ownFrom, ownTo := b.unsharedCells(p)
-
-	places := tensor.Packed(box.Shape, tensor.C, 1)
-	first := 0
-	for axis, start := range p.box.Start {
-		first += (start - box.Start[axis]) * places.Strides[axis]
-	}
-	// add goes through the outer axes. Shared says that another core has this row too.
-	var add func(axis, position int, weight float64, shared bool)
-	items := cells.Bytes()
-	add = func(axis, position int, weight float64, shared bool) {
-		if axis < b.rowAxis {
-			line := b.grid[axis]
-			coreFrom, coreTo := line.core(p.place[axis])
-			from, to := line.unshared(p.place[axis])
-			for i := range p.box.Shape[axis] {
-				cell := p.box.Start[axis] + i
-				own := b.profiles[axis].at(cell-coreFrom, coreTo-coreFrom)
-				add(axis+1, position+i*places.Strides[axis], float64(weight*own), shared || cell < from || cell >= to)
-			}
-			return
-		}
-		r.items, r.scale, r.position = items[:rowLength*size], weight, position
-		items = items[rowLength*size:]
-		if shared {
-			m.add(r, 0, rowLength)
-			return
-		}
-		m.add(r, 0, ownFrom)
-		copy(m.items[(position+ownFrom)*size:], r.items[ownFrom*size:ownTo*size])
-		m.add(r, ownTo, rowLength)
-	}
-	add(0, first, 1, false)
+	b.dtype.Swap(cells.Bytes())
+	dtype.Widen(values, cells.Bytes(), b.dtype)
+	addWeighted(sums, values, len(p.Weights), &p.Rows)
 	return nil
-}
-
-// weighRow stores the weight along the row's axis of each cell of a piece's rows.
-func (b *blender) weighRow(weights []float64, p piece) {
-	from, to := b.grid[b.rowAxis].core(p.place[b.rowAxis])
-	channels := p.box.Shape[b.rowAxis+1:].Cells()
-	count := p.box.Shape[b.rowAxis]
-	b.profiles[b.rowAxis].fill(weights[:count], p.box.Start[b.rowAxis]-from, to-from)
-	if channels == 1 {
-		return
-	}
-	for i, weight := range slices.Backward(weights[:count]) { // so that none is overwritten before its turn
-		for channel := range channels {
-			weights[i*channels+channel] = weight
-		}
-	}
-}
-
-// unsharedCells is the part of a piece's rows that no other core along the row's axis has.
-func (b *blender) unsharedCells(p piece) (from, to int) {
-	from, to = b.grid[b.rowAxis].unshared(p.place[b.rowAxis])
-	start, length := p.box.Start[b.rowAxis], p.box.Shape[b.rowAxis]
-	from = min(max(from-start, 0), length)
-	to = min(max(to-start, from), length)
-	channels := p.box.Shape[b.rowAxis+1:].Cells()
-	return from * channels, to * channels
 }

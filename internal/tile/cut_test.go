@@ -62,7 +62,7 @@ func TestTilesInUse(t *testing.T) {
 		{[]int{0, 1}, []Axis{overlapping, parts}, 6},
 		{[]int{1, 2}, []Axis{parts, parts}, 9}, // each channel goes through all the tiles
 	} {
-		if got := NewGrid(tensor.Shape{12, 12, 12}, c.axes, c.rules).InUse(); got != c.want {
+		if got := (Joining{Grid: NewGrid(tensor.Shape{12, 12, 12}, c.axes, c.rules), Blend: Mean}).InUse(); got != c.want {
 			t.Errorf("%v on axes %v: %d tiles are in use, want %d", c.rules, c.axes, got, c.want)
 		}
 	}

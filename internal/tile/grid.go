@@ -11,7 +11,7 @@ import (
 type Line struct {
 	rule  Axis
 	n     int // before scaling
-	scale int
+	scale Scale
 	isCut bool // if not, it stays whole
 	// weight is what a step along this axis adds to a tile's number.
 	weight int
@@ -19,22 +19,34 @@ type Line struct {
 
 func (l Line) count() int { return l.rule.Count(l.n) }
 
-// core is the cells that belong to tile i along the axis. They may reach past its end.
+// length is that of the axis, once it is scaled.
+func (l Line) length() int { return l.scale.Ceil(l.n) }
+
+// step is how far apart the first two cores start, or the length of the only one.
+func (l Line) step() int {
+	from, to := l.core(0)
+	if l.count() > 1 {
+		to, _ = l.core(1)
+	}
+	return max(to-from, 1)
+}
+
+// core is the cells that belong to tile i along the axis. They may reach past either end.
 func (l Line) core(i int) (from, to int) {
 	start, length := l.rule.CoreAt(l.n, i)
-	return start * l.scale, (start + length) * l.scale
+	return l.scale.Floor(start), l.scale.Floor(start + length)
 }
 
 // span is the core with its halo.
 func (l Line) span(i int) (from, to int) {
 	from, to = l.core(i)
-	return from - l.rule.Halo[0]*l.scale, to + l.rule.Halo[1]*l.scale
+	return from - l.scale.Floor(l.rule.Halo[0]), to + l.scale.Floor(l.rule.Halo[1])
 }
 
 // covered is how many cells from the start lie in some core.
 func (l Line) covered() int {
 	_, end := l.core(l.count() - 1)
-	return min(end, l.n*l.scale)
+	return min(end, l.length())
 }
 
 // owned is the cells that tile i alone gives when overlaps are cut down the middle.
@@ -51,16 +63,15 @@ func (l Line) owned(i int) (from, to int) {
 	return from, to
 }
 
-// unshared is the cells of core i that lie in no other core. It may have to <= from.
-func (l Line) unshared(i int) (from, to int) {
-	from, to = l.core(i)
-	if i > 0 {
-		_, from = l.core(i - 1)
+// overlaps reports whether any cell lies in two cores.
+func (l Line) overlaps() bool {
+	last := l.count() - 1
+	if last == 0 {
+		return false
 	}
-	if i+1 < l.count() {
-		to, _ = l.core(i + 1)
-	}
-	return from, to
+	from, _ := l.core(last) // no two neighbours are closer than the last two
+	_, previousEnd := l.core(last - 1)
+	return from < previousEnd
 }
 
 // touching returns the run of tiles whose extents meet some cells.
@@ -95,20 +106,32 @@ func NewGrid(shape tensor.Shape, axes []int, rules []Axis) Grid {
 	return g
 }
 
-func wholeLine(n int) Line { return Line{rule: Axis{Parts: 1}, n: n, scale: 1, weight: 1} }
+func wholeLine(n int) Line { return Line{rule: Axis{Parts: 1}, n: n, scale: Unscaled(), weight: 1} }
 
-// ForResults returns the grid of what a model made of the tiles. Each of the axes in from
-// is now the matching one in to, and scale times as long. The other axes are those of a result.
-func (g Grid) ForResults(result tensor.Shape, from, to []int, scale int) Grid {
-	moved := make(Grid, len(result))
-	for axis, n := range result {
-		moved[axis] = wholeLine(n)
-	}
-	for i, axis := range to {
-		moved[axis] = g[from[i]]
-		moved[axis].scale = scale
+// ForResults returns the grid of what a model made of the tiles, given what became of the
+// axes in from. The other axes are those of a result. The mappings must have passed CheckScale.
+func (g Grid) ForResults(result tensor.Shape, from []int, mappings []Mapping) Grid {
+	moved := NewGrid(result, nil, nil)
+	for i, m := range mappings {
+		line := g[from[i]]
+		line.scale = m.Scale
+		line.rule.Halo = [2]int{line.rule.Halo[0] - m.Trimmed[0], line.rule.Halo[1] - m.Trimmed[1]}
+		moved[m.Axis] = line
 	}
 	return moved
+}
+
+// Pooled returns the grid in which each tile is one cell on the axes that are cut, and then a row.
+func (g Grid) Pooled(row tensor.Shape) Grid {
+	var pooled Grid
+	for _, line := range g {
+		if line.isCut {
+			line.n = line.count()
+			line.rule = Axis{Parts: line.n}
+			pooled = append(pooled, line)
+		}
+	}
+	return append(pooled, NewGrid(row, nil, nil)...)
 }
 
 // Counts is the number of tiles along each axis.
@@ -136,7 +159,7 @@ func (g Grid) Box(number int) tensor.Box {
 // IsUniform reports whether all tiles have one shape. If not, the first is the largest.
 func (g Grid) IsUniform() bool { return slices.Equal(g.Box(0).Shape, g.Box(g.Count()-1).Shape) }
 
-// Cells is the number of cells in all tiles together. It is a float because it may be absurd.
+// Cells is the number of cells in all tiles together, as they are cut. It is a float because it may be absurd.
 func (g Grid) Cells() float64 {
 	cells := 1.0
 	for _, line := range g {
@@ -145,7 +168,7 @@ func (g Grid) Cells() float64 {
 		if rule.Parts > 0 {
 			cores = float64(line.n)
 		}
-		cells *= (cores + count*float64(rule.Halo[0]+rule.Halo[1])) * float64(line.scale)
+		cells *= cores + count*float64(rule.Halo[0]+rule.Halo[1])
 	}
 	return cells
 }
@@ -156,16 +179,7 @@ func (g Grid) Widths() [][2]int {
 	for axis, line := range g {
 		from, _ := line.span(0)
 		_, to := line.span(line.count() - 1)
-		widths[axis] = [2]int{-from, max(to-line.n*line.scale, 0)}
-	}
-	return widths
-}
-
-// Uncovered are the cells at the end of each axis that lie in no core, as widths.
-func (g Grid) Uncovered() [][2]int {
-	widths := make([][2]int, len(g))
-	for axis, line := range g {
-		widths[axis][1] = line.n*line.scale - line.covered()
+		widths[axis] = [2]int{-from, max(to-line.length(), 0)}
 	}
 	return widths
 }

@@ -3,6 +3,7 @@ package tile
 import (
 	"fmt"
 	"iter"
+	"slices"
 
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
@@ -13,102 +14,113 @@ import (
 // Several goroutines may call it at once.
 type ReadFunc func(number int, b tensor.Block) error
 
-// Join returns the C-order array that tiles make up, as far as their cores cover it.
-// Each block of it is made from just the parts of the tiles that lie over that block.
-func Join(g Grid, d dtype.Type, blend Blend, open func(*work.Scope) (ReadFunc, error)) (tensor.Array, error) {
-	if blend != Crop && d.Kind != dtype.Int && d.Kind != dtype.Uint && (d.Kind != dtype.Float || d.IsOpaque()) {
-		return tensor.Array{}, fmt.Errorf("the %s blend takes integers and floats, not %v; the crop blend takes any dtype", blend, d)
+// A Joining says how the results for some tiles make up one array.
+type Joining struct {
+	Grid  Grid // in the results' axes
+	Kept  *Kept
+	Blend Blend
+}
+
+// Join returns that array, in C order. Each block of it is made from just the parts of the
+// tiles that lie over that block. The cells that no tile covers are undefined: see FillHoles.
+func (j Joining) Join(d dtype.Type, open func(*work.Scope) (ReadFunc, error)) (tensor.Array, error) {
+	if j.Blend != Crop && d.Kind != dtype.Int && d.Kind != dtype.Uint && (d.Kind != dtype.Float || d.IsOpaque()) {
+		return tensor.Array{}, fmt.Errorf("the %s blend takes integers and floats, not %v; the crop blend takes any dtype", j.Blend, d)
 	}
-	meta := tensor.Meta{DType: d, Shape: make(tensor.Shape, len(g))}
-	for axis, line := range g {
-		meta.Shape[axis] = line.covered()
+	meta := tensor.Meta{DType: d, Shape: make(tensor.Shape, len(j.Grid))}
+	for axis, line := range j.Grid {
+		meta.Shape[axis] = line.length()
 	}
 	if _, err := meta.Shape.Bytes(d.Size); err != nil {
 		return tensor.Array{}, err
 	}
 	return tensor.New(meta, func(scope *work.Scope, _ tensor.Access) (tensor.Reader, error) {
 		read, err := open(scope)
-		j := joiner{g, read}
-		if blend == Crop || !g.overlaps() {
-			return tensor.ReaderFunc(j.copyOwnedParts), err
+		if j.mixes() {
+			return newBlender(j, read, d, scope.Budget()), err
 		}
-		return newBlender(j, d, blend, scope.Budget()), err
+		return tensor.ReaderFunc(func(b tensor.Block) error { return j.copyPieces(b, read) }), err
 	}), nil
 }
 
-// overlaps reports whether any cell lies in two cores.
-func (g Grid) overlaps() bool {
-	for _, line := range g {
-		if last := line.count() - 1; last > 0 { // no two neighbours are closer than the last two
-			from, _ := line.core(last)
-			_, previousEnd := line.core(last - 1)
-			if from < previousEnd {
-				return true
-			}
-		}
-	}
-	return false
+// Without is the joining of an array that has lost an axis which is not cut.
+func (j Joining) Without(axis int) Joining {
+	j.Grid = append(j.Grid[:axis:axis], j.Grid[axis+1:]...)
+	return j
 }
 
-// InUse is about how many tiles a join reads from in turn, before it is done with them.
-func (g Grid) InUse() int {
-	if len(g) == 0 {
-		return 1
-	}
-	layer := g[1:].Count()
-	if g[:1].overlaps() {
-		return 2 * layer
-	}
-	return layer
-}
+// mixes reports whether any cell comes from several tiles.
+func (j Joining) mixes() bool { return j.Blend != Crop && slices.ContainsFunc(j.Grid, Line.overlaps) }
 
-type joiner struct {
-	grid Grid
-	read ReadFunc
+// extent is the cells to which tile i along an axis contributes.
+func (j Joining) extent() func(l Line, i int) (from, to int) {
+	if j.Blend == Crop {
+		return Line.owned
+	}
+	return Line.core
 }
 
 // A piece is the part of one tile that lies over a box.
 type piece struct {
 	number int
+	isKept bool
 	place  []int      // the tile's position along each axis
 	box    tensor.Box // in the whole array
+	start  []int      // of that box in the tile
 }
 
-// pieces yields the pieces over a box in a fixed order. Extent says which cells of a tile count.
-func (j joiner) pieces(box tensor.Box, extent func(Line, int) (from, to int)) iter.Seq[piece] {
-	places := tensor.Whole(make(tensor.Shape, len(j.grid)))
-	for axis, line := range j.grid {
-		places.Start[axis], places.Shape[axis] = line.touching(box.Start[axis], box.Start[axis]+box.Shape[axis], extent)
-	}
-	return func(yield func(piece) bool) {
-		for place := range tensor.Consecutive(places, tensor.C, 1).All() {
-			p := piece{place: place.Start, box: tensor.Whole(make(tensor.Shape, len(j.grid)))}
-			for axis, line := range j.grid {
-				from, to := extent(line, p.place[axis])
-				p.box.Start[axis] = max(from, box.Start[axis])
-				p.box.Shape[axis] = min(to, box.Start[axis]+box.Shape[axis]) - p.box.Start[axis]
-				p.number += p.place[axis] * line.weight
-			}
-			if p.box.Shape.Cells() > 0 && !yield(p) {
-				return
-			}
+// A stretch is what a piece is along one axis.
+type stretch struct{ place, from, length, inTile int }
+
+func (l Line) stretches(from, to int, extent func(Line, int) (from, to int)) []stretch {
+	first, count := l.touching(from, to, extent)
+	stretches := make([]stretch, 0, count)
+	for i := first; i < first+count; i++ {
+		start, end := extent(l, i)
+		start, end = max(start, from), min(end, to)
+		if origin, _ := l.span(i); start < end {
+			stretches = append(stretches, stretch{i, start, end - start, start - origin})
 		}
 	}
+	return stretches
 }
 
-// readPiece fills a block that stands for a piece's box.
-func (j joiner) readPiece(p piece, b tensor.Block) error {
-	b.Start = make([]int, len(j.grid))
-	for axis, line := range j.grid {
-		from, _ := line.span(p.place[axis])
-		b.Start[axis] = p.box.Start[axis] - from
+// pieces yields the pieces over a box in a fixed order, those of tiles that were left out
+// too. Each lasts only until the next, since small tiles have very many.
+func (j Joining) pieces(box tensor.Box) iter.Seq[*piece] {
+	return func(yield func(*piece) bool) {
+		rank := len(j.Grid)
+		along := make([][]stretch, rank)
+		for axis, line := range j.Grid {
+			along[axis] = line.stretches(box.Start[axis], box.Start[axis]+box.Shape[axis], j.extent())
+		}
+		p := &piece{place: make([]int, rank), box: tensor.Whole(make(tensor.Shape, rank)), start: make([]int, rank)}
+		var visit func(axis, place int) bool
+		visit = func(axis, place int) bool {
+			if axis == rank {
+				p.number, p.isKept = j.Kept.Number(place)
+				return yield(p)
+			}
+			for _, s := range along[axis] {
+				p.place[axis], p.box.Start[axis], p.box.Shape[axis], p.start[axis] = s.place, s.from, s.length, s.inTile
+				if !visit(axis+1, place+s.place*j.Grid[axis].weight) {
+					return false
+				}
+			}
+			return true
+		}
+		visit(0, 0)
 	}
-	return j.read(p.number, b)
 }
 
-func (j joiner) copyOwnedParts(b tensor.Block) error {
-	for p := range j.pieces(b.Box(), Line.owned) {
-		if err := j.readPiece(p, b.Sub(p.box)); err != nil {
+func (j Joining) copyPieces(b tensor.Block, read ReadFunc) error {
+	for p := range j.pieces(b.Box()) {
+		if !p.isKept {
+			continue
+		}
+		part := b.Sub(p.box)
+		part.Start = p.start
+		if err := read(p.number, part); err != nil {
 			return err
 		}
 	}

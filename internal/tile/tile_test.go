@@ -12,6 +12,7 @@ import (
 	"example.com/tpad.git/internal/pad"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/tensor/tensortest"
+	"example.com/tpad.git/internal/tensor/transform"
 	"example.com/tpad.git/internal/work"
 )
 
@@ -38,7 +39,11 @@ func randomTiling(r *rand.Rand, scale int) reference {
 		ref.shape[axis] = n
 		ref.cores, ref.halos, ref.isCut = append(ref.cores, cores), append(ref.halos, rule.Halo), append(ref.isCut, isCut)
 	}
-	ref.grid = NewGrid(ref.shape, axes, rules).ForResults(ref.shape, axes, axes, scale)
+	var mappings []Mapping
+	for _, axis := range axes {
+		mappings = append(mappings, Mapping{Axis: axis, Scale: Scale{scale, 1}})
+	}
+	ref.grid = NewGrid(ref.shape, axes, rules).ForResults(ref.shape, axes, mappings)
 	for _, axis := range axes {
 		ref.shape[axis] *= scale
 		ref.halos[axis] = [2]int{ref.halos[axis][0] * scale, ref.halos[axis][1] * scale}
@@ -109,7 +114,7 @@ func (ref reference) cut(in tensortest.Cells) (tiles []tensortest.Cells) {
 
 func join(t *testing.T, ref reference, tiles []tensortest.Cells, blend Blend) tensor.Array {
 	t.Helper()
-	joined, err := Join(ref.grid, tiles[0].DType, blend, func(scope *work.Scope) (ReadFunc, error) {
+	joined, err := Joining{Grid: ref.grid, Blend: blend}.Join(tiles[0].DType, func(scope *work.Scope) (ReadFunc, error) {
 		return func(number int, b tensor.Block) error {
 			reader, _ := tiles[number].File().Open(scope, tensor.Access{Random: true})
 			return reader.Read(b)
@@ -118,7 +123,7 @@ func join(t *testing.T, ref reference, tiles []tensortest.Cells, blend Blend) te
 	if err != nil {
 		t.Fatal(err)
 	}
-	return joined
+	return transform.Crop(joined, tensor.Whole(ref.coveredShape()))
 }
 
 func (ref reference) coveredShape() tensor.Shape {

@@ -73,6 +73,10 @@ func (b Budget) LaneBytes() int {
 	return 24 * b.BlockBytes() / min(max(sharers, 2), maxWorkers)
 }
 
+// JoinBytes is the size of a worker's block when it comes from many small tiles, or from
+// the scores of many classes. Each of those must give it enough to be worth reading.
+func (b Budget) JoinBytes() int { return 4 * b.BlockBytes() }
+
 // BandBytes is what a job may hold of a row of tiles that it is cutting.
 func (b Budget) BandBytes() int { return 30 * b.BlockBytes() / max(b.jobs, 1) }
 

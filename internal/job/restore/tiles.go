@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/tpad.git/internal/job/record"
+	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/tensor/transform"
 	"example.com/tpad.git/internal/tile"
@@ -39,7 +40,11 @@ func (o Options) Tiles(job *record.Record, in record.Input, first tensor.Meta) (
 		return Tiles{}, err
 	}
 	first.Shape = first.Shape[len(lead):]
-	return Tiles{o, first, grid.ForResults(first.Shape, in.Axes, axes, o.scale())}, nil
+	var mappings []tile.Mapping
+	for _, axis := range axes {
+		mappings = append(mappings, tile.Mapping{Axis: axis, Scale: tile.Scale{Num: o.scale(), Den: 1}})
+	}
+	return Tiles{o, first, grid.ForResults(first.Shape, in.Axes, mappings)}, nil
 }
 
 // Meta describes the result for a tile, if it is stored in the given order.
@@ -48,7 +53,7 @@ func (t Tiles) Meta(number int, order tensor.Order) tensor.Meta {
 }
 
 // InUse is about how many results a join reads from in turn.
-func (t Tiles) InUse() int { return t.grid.InUse() }
+func (t Tiles) InUse() int { return tile.Joining{Grid: t.grid, Blend: t.options.Blend}.InUse() }
 
 // Check refuses a result for a tile that does not go with the first.
 func (t Tiles) Check(number int, found tensor.Meta) error {
@@ -64,11 +69,13 @@ func (t Tiles) Check(number int, found tensor.Meta) error {
 
 // Join makes one array of the results, which open gives access to.
 func (t Tiles) Join(open func(*work.Scope) (tile.ReadFunc, error)) (Restored, error) {
-	joined, err := tile.Join(t.grid, t.first.DType, cmp.Or(t.options.Blend, tile.Crop), open)
-	if err != nil {
-		return Restored{}, err
+	joining := tile.Joining{Grid: t.grid, Blend: cmp.Or(t.options.Blend, tile.Crop)}
+	joined, err := joining.Join(t.first.DType, open)
+	if err != nil || !joining.HasHoles() {
+		return Restored{Array: joined}, err
 	}
-	return t.options.resize(joined, t.grid.Uncovered())
+	value, err := spec.EncodeValue(t.options.Value, joined.DType)
+	return Restored{joining.FillHoles(joined, value), true}, err
 }
 
 // JoinStacked is Join for results that are one array, count first.

@@ -45,6 +45,9 @@ func (room Room) Fill(r tensor.Reader, parts tensor.Partition) error {
 		if err := r.Read(block.Block); err != nil {
 			return err
 		}
-		return WriteBlock(room.store, room.Layout, block.Block)
+		return room.Put(block.Block)
 	})
 }
+
+// Put stores a block's cells.
+func (room Room) Put(b tensor.Block) error { return WriteBlock(room.store, room.Layout, b) }

@@ -1,0 +1,203 @@
+package tile
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tensor/blockio"
+	"example.com/tpad.git/internal/work"
+)
+
+// This file makes a joined array in the order of its tiles, not in C order. Each tile is then
+// read in a few large pieces, and is needed only for a short while.
+
+// Arrival is results that come one after another, and are not kept for ever.
+type Arrival interface {
+	// Await returns once the first count tiles can be read.
+	Await(count int) error
+	// Release says that the first count tiles will not be read again.
+	Release(count int)
+}
+
+// goodRead is the size from which reading a piece costs little more than its bytes.
+const goodRead = 12 << 10
+
+// Parts cuts a box into parts of at most some cells. Each is as thick as it must be for
+// tiles of this item size to be read well, and then as wide as it can be.
+func (g Grid) Parts(box tensor.Box, cells, item int) tensor.Partition {
+	return g.parts(box, cells, 2*goodRead/max(item, 1))
+}
+
+func (g Grid) parts(box tensor.Box, cells, pieceCells int) tensor.Partition {
+	part := tensor.Consecutive(tensor.Whole(g.largestPiece(box.Shape)), tensor.C, min(cells, pieceCells)).Part
+	for axis := len(part) - 1; axis >= 0; axis-- {
+		part[axis] = min(box.Shape[axis], part[axis]*max(cells/part.Cells(), 1))
+	}
+	return tensor.Partition{Whole: box, Part: part, Order: tensor.C}
+}
+
+// largestPiece is about what one tile gives to a box of some shape.
+func (g Grid) largestPiece(shape tensor.Shape) tensor.Shape {
+	piece := make(tensor.Shape, len(g))
+	for axis, line := range g {
+		piece[axis] = min(shape[axis], line.step())
+	}
+	return piece
+}
+
+// A sweep goes through the groups of tiles in their order. A group's region is the cells to
+// which no later tile contributes.
+type sweep struct {
+	Joining
+	array   tensor.Array
+	arrival Arrival // nil if all tiles are at hand
+	// axes lists the result's axes, the one along which tiles follow most slowly first.
+	axes []int
+}
+
+// InTileOrder adds a way to make a joined array in the order of its tiles, where that is
+// faster. Many says that the tiles are files of their own, which are slow to come back to.
+// The tiles' cells have item bytes, for each cell of the array.
+func (j Joining) InTileOrder(a tensor.Array, item int, many bool) tensor.Array {
+	s := j.newSweep(a, nil)
+	return a.WithProducer(func(budget work.Budget) tensor.Producer {
+		piece := j.Grid.largestPiece(tensor.Blocks(a.Meta, budget).Part)
+		readsWell := piece.Cells()*item >= goodRead || slices.Equal(piece, j.Grid.largestPiece(a.Shape))
+		if a.DType.Size > budget.BlockBytes() || readsWell && (!many || j.InUse() <= budget.OpenFiles()) {
+			return nil
+		}
+		return s.produce
+	})
+}
+
+// AsTheyArrive makes a joined array in the order of its tiles, however it is read. It can be read once.
+func (j Joining) AsTheyArrive(a tensor.Array, arrival Arrival) tensor.Array {
+	s := j.newSweep(a, arrival)
+	stored := tensor.New(a.Meta, func(scope *work.Scope, _ tensor.Access) (tensor.Reader, error) {
+		room, err := blockio.NewRoom(scope, tensor.Whole(a.Shape), tensor.C, a.DType.Size)
+		if err != nil {
+			return nil, err
+		}
+		return room.File, scope.Child().Run(func(scope *work.Scope) error { return s.produce(scope, room.Put) })
+	})
+	return stored.WithProducer(func(work.Budget) tensor.Producer { return s.produce })
+}
+
+// InUse is about how many tiles a join in C order reads from in turn, before it is done with them.
+func (j Joining) InUse() int {
+	if len(j.Grid) == 0 {
+		return 1
+	}
+	layer := j.Grid[1:].Count()
+	if j.Blend != Crop && j.Grid[0].overlaps() {
+		return 2 * layer
+	}
+	return layer
+}
+
+func (j Joining) newSweep(a tensor.Array, arrival Arrival) *sweep {
+	axes := tensor.Fortran.Axes(len(j.Grid))
+	axes = slices.DeleteFunc(axes, func(axis int) bool { return j.Grid[axis].count() == 1 })
+	slices.SortFunc(axes, func(a, b int) int { return cmp.Compare(j.Grid[b].weight, j.Grid[a].weight) })
+	return &sweep{j, a, arrival, axes}
+}
+
+// groups cuts the places into whole rows of tiles, so that regions are written in long
+// stretches. Short rows go together, up to some cells.
+func (s *sweep) groups(cells int) tensor.Partition {
+	counts := make(tensor.Shape, len(s.axes))
+	for i, axis := range s.axes {
+		counts[i] = s.Grid[axis].count()
+	}
+	tiles := cells / max(s.Grid.largestPiece(s.array.Shape).Cells(), 1)
+	if len(counts) > 1 {
+		tiles = max(tiles, counts[len(counts)-1])
+	}
+	return tensor.Consecutive(tensor.Whole(counts), tensor.C, tiles)
+}
+
+// region returns a group's cells, and the range of the tiles that they may come from.
+func (s *sweep) region(group tensor.Box) (box tensor.Box, first, end int) {
+	box = tensor.Whole(slices.Clone(s.array.Shape))
+	firstPlace, lastPlace := 0, 0
+	for i, axis := range s.axes {
+		line, from, to := s.Grid[axis], group.Start[i], group.Start[i]+group.Shape[i]
+		start, stop := 0, line.length()
+		if from > 0 {
+			start, _ = s.extent()(line, from)
+		}
+		if to < line.count() {
+			stop, _ = s.extent()(line, to)
+		}
+		start, stop = min(start, line.length()), min(stop, line.length())
+		box.Start[axis], box.Shape[axis] = start, stop-start
+		earliest, _ := line.touching(start, stop, s.extent())
+		firstPlace += min(earliest, from) * line.weight
+		lastPlace += (to - 1) * line.weight
+	}
+	first, _ = s.Kept.Number(firstPlace)
+	end, _ = s.Kept.Number(lastPlace + 1)
+	return box, first, end
+}
+
+func (s *sweep) produce(scope *work.Scope, put func(tensor.Block) error) error {
+	reader, err := s.array.Open(scope, tensor.Access{Order: tensor.C, Random: true})
+	if err != nil {
+		return err
+	}
+	item := s.array.DType.Size
+	cells := scope.Budget().JoinBytes() / item
+	groups := s.groups(cells)
+	makeRegion := func(workers int, region tensor.Box) error {
+		if region.Shape.Cells() == 0 {
+			return nil
+		}
+		parts := s.Grid.parts(region, cells, 8*goodRead/item)
+		return scope.EachOn(workers, parts.Count(), func(_, i int) error {
+			block := tensor.NewBlock(parts.At(i), tensor.C, item)
+			defer block.Release()
+			if err := reader.Read(block.Block); err != nil {
+				return err
+			}
+			return put(block.Block)
+		})
+	}
+
+	workers := scope.Budget().Workers()
+	if s.arrival == nil && groups.Count() >= 4*workers {
+		return groups.Each(scope, func(_ int, group tensor.Box) error {
+			region, _, _ := s.region(group)
+			return makeRegion(1, region)
+		})
+	}
+	for i := range groups.Count() {
+		region, _, end := s.region(groups.At(i))
+		if s.arrival != nil {
+			s.arrival.Release(s.neededFrom(groups, i))
+			if err := s.arrival.Await(end); err != nil {
+				return err
+			}
+		}
+		if err := makeRegion(workers, region); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// neededFrom is the first tile that group i or any later one reads. Under a wide overlap,
+// the next row or layer of tiles may go further back than this one.
+func (s *sweep) neededFrom(groups tensor.Partition, i int) int {
+	group := groups.At(i)
+	_, needed, _ := s.region(group)
+	for n := len(s.axes) - 1; n >= 0; n-- {
+		next := group.Start[n] + group.Shape[n]
+		if next < groups.Whole.Shape[n] {
+			_, first, _ := s.region(group.Along(n, next, 1))
+			needed = min(needed, first)
+		}
+		group = group.Along(n, 0, 1)
+	}
+	return needed
+}
