@@ -37,7 +37,8 @@ func flagGroups(command string) []helpGroup {
 	case "tile":
 		return []helpGroup{{"Tiles", "size grid halo overlap last align axis where cover"}, fill, written, many}
 	case "undo":
-		return []helpGroup{{"Results", "axis scale blend value"}, written, many}
+		results := helpGroup{"Results", "axis scale trimmed lengths pooled blend argmax value"}
+		return []helpGroup{results, {"Output", "output out-dir replace dry-run skip-existing sync"}, many}
 	case "compare":
 		return []helpGroup{
 			{"What passes", "atol rtol ulp nan-differs ignore-dtype bitwise allow"},

@@ -8,9 +8,8 @@ import (
 
 	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/job"
-	"example.com/tpad.git/internal/job/plan"
+	"example.com/tpad.git/internal/job/restore"
 	"example.com/tpad.git/internal/spec"
-	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/words"
 	"example.com/tpad.git/internal/work"
 )
@@ -24,20 +23,18 @@ for each of its inputs, under that input's name. The inputs are not needed.
 
 RESULTS stands where the outputs stood: a file if there was one, and otherwise a
 folder with the same names. Results may have another dtype, and other lengths on
-the axes that were not chosen. --out-dir never replaces a file.`,
+the axes that were not chosen. --out-dir replaces no file without --replace.`,
 		Example: `  tpad undo job.json predictions --out-dir labels
-  tpad undo job.json logits.npy -o whole.npy --blend gaussian
-  tpad undo job.json upscaled.npy -o picture.npy --scale 4
-  tpad undo job.json logits --out-dir per-utterance --axis 0`,
+  tpad undo job.json scores.npy -o labels.npy --blend gaussian --argmax 0
+  tpad undo job.json frames --out-dir per-utterance --scale 1/4
+  tpad undo job.json embeddings --out-dir per-item --pooled`,
 	}
 	flags := cmd.Flags()
 	c := &undoCommand{writingCommand: writingCommand{app: a, flags: flags}}
 	c.addOutputFlags("write the one original to `FILE`", "write the originals into `DIR`")
-	spec.AddListFlag(flags, "axis", "where the chosen axes lie in the results, a `LIST`, if not as recorded")
-	flags.IntVar(&c.job.Options.Scale, "scale", 1, "results are `N` times as long on the chosen axes")
-	spec.AddChoiceFlag(flags, (*string)(&c.job.Options.Blend), "blend", []string{"crop", "mean", "hann", "gaussian"},
-		"what a cell gets where tiles overlap (default crop: a copy from the nearer one)")
-	flags.String("value", "", "the `VALUE` of cells that no result covers (default 0)")
+	c.results = addResultFlags(flags, restore.FlagNames{Axis: "--axis", Value: "--value", Lengths: "--lengths"})
+	spec.AddPathFlag(flags, &c.lengths, "lengths", "", "after a stack on one axis, take each item's length from the model's `FILE`; a folder for a folder")
+	c.addReplaceFlag()
 	c.addRunnerFlags()
 	cmd.RunE = a.command(c.run)
 	return cmd
@@ -45,7 +42,8 @@ the axes that were not chosen. --out-dir never replaces a file.`,
 
 type undoCommand struct {
 	writingCommand
-	job job.Undo
+	results *resultFlags
+	lengths string
 }
 
 func (c *undoCommand) run(scope *work.Scope, args []string) error {
@@ -54,27 +52,20 @@ func (c *undoCommand) run(scope *work.Scope, args []string) error {
 		return fmt.Errorf("undo takes RECORD and RESULTS, but has %s", words.Count(len(args), "path", "paths"))
 	case c.out == "" && c.outDir == "":
 		return errors.New("undo needs an output: -o FILE for one original, or --out-dir DIR")
-	case c.job.Options.Scale < 1:
-		return fmt.Errorf("--scale %d: it must be 1 or more", c.job.Options.Scale)
 	}
-	p := spec.NewParser(c.flags)
-	c.job.RecordPath, c.job.Results = args[0], input.ParsePath(args[1])
-	p.Fail(input.CheckPaths(input.FilePath(c.job.RecordPath), c.job.Results))
-	c.job.Options.Axis = spec.ListFlag(p, "axis", table.Entry.Int)
-	if value := spec.TableFlag(p, "value", table.Keep); value.Given() {
-		c.job.Options.Value = value.Groups[0][0]
-		if len(value.Groups) > 1 || value.Groups[0][0] != value.Groups[0][1] {
-			p.Fail(value.Errorf("undo takes one value, not a table"))
-		}
+	options, err := c.results.parse(c.lengths != "")
+	if err != nil {
+		return err
 	}
-	if p.Err() != nil {
-		return p.Err()
+	undo := job.Undo{Opener: c.opener, RecordPath: args[0], Results: input.ParsePath(args[1]), Out: c.destination(), Options: options}
+	paths := []input.Path{input.FilePath(undo.RecordPath), undo.Results}
+	if c.lengths != "" {
+		undo.Lengths = input.ParsePath(c.lengths)
+		paths = append(paths, undo.Lengths)
 	}
-	c.job.Opener, c.job.Out = c.opener, c.destination()
-	if c.outDir != "" { // the names are those of the originals themselves
-		c.runner.Existing = plan.Refuse
-		c.runner.HowToReplace = "choose another --out-dir"
+	if err := input.CheckPaths(paths...); err != nil {
+		return err
 	}
-	_, err := c.execute(scope, c.job.Plan)
+	_, err = c.execute(scope, undo.Plan)
 	return err
 }

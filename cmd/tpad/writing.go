@@ -27,7 +27,7 @@ type writingCommand struct {
 	flags *pflag.FlagSet
 
 	out, outDir, filesFrom, record string
-	dryRun, skipExisting           bool
+	dryRun, skipExisting, replace  bool
 	runner                         plan.Runner
 }
 
@@ -53,6 +53,31 @@ func (c *writingCommand) addRunnerFlags() {
 	c.flags.String("shard", "", "with --out-dir, do only part `K/N` of the work: 0/4 to 3/4 for four machines")
 }
 
+// addReplaceFlag is for a command whose outputs have the names of the originals themselves.
+// Its --out-dir replaces nothing unless it is asked to.
+func (c *writingCommand) addReplaceFlag() {
+	c.flags.BoolVar(&c.replace, "replace", false, "let --out-dir replace files; with --skip-existing, only the stale ones")
+}
+
+func (c *writingCommand) chooseWhatIsReplaced() error {
+	asksFirst := c.flags.Lookup("replace") != nil && c.outDir != ""
+	switch {
+	case c.replace && c.outDir == "":
+		return errors.New("--replace is for --out-dir; -o replaces its file anyway")
+	case c.replace && c.skipExisting:
+		c.runner.Existing = plan.Refresh
+	case c.skipExisting:
+		c.runner.Existing = plan.Skip
+	case asksFirst && !c.replace:
+		c.runner.Existing = plan.Refuse
+	}
+	c.runner.HowToReplace = "drop --skip-existing to replace every output"
+	if asksFirst {
+		c.runner.HowToReplace = "add --replace"
+	}
+	return nil
+}
+
 // parseRunnerFlags checks the choice between -o and --out-dir, and sets the runner up.
 func (c *writingCommand) parseRunnerFlags() error {
 	hasJobs := c.flags.Changed("jobs")
@@ -68,11 +93,8 @@ func (c *writingCommand) parseRunnerFlags() error {
 	case c.runner.Jobs < 1:
 		return fmt.Errorf("--jobs %d: it must be 1 or more", c.runner.Jobs)
 	}
-	if c.skipExisting {
-		c.runner.Existing = plan.Skip
-		c.runner.HowToReplace = cmp.Or(c.runner.HowToReplace, "drop --skip-existing to replace every output")
-	}
 	p := spec.NewParser(c.flags)
+	p.Fail(c.chooseWhatIsReplaced())
 	c.runner.Shard = spec.ValueFlag(p, "shard", plan.ParseShard)
 	return p.Err()
 }

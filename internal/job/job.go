@@ -88,6 +88,19 @@ func (j *Job) inputsOf(own iter.Seq[input.Path]) iter.Seq[input.Path] {
 	}
 }
 
+// concat yields what some sequences yield, one after another.
+func concat[T any](sequences ...iter.Seq[T]) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for _, sequence := range sequences {
+			for entry := range sequence {
+				if !yield(entry) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // mapped yields what a function makes of each entry of a list.
 func mapped[T, U any](entries []T, change func(T) U) iter.Seq[U] {
 	return func(yield func(U) bool) {

@@ -54,7 +54,7 @@ func (f *resultFolder) files(in record.Input) iter.Seq[input.Path] {
 			yield(f.path(in))
 			return
 		}
-		dir, names := f.path(in).File(), plan.Numbered(restore.TileCount(in))
+		dir, names := f.path(in).File(), plan.Numbered(in.TileCount())
 		for number := range int(names) {
 			if !yield(input.PlainOrGzipped(dir, names.Name(number))) {
 				return
@@ -93,7 +93,7 @@ func checkNoSurplus(dir string, names plan.Numbered) error {
 // Those that happen to fit would otherwise be cut short.
 func (f *resultFolder) checkNotPooled(scope *work.Scope, options restore.Options) error {
 	hasOtherLengths := func(in record.Input) bool { return !slices.Equal(in.Padded, f.record.Inputs[0].Padded) }
-	if !slices.ContainsFunc(f.record.Inputs, hasOtherLengths) {
+	if options.Pooled || options.LengthsFlag != "" || !slices.ContainsFunc(f.record.Inputs, hasOtherLengths) {
 		return nil
 	}
 	var row tensor.Shape
@@ -115,14 +115,18 @@ func (f *resultFolder) checkNotPooled(scope *work.Scope, options restore.Options
 		}
 		row = shape
 		seen++
-		if _, err := options.Restore(f.record, in, result.Array); err != nil {
+		if options.Fit(f.record, in, result.Shape) != nil {
 			misfits++
 		}
 	}
 	if seen < 2 || misfits == 0 {
 		return nil
 	}
-	return fmt.Errorf("%s: every item's result has the shape %v, whatever its length was, so these look pooled, as embeddings are", f.dir, row)
+	hint := ""
+	if f.record.Command == record.Stack {
+		hint = "; if so, add --pooled"
+	}
+	return fmt.Errorf("%s: every item's result has the shape %v, whatever its length was, so these look pooled, as embeddings are%s", f.dir, row, hint)
 }
 
 func (f *resultFolder) open(scope *work.Scope, in record.Input) (*input.Input, error) {
@@ -144,7 +148,7 @@ func (f *resultFolder) array(scope *work.Scope, in record.Input) (*input.Array, 
 // join checks the header of every tile first. Afterwards only a few are open at a time,
 // however many there are.
 func (f *resultFolder) join(scope *work.Scope, options restore.Options, in record.Input) (restore.Restored, error) {
-	dir, names := f.path(in).File(), plan.Numbered(restore.TileCount(in))
+	dir, names := f.path(in).File(), plan.Numbered(in.TileCount())
 	path := func(number int) input.Path { return input.PlainOrGzipped(dir, names.Name(number)) }
 	if !input.IsFolder(dir) {
 		return restore.Restored{}, fmt.Errorf("%s: there is no such folder of tiles; the results must be laid out as tile's --out-dir was, with a folder for each input", dir)
@@ -156,7 +160,7 @@ func (f *resultFolder) join(scope *work.Scope, options restore.Options, in recor
 	if err != nil {
 		return restore.Restored{}, err
 	}
-	tiles, err := options.Tiles(f.record, in, first.Meta)
+	tiles, err := options.Tiles(f.record, in, 0, nil, first.Meta)
 	if err != nil {
 		return restore.Restored{}, fmt.Errorf("%s: %w", path(0), err)
 	}
@@ -176,7 +180,7 @@ func (f *resultFolder) join(scope *work.Scope, options restore.Options, in recor
 		orders = append(orders, result.Order)
 	}
 
-	joined, err := tiles.Join(func(scope *work.Scope) (tile.ReadFunc, error) {
+	open := func(scope *work.Scope) (tile.ReadFunc, error) {
 		stayOpen := tiles.InUse() <= scope.Budget().OpenFiles()
 		result := func(number int) tensor.Array {
 			stored := f.opener.Reopened(path(number), tiles.Meta(number, orders[number]))
@@ -186,7 +190,8 @@ func (f *resultFolder) join(scope *work.Scope, options restore.Options, in recor
 			return stored
 		}
 		return newOpenTiles(scope, result).read, nil
-	})
+	}
+	joined, err := tiles.Join(restore.Source{Open: open, AreFiles: true})
 	if err != nil {
 		return joined, fmt.Errorf("%s: %w", dir, err)
 	}

@@ -99,11 +99,11 @@ func (f *resultFile) array(scope *work.Scope, _ record.Input) (*input.Array, err
 }
 
 func (f *resultFile) join(_ *work.Scope, options restore.Options, in record.Input) (restore.Restored, error) {
-	tiles, err := options.Tiles(f.record, in, f.held.Meta)
+	tiles, err := options.Tiles(f.record, in, 0, tensor.Shape{in.TileCount()}, f.held.Meta)
 	if err != nil {
 		return restore.Restored{}, fmt.Errorf("%s: %w", f.held.Name, err)
 	}
-	joined, err := tiles.JoinStacked(f.held.Array)
+	joined, err := tiles.Join(restore.Stacked(f.held.Array))
 	if err != nil {
 		return joined, fmt.Errorf("%s: %w", f.held.Name, err)
 	}

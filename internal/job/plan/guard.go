@@ -170,11 +170,15 @@ func (e *execution) checkLinks() error {
 				return fmt.Errorf("%s: a link leads its folder out of --out-dir, to %s; remove the link, or choose another --out-dir", target.Path, realDir)
 			}
 		}
-		if e.Existing != Refuse {
+		if e.Existing == Skip {
 			continue
 		}
-		if _, err := os.Lstat(target.Path); err == nil {
-			return fmt.Errorf("%s: it is there already, and undo replaces no file; choose another --out-dir, or resume with --skip-existing", target.Path)
+		info, err := os.Lstat(target.Path)
+		if err == nil && e.Existing == Refuse {
+			return fmt.Errorf("%s: it is there already; add --replace, resume with --skip-existing, or choose another --out-dir", target.Path)
+		}
+		if err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+			return fmt.Errorf("%s: a link or a special file has that name, and --replace would write through it; remove it and run again", target.Path)
 		}
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/tensor/tensortest"
+	"example.com/tpad.git/internal/tile"
 )
 
 // The result has the one chosen axis at any place, scaled, and may lack some of the input's cells.
@@ -25,7 +26,7 @@ func TestRestoreAgainstIndexing(t *testing.T) {
 			lead, item = []int{3}, []int{in.Item}
 		}
 		result := tensortest.Random(r, tensortest.Void(r), slices.Concat(lead, itemShape))
-		options := Options{Scale: scale, Axis: table.List[int]{Values: []*int{new(axis - r.IntN(2)*len(itemShape))}}}
+		options := Options{Scale: table.List[tile.Scale]{Values: []*tile.Scale{{Num: scale, Den: 1}}}, Axis: table.List[int]{Values: []*int{new(axis - r.IntN(2)*len(itemShape))}}}
 
 		meta := tensor.Meta{DType: result.DType, Shape: itemShape.With(axis, n*scale), Order: result.Order && lead == nil}
 		want := tensortest.Build(meta, func(index []int) []byte {
@@ -35,7 +36,7 @@ func TestRestoreAgainstIndexing(t *testing.T) {
 			}
 			return result.At(slices.Concat(item, tensor.Shape(index).With(axis, i)))
 		})
-		restored, err := options.Restore(job, in, result.Array(r))
+		restored, err := options.Restore(job, in, result.Array(r), nil)
 		if err != nil || restored.HasHoles != (offset < 0 || offset+n > padded) {
 			t.Fatalf("seed %d: %v, holes %v", seed, err, restored.HasHoles)
 		}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"example.com/tpad.git/internal/job/record"
-	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/tensor/transform"
 	"example.com/tpad.git/internal/tile"
@@ -17,49 +16,52 @@ import (
 type Tiles struct {
 	options Options
 	first   tensor.Meta
-	grid    tile.Grid // in the results' axes
+	joining tile.Joining
+	chosen  []int // the axes of the joined array that were cut
+	counted int   // how many of them, in front, only count tiles, since those are pooled
 }
 
-// TileCount is the number of an input's tiles.
-func TileCount(in record.Input) int { return in.Grid().Count() }
-
-// Tiles checks the result for an input's first tile, which says what the others must be like.
-// If the job wrote one array of all its tiles, the result is that whole array.
-func (o Options) Tiles(job *record.Record, in record.Input, first tensor.Meta) (Tiles, error) {
+// Tiles checks a result, which says what the input's other results must be like. It starts
+// with the tile of the given number. The lead is the axis that counts its tiles, if it has one.
+func (o Options) Tiles(job *record.Record, in record.Input, number int, lead tensor.Shape, result tensor.Meta) (Tiles, error) {
 	grid := in.Grid()
-	var lead tensor.Shape
-	if !job.Folder {
-		lead = tensor.Shape{grid.Count()}
+	f := fitting{job: job, place: in.Place, lead: lead, found: result.Shape}
+	shape := grid.Box(in.Kept.Place(number)).Shape
+	for _, axis := range in.Axes {
+		f.lengths = append(f.lengths, shape[axis])
 	}
-	lengths := make([]int, len(in.Axes))
-	for i, axis := range in.Axes {
-		lengths[i] = grid.Box(0).Shape[axis] * o.scale()
-	}
-	axes, err := o.findAxes(job, in.Place, first.Shape, lead, lengths)
+	mappings, err := o.fit(f)
 	if err != nil {
 		return Tiles{}, err
 	}
-	first.Shape = first.Shape[len(lead):]
-	var mappings []tile.Mapping
-	for _, axis := range axes {
-		mappings = append(mappings, tile.Mapping{Axis: axis, Scale: tile.Scale{Num: o.scale(), Den: 1}})
+	result.Shape = f.row()
+	t := Tiles{options: o, first: result, joining: tile.Joining{Kept: in.Kept, Blend: cmp.Or(o.Blend, tile.Crop)}}
+	if o.Pooled {
+		t.joining.Grid, t.counted = grid.Pooled(f.row()), len(in.Axes)
+		t.chosen = tensor.Fortran.Axes(t.counted)
+		return t, nil
 	}
-	return Tiles{o, first, grid.ForResults(first.Shape, in.Axes, mappings)}, nil
+	t.joining.Grid = grid.ForResults(f.row(), in.Axes, mappings)
+	for _, m := range mappings {
+		t.chosen = append(t.chosen, m.Axis)
+	}
+	return t, nil
 }
 
 // Meta describes the result for a tile, if it is stored in the given order.
 func (t Tiles) Meta(number int, order tensor.Order) tensor.Meta {
-	return tensor.Meta{DType: t.first.DType, Shape: t.grid.Box(number).Shape, Order: order}
+	box := t.joining.Grid.Box(t.joining.Kept.Place(number))
+	return tensor.Meta{DType: t.first.DType, Shape: box.Shape[t.counted:], Order: order}
 }
 
 // InUse is about how many results a join reads from in turn.
-func (t Tiles) InUse() int { return tile.Joining{Grid: t.grid, Blend: t.options.Blend}.InUse() }
+func (t Tiles) InUse() int { return t.joining.InUse() }
 
 // Check refuses a result for a tile that does not go with the first.
 func (t Tiles) Check(number int, found tensor.Meta) error {
 	needed := t.Meta(number, found.Order)
 	if !slices.Equal(found.Shape, needed.Shape) {
-		return fmt.Errorf("its shape is %v, but %v is needed", found.Shape, needed.Shape)
+		return ShapeError{fmt.Errorf("its shape is %v, but %v is needed", found.Shape, needed.Shape)}
 	}
 	if !found.DType.Equal(needed.DType) {
 		return fmt.Errorf("its dtype is %v, but that of the first tile is %v", found.DType, needed.DType)
@@ -67,21 +69,64 @@ func (t Tiles) Check(number int, found tensor.Meta) error {
 	return nil
 }
 
-// Join makes one array of the results, which open gives access to.
-func (t Tiles) Join(open func(*work.Scope) (tile.ReadFunc, error)) (Restored, error) {
-	joining := tile.Joining{Grid: t.grid, Blend: cmp.Or(t.options.Blend, tile.Crop)}
-	joined, err := joining.Join(t.first.DType, open)
-	if err != nil || !joining.HasHoles() {
-		return Restored{Array: joined}, err
-	}
-	value, err := spec.EncodeValue(t.options.Value, joined.DType)
-	return Restored{joining.FillHoles(joined, value), true}, err
+// A Source gives access to the results for the tiles of one input.
+type Source struct {
+	Open     func(*work.Scope) (tile.ReadFunc, error)
+	AreFiles bool         // each is a file of its own
+	Arrival  tile.Arrival // nil if all are at hand
 }
 
-// JoinStacked is Join for results that are one array, count first.
-func (t Tiles) JoinStacked(results tensor.Array) (Restored, error) {
-	return t.Join(func(scope *work.Scope) (tile.ReadFunc, error) {
+// Stacked is the Source of results that are one array, count first.
+func Stacked(results tensor.Array) Source {
+	return Source{Open: func(scope *work.Scope) (tile.ReadFunc, error) {
 		reader, err := results.Open(scope, tensor.Access{Order: tensor.C, Random: true})
 		return func(number int, b tensor.Block) error { return reader.Read(transform.InItem(b, number)) }, err
-	})
+	}}
+}
+
+// Join makes one array of the results.
+func (t Tiles) Join(from Source) (Restored, error) {
+	o, joining := t.options, t.joining
+	joined, err := joining.Join(t.first.DType, t.openPooled(from))
+	if err != nil {
+		return Restored{}, err
+	}
+	if o.Argmax != nil {
+		var axis int
+		joined, axis, err = o.argmax(joined, t.chosen, t.cutter)
+		if err != nil {
+			return Restored{}, err
+		}
+		joining = joining.Without(axis)
+	}
+	if joining.HasHoles() {
+		value, err := o.holeValue(joined.DType)
+		if err != nil {
+			return Restored{}, err
+		}
+		joined = joining.FillHoles(joined, value)
+	}
+	if from.Arrival != nil {
+		joined = joining.AsTheyArrive(joined, from.Arrival)
+	} else {
+		joined = joining.InTileOrder(joined, t.first.DType.Size, from.AreFiles)
+	}
+	return Restored{Array: joined, HasHoles: joining.HasHoles(), WasCut: joining.Grid.DropsCells()}, nil
+}
+
+// openPooled gives a pooled row the axes that count tiles, with one cell on each.
+func (t Tiles) openPooled(from Source) func(*work.Scope) (tile.ReadFunc, error) {
+	return func(scope *work.Scope) (tile.ReadFunc, error) {
+		read, err := from.Open(scope)
+		return func(number int, b tensor.Block) error {
+			b.Start, b.Shape, b.Strides = b.Start[t.counted:], b.Shape[t.counted:], b.Strides[t.counted:]
+			return read(number, b)
+		}, err
+	}
+}
+
+// cutter has labels made in parts that follow the tiles.
+func (t Tiles) cutter(axis int) transform.Cutter {
+	grid := t.joining.Without(axis).Grid
+	return func(box tensor.Box, cells int) tensor.Partition { return grid.Parts(box, cells, t.first.DType.Size) }
 }
