@@ -22,12 +22,12 @@ func (o Options) hint(f fitting) string {
 		return ""
 	}
 	hints := o.reshapingHints(f)
+	if hints == nil && f.job.Command == record.Stack && len(f.place.Axes) == 1 && o.LengthsFlag == "" && len(f.row()) >= len(f.place.Shape) {
+		hints = append(hints, "if the model gives lengths of its own, add "+o.Flags.Lengths)
+	}
 	mayBePooled := f.job.Command != record.Pad && len(f.row()) <= len(f.place.Shape)-len(f.place.Axes)+1
 	if mayBePooled {
 		hints = append(hints, "if the model gives one row for each, add --pooled")
-	}
-	if f.job.Command == record.Stack && len(f.place.Axes) == 1 && o.LengthsFlag == "" && hints == nil {
-		hints = append(hints, "if the model gives lengths of its own, add "+o.Flags.Lengths)
 	}
 	if hints == nil && len(f.row()) != len(f.place.Shape) && !o.Axis.Given() {
 		hints = append(hints, fmt.Sprintf("if its axes have moved, say with %s where those of lengths %v lie now", o.Flags.Axis, o.neededLengths(f)))
