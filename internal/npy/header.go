@@ -5,6 +5,7 @@
 package npy
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -29,7 +30,7 @@ const (
 
 var (
 	errNoMagic         = errors.New("not a .npy or .npz file")
-	errTruncatedHeader = errors.New("truncated: it ends inside the header")
+	ErrTruncatedHeader = errors.New("truncated: it ends inside the header")
 )
 
 // A Header is what a .npy file says about its array.
@@ -71,6 +72,15 @@ func ReadHeader(r io.Reader) (Header, error) {
 	return h, nil
 }
 
+// TextBefore returns the bytes in front of where an array may start among the next ones of a stream.
+func TextBefore(next []byte) []byte {
+	if bytes.HasPrefix([]byte(magic), next[:min(len(next), len(magic))]) {
+		return nil
+	}
+	text, _, _ := bytes.Cut(next, []byte(magic))
+	return text
+}
+
 // readVersion checks the magic, and returns the major version that follows it.
 func readVersion(r io.Reader) (int, error) {
 	var lead [leadSize]byte
@@ -93,7 +103,7 @@ func readVersion(r io.Reader) (int, error) {
 
 func eofAsTruncation(err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return errTruncatedHeader
+		return ErrTruncatedHeader
 	}
 	return err
 }

@@ -26,8 +26,9 @@ type Scope struct {
 
 // A Meter counts the work that is done and the work that is known of.
 type Meter struct {
-	Bytes, TotalBytes atomic.Int64
-	Files, TotalFiles atomic.Int64
+	Bytes, TotalBytes     atomic.Int64
+	Files, TotalFiles     atomic.Int64
+	Batches, TotalBatches atomic.Int64 // of a model
 }
 
 // NewScope starts the outermost scope. Its work stops when ctx is cancelled. Its messages
@@ -73,6 +74,13 @@ func (s *Scope) Finish() error {
 
 // OnClose adds something to free. As with defer, the last goes first.
 func (s *Scope) OnClose(closer func()) { s.closers = append(s.closers, closer) }
+
+// OnCancel has a function called if the work is cancelled before the scope closes. It is
+// for waking what is blocked, and runs in a goroutine of its own.
+func (s *Scope) OnCancel(wake func()) {
+	stop := context.AfterFunc(s.ctx, wake)
+	s.OnClose(func() { stop() })
+}
 
 // Close frees what the scope holds. It may be called again.
 func (s *Scope) Close() {

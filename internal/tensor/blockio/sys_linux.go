@@ -21,10 +21,16 @@ const (
 // WidenPipe lets a pipe hold a whole block, so that its ends take turns less often.
 // It is only for speed, so a failure does not matter.
 func WidenPipe(f *os.File) {
-	size, err := unix.FcntlInt(f.Fd(), unix.F_GETPIPE_SZ, 0)
-	if err == nil && size < widePipeBytes && claimWidePipe() {
-		_, _ = unix.FcntlInt(f.Fd(), unix.F_SETPIPE_SZ, widePipeBytes)
+	raw, err := f.SyscallConn() // after f.Fd, closing the file would no longer end a read or a write
+	if err != nil {
+		return
 	}
+	_ = raw.Control(func(fd uintptr) {
+		size, err := unix.FcntlInt(fd, unix.F_GETPIPE_SZ, 0)
+		if err == nil && size < widePipeBytes && claimWidePipe() {
+			_, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, widePipeBytes)
+		}
+	})
 }
 
 // claimPrefix is a variable so that tests do not compete with other processes.

@@ -1,0 +1,114 @@
+package model
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+
+	"example.com/tpad.git/internal/npy"
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tensor/blockio"
+)
+
+// receive reads answers until the model's output ends or something is wrong.
+func (s *Session) receive() {
+	defer s.update(func() { s.isReceiving = false })
+	output := bufio.NewReaderSize(s.process, 32<<10)
+	for batch := 0; s.awaitRoom(batch); batch++ {
+		err := s.receiveAnswer(output, batch)
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			s.fail(s.judgeEnd(batch))
+			return
+		}
+		if err != nil {
+			s.fail(err)
+			return
+		}
+	}
+}
+
+func (s *Session) receiveAnswer(output *bufio.Reader, batch int) error {
+	meta, err := s.readHeader(output, batch)
+	if err != nil {
+		return err
+	}
+	if batch == s.batches {
+		return &Error{Batch: batch - 1, IsSlip: true, Err: fmt.Errorf("%s wrote more results than there are batches", s.process.name)}
+	}
+	answer := &Answer{Result: s.nextInQueue(meta), start: s.queue.End()}
+	s.update(func() { s.answers = append(s.answers, answer) })
+	if err := s.store(output, meta, batch); err != nil {
+		return err
+	}
+	var lengths tensor.Array
+	if s.hasLengths {
+		meta, err = s.readHeader(output, batch)
+		if err != nil {
+			return err
+		}
+		lengths = s.nextInQueue(meta)
+		if err := s.store(output, meta, batch); err != nil {
+			return err
+		}
+	}
+	s.update(func() { answer.Lengths, answer.end, answer.isWhole = lengths, s.queue.End(), true })
+	return nil
+}
+
+// nextInQueue is the array whose cells are about to be stored.
+func (s *Session) nextInQueue(m tensor.Meta) tensor.Array {
+	return blockio.FromFile(m, io.NewSectionReader(s.queue, s.queue.End(), int64(m.Bytes())))
+}
+
+func (s *Session) store(output io.Reader, m tensor.Meta, batch int) error {
+	if s.discards.Load() {
+		_, err := io.CopyN(io.Discard, output, int64(m.Bytes()))
+		return err
+	}
+	err := s.queue.Fill(output, m.Bytes())
+	if err == nil || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return err
+	}
+	return &Error{Batch: batch, Err: fmt.Errorf("cannot keep its result: %w", err)}
+}
+
+// readHeader refuses text at its first byte, since a model that prints may then wait for long.
+func (s *Session) readHeader(output *bufio.Reader, batch int) (tensor.Meta, error) {
+	const longestQuote = 80
+	if _, err := output.Peek(1); err != nil {
+		return tensor.Meta{}, err
+	}
+	refuse := func(err error) (tensor.Meta, error) {
+		return tensor.Meta{}, &Error{Batch: min(batch, s.batches-1), Err: err}
+	}
+	lead, _ := output.Peek(min(output.Buffered(), longestQuote))
+	if text := npy.TextBefore(lead); text != nil {
+		return refuse(fmt.Errorf("%s wrote %q where a .npy array must start; have it print to standard error", s.process.name, text))
+	}
+	header, err := npy.ReadHeader(output)
+	if errors.Is(err, npy.ErrTruncatedHeader) {
+		return tensor.Meta{}, io.ErrUnexpectedEOF
+	}
+	if err != nil {
+		return refuse(fmt.Errorf("%s wrote an array that cannot be read: %w", s.process.name, err))
+	}
+	return header.Meta, nil
+}
+
+// judgeEnd says what is wrong, if anything, when the output has ended after some whole answers.
+func (s *Session) judgeEnd(answers int) error {
+	p := s.process
+	if answers == s.batches {
+		<-p.exited
+	} else if _ = p.in.Close(); !p.exitsSoon() {
+		return &Error{Batch: answers, Err: fmt.Errorf("%s has closed its output, but goes on running", p.name)}
+	}
+	if err := p.exitError(); err != nil {
+		return &Error{Batch: min(answers, s.batches-1), Err: err}
+	}
+	if answers < s.batches {
+		return &Error{Batch: answers, IsSlip: true, Err: fmt.Errorf("%s exited with 0 after %d of %d results", p.name, answers, s.batches)}
+	}
+	return nil
+}
