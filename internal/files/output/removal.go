@@ -56,3 +56,6 @@ func remove(path string) error {
 	}
 	return nil
 }
+
+// Rename gives a finished output another name in its folder, in place of any file that has it.
+func Rename(from, to string) error { return explain(to, rename(from, to)) }

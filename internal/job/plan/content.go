@@ -12,13 +12,13 @@ import (
 	"example.com/tpad.git/internal/work"
 )
 
-// Content is what goes into one file: an Array, an Archive or a Text.
+// Content is what goes into one file: an Array, an Archive, a Text or a Promise.
 type Content interface {
 	// announce counts the content as work to do, and returns a size that its file will reach.
 	announce(*work.Scope) (int, error)
 	write(*work.Scope, io.Writer) error
-	// match returns errMismatch unless the file holds the content.
-	match(*work.Scope, *io.SectionReader) error
+	// match returns a mismatch unless the file holds the content.
+	match(*work.Scope, oldFile) error
 	// EachArray goes through the arrays in the file, which uses them up.
 	EachArray(*work.Scope, func(*Array) error) error
 }

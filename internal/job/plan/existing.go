@@ -66,21 +66,30 @@ func isSpecial(path string) bool {
 // isFile reports whether an output would replace a regular file.
 func isFile(path string) bool { return output.Stat(path) != nil && output.Dir(path) != "" }
 
+// A staleFile is one of a unit's outputs that does not hold what would be written.
+type staleFile struct {
+	output int
+	path   string
+	why    mismatch
+}
+
+func (f staleFile) Error() string { return fmt.Sprintf("%s: it is stale, as %s", f.path, f.why) }
+
 // openAndCheck opens a unit, and lists those of its present files that are stale. A sample
 // of each will do if the unit is complete and none of its inputs has changed since.
-func (s stock) openAndCheck(scope *work.Scope, unit Unit) (contents []Content, stale []int, err error) {
+func (s stock) openAndCheck(scope *work.Scope, unit Unit) (contents []Content, stale []staleFile, err error) {
 	scope.SetSampling(s.absent == nil && !hasChangedSince(unit, s.oldest))
 	contents, err = unit.Open(scope)
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, i := range s.present {
-		isCurrent, err := Holds(scope, unit.Outputs[i].Path, contents[i])
+		why, err := whyStale(scope, unit.Outputs[i].Path, contents[i])
 		if err != nil {
 			return nil, nil, err
 		}
-		if !isCurrent {
-			stale = append(stale, i)
+		if why != "" {
+			stale = append(stale, staleFile{i, unit.Outputs[i].Path, why})
 		}
 	}
 	return contents, stale, nil
@@ -116,8 +125,8 @@ func (e *execution) runUnit(scope *work.Scope, unit Unit) error {
 	case stale == nil:
 		return e.put(reading, unit, contents, s.absent)
 	case e.Existing != Refresh:
-		for _, i := range stale {
-			e.fail(scope, fmt.Errorf("%s: it is stale, as this job gives something else; remove it and run again, or %s", unit.Outputs[i].Path, e.HowToReplace))
+		for _, file := range stale {
+			e.fail(scope, fmt.Errorf("%w; remove it and run again, or %s", file, e.HowToReplace))
 		}
 		return nil
 	}
@@ -128,13 +137,17 @@ func (e *execution) runUnit(scope *work.Scope, unit Unit) error {
 	if err != nil {
 		return err
 	}
-	return e.put(writing, unit, contents, append(stale, s.absent...))
+	var outputs []int
+	for _, file := range stale {
+		outputs = append(outputs, file.output)
+	}
+	return e.put(writing, unit, contents, append(outputs, s.absent...))
 }
 
 func (e *execution) put(scope *work.Scope, unit Unit, contents []Content, outputs []int) error {
 	files := make([]File, len(outputs))
 	for n, i := range outputs {
-		files[n] = File{Path: unit.Outputs[i].Path, Content: contents[i], keep: e.Existing.replacesNothing(), inputs: unit.Inputs}
+		files[n] = File{Path: unit.Outputs[i].Path, Content: contents[i], keep: e.Existing.replacesNothing(), inputs: unit.Inputs, isUnnamed: e.plan.IsUnnamed}
 	}
 	if err := e.Sink.Put(scope, files); err != nil {
 		return err

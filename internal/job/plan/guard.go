@@ -19,6 +19,9 @@ import (
 // guard returns the old files that must make way for the plan.
 func (e *execution) guard(scope *work.Scope) (output.Removal, error) {
 	removal := output.Removal{Obsolete: slices.Values(e.plan.Obsolete)}
+	if e.plan.IsUnnamed {
+		return removal, nil
+	}
 	places, err := e.plan.checkPaths(scope)
 	if err != nil {
 		return removal, err

@@ -6,6 +6,7 @@ import (
 	"io"
 	"iter"
 	"os"
+	"time"
 
 	"example.com/tpad.git/internal/npy"
 	"example.com/tpad.git/internal/tensor"
@@ -16,25 +17,42 @@ import (
 
 // This file finds out whether a file that is there already holds some content.
 
-var errMismatch = errors.New("the file holds something else")
+// A mismatch says why a file is stale.
+type mismatch string
 
-// Holds reports whether a regular file holds some content. If the scope samples, it looks
-// at only a part of each large array.
+func (m mismatch) Error() string { return string(m) }
+
+const errMismatch = mismatch("this job gives something else")
+
+// An oldFile is one that is in an output's place.
+type oldFile struct {
+	*io.SectionReader
+	modified time.Time
+}
+
+// Holds reports whether a regular file holds some content.
 func Holds(scope *work.Scope, path string, content Content) (bool, error) {
+	why, err := whyStale(scope, path, content)
+	return why == "" && err == nil, err
+}
+
+// whyStale is empty if a regular file holds some content. If the scope samples, it looks at
+// only a part of each large array.
+func whyStale(scope *work.Scope, path string, content Content) (mismatch, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return false, err
+		return "", err
 	}
 	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
-		return false, err
+		return "", err
 	}
-	err = content.match(scope, io.NewSectionReader(file, 0, info.Size()))
-	if errors.Is(err, errMismatch) {
-		return false, nil
+	err = content.match(scope, oldFile{io.NewSectionReader(file, 0, info.Size()), info.ModTime()})
+	if why, isMismatch := errors.AsType[mismatch](err); isMismatch {
+		return why, nil
 	}
-	return err == nil, err
+	return "", err
 }
 
 // A matcher is a writer that takes only the bytes that come next in a file.
@@ -56,7 +74,7 @@ func (m matcher) expectEnd() error {
 	return nil
 }
 
-func (t Text) match(_ *work.Scope, file *io.SectionReader) error {
+func (t Text) match(_ *work.Scope, file oldFile) error {
 	m := matcher{file}
 	if err := t(m); err != nil {
 		return err
@@ -64,7 +82,9 @@ func (t Text) match(_ *work.Scope, file *io.SectionReader) error {
 	return m.expectEnd()
 }
 
-func (a *Array) match(scope *work.Scope, file *io.SectionReader) error { return a.matchIn(scope, file) }
+func (a *Array) match(scope *work.Scope, file oldFile) error {
+	return a.matchIn(scope, file.SectionReader)
+}
 
 // matchIn samples only a file that has offsets.
 func (a *Array) matchIn(scope *work.Scope, file io.Reader) error {
@@ -153,8 +173,8 @@ func sample(m tensor.Meta) iter.Seq[tensor.Box] {
 	}
 }
 
-func (a *Archive) match(scope *work.Scope, file *io.SectionReader) error {
-	_, stored, err := npy.OpenFile("", file)
+func (a *Archive) match(scope *work.Scope, file oldFile) error {
+	_, stored, err := npy.OpenFile("", file.SectionReader)
 	if err != nil || stored == nil || len(stored.Members) != len(a.Members) {
 		return errMismatch
 	}

@@ -24,6 +24,8 @@ type Plan struct {
 
 	// Obsolete files are removed before any output takes its place.
 	Obsolete []string
+	// IsUnnamed says that the outputs are no files, so there is nothing to guard. Their paths only label them.
+	IsUnnamed bool
 	// StaysInside keeps links from leading an output out of its folder. It is for names that
 	// come from a file, not from the user.
 	StaysInside bool

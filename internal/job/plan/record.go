@@ -93,7 +93,7 @@ func (e *execution) putRecord(scope *work.Scope) error {
 	}
 	if output.Dir(p.RecordPath) != "" { // a pipe leaves nothing beside the outputs
 		err := e.checkWholeJob(scope.Quiet())
-		if stale, ok := errors.AsType[staleError](err); ok {
+		if stale, ok := errors.AsType[staleFile](err); ok {
 			scope.Reporter().Warn(fmt.Sprintf("%v is not written while %s is stale; the run that replaces the last such output writes it", p.recordTarget(), stale.path))
 			return nil
 		}
@@ -131,11 +131,7 @@ func (p *Plan) hasInputNewerThan(path string) bool {
 	return false
 }
 
-type staleError struct{ path string }
-
-func (e staleError) Error() string { return e.path + ": it is stale" }
-
-// checkWholeJob returns a staleError for the first existing output, of any shard, that does
+// checkWholeJob returns a staleFile for the first existing output, of any shard, that does
 // not hold what the job gives. It trusts this run's own, unless something has failed.
 func (e *execution) checkWholeJob(scope *work.Scope) error {
 	trustsOwn := e.failed.Load() == 0
@@ -167,9 +163,9 @@ func (e *execution) checkUnit(scope *work.Scope, unit Unit) error {
 	case scope.Err() != nil:
 		return scope.Err()
 	case err != nil: // nothing vouches for the files of a unit that cannot be made
-		return staleError{unit.Outputs[s.present[0]].Path}
+		return staleFile{path: unit.Outputs[s.present[0]].Path}
 	case stale != nil:
-		return staleError{unit.Outputs[stale[0]].Path}
+		return stale[0]
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"bufio"
 	"io"
 	"iter"
 	"os"
@@ -26,9 +27,10 @@ type File struct {
 	Path    string
 	Content Content
 
-	keep     bool // whatever has its name, or gets it meanwhile, stays
-	inputs   iter.Seq[input.Path]
-	modified time.Time // if it is not to be the time of writing
+	keep      bool // whatever has its name, or gets it meanwhile, stays
+	inputs    iter.Seq[input.Path]
+	isUnnamed bool
+	modified  time.Time // if it is not to be the time of writing
 }
 
 func (f File) request(scope *work.Scope) (output.Request, error) {
@@ -98,6 +100,30 @@ func (s *Folders) Remove(scope *work.Scope, r output.Removal) error {
 	return s.Writer.RemoveBeforeCommit(scope, r)
 }
 
+// Stream is the sink that writes the files one after another, as into a model's input.
+type Stream struct {
+	To   *bufio.Writer // is flushed after each unit
+	Sent func()        // is then called
+}
+
+func (s Stream) Put(scope *work.Scope, files []File) error {
+	for _, f := range files {
+		if err := f.Content.write(scope, s.To); err != nil {
+			return err
+		}
+	}
+	if err := scope.Finish(); err != nil {
+		return err
+	}
+	if err := s.To.Flush(); err != nil {
+		return err
+	}
+	s.Sent()
+	return nil
+}
+
+func (s Stream) Remove(*work.Scope, output.Removal) error { return nil }
+
 // DryRun is the sink that writes nothing. It says what the others would do, and refuses
 // what they would refuse before they read a cell.
 type DryRun struct {
@@ -117,7 +143,7 @@ func (s DryRun) Put(scope *work.Scope, files []File) error {
 		if err := f.Content.EachArray(scope, s.describe); err != nil {
 			return err
 		}
-		if err := request.Check(); err != nil {
+		if err := request.Check(); err != nil && !f.isUnnamed {
 			return err
 		}
 	}
