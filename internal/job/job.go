@@ -24,6 +24,8 @@ type Job struct {
 	Keys      []string // of the members that matter; nil for all
 	Out       Destination
 	Record    string // its path; empty if none is wanted
+
+	keepsRecord bool // in memory, for run
 }
 
 // checkOneToOne refuses a folder where one file is to become another.
@@ -114,6 +116,9 @@ func mapped[T, U any](entries []T, change func(T) U) iter.Seq[U] {
 
 // newRecord starts the job's record, or returns nil if none is wanted.
 func (j *Job) newRecord(scope *work.Scope, command record.Command, inputs int) (*record.Record, error) {
+	if j.keepsRecord {
+		return &record.Record{Command: command, Axis: j.Spec.TypedAxes(), Inputs: make([]record.Input, 0, inputs)}, nil
+	}
 	if j.Record == "" {
 		return nil, nil
 	}

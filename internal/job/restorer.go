@@ -18,11 +18,12 @@ import (
 
 // A restorer makes the originals of a record from its results.
 type restorer struct {
-	options restore.Options
-	record  *record.Record
-	results results
-	lengths *batchLengths // nil unless the model gives its own
-	out     Destination
+	options        restore.Options
+	record         *record.Record
+	results        results
+	lengths        *batchLengths // nil unless the model gives its own
+	out            Destination
+	stopsAtFailure bool
 
 	reads  []iter.Seq[plan.Read]
 	inputs func(record.Input) iter.Seq[input.Path] // that an original is made from
@@ -41,6 +42,9 @@ func (r *restorer) plan(scope *work.Scope, originals [][]record.Input) (*plan.Pl
 		return nil, errors.New("no tile was kept, so there is nothing to write")
 	}
 	units := r.out.series(len(originals), func(i int) plan.Unit { return r.unit(originals[i]) })
+	if r.stopsAtFailure {
+		units.OnFailure = plan.StopPlan
+	}
 	return &plan.Plan{Reads: concat(r.reads...), Folders: r.out.folders(r.out.target()), Series: plan.ListOf(units), StaysInside: r.out.IsFolder}, nil
 }
 
@@ -144,7 +148,7 @@ func (r *restorer) content(scope *work.Scope, restored restore.Restored, name st
 
 // archive restores the recorded members of an archive, and copies the rest.
 func (r *restorer) archive(scope *work.Scope, members []record.Input, outPath string) (*plan.Archive, error) {
-	in, err := r.results.open(scope, members[0])
+	in, err := r.results.(storedResults).open(scope, members[0]) // only a pad keeps archives, and run has none
 	if err != nil {
 		return nil, err
 	}

@@ -19,23 +19,27 @@ import (
 
 // results are what a model made of a recorded job's outputs.
 type results interface {
-	// reads lists all the files, for the guard.
-	reads(to Destination) iter.Seq[plan.Read]
-	// check refuses, before any work, results that as a whole are not those of the record.
-	check(*work.Scope, restore.Options) error
-	// files lists those that one input comes back from.
-	files(record.Input) iter.Seq[input.Path]
-
-	// open opens the result of a pad, which may be an archive.
-	open(*work.Scope, record.Input) (*input.Input, error)
 	// array opens the result of a pad, or that of the stack that holds an input.
 	array(*work.Scope, record.Input) (*input.Array, error)
 	// join joins the results for the tiles of an input.
 	join(*work.Scope, restore.Options, record.Input) (restore.Restored, error)
 }
 
+// storedResults are results in files.
+type storedResults interface {
+	results
+	// reads lists all the files, for the guard.
+	reads(to Destination) iter.Seq[plan.Read]
+	// files lists those that one input comes back from.
+	files(record.Input) iter.Seq[input.Path]
+	// check refuses, before any work, results that as a whole are not those of the record.
+	check(*work.Scope, restore.Options) error
+	// open opens the result of a pad, which may be an archive.
+	open(*work.Scope, record.Input) (*input.Input, error)
+}
+
 // openResults takes a file or a folder as the results of a job, until the scope closes.
-func openResults(scope *work.Scope, opener *input.Opener, job *record.Record, age *ageCheck, path input.Path) (results, error) {
+func openResults(scope *work.Scope, opener *input.Opener, job *record.Record, age *ageCheck, path input.Path) (storedResults, error) {
 	switch isFolder := path.IsFolder(); {
 	case job.Folder && !isFolder:
 		return nil, fmt.Errorf("%s: there is no such folder, and the recorded %s wrote one", path, job.Command)

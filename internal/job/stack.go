@@ -55,16 +55,21 @@ func (s *Stack) unit(items []header, outputs []plan.Target) plan.Unit {
 			return nil, err
 		}
 		warnOfMisnamed(scope, outputs[0].Path, outputs[1].Path, outputs[2].Path)
-		describe := func(say func(string)) {
-			for i, item := range items {
-				padded, _ := stack.pad(i) // every item has been checked
-				say(describePadded(item.path().String(), s.Spec, padded))
-			}
-			say(outputs[0].Path + ": " + DescribeOutput(stack.data.Meta))
-		}
-		return []plan.Content{&plan.Array{Array: stack.data, Describe: describe}, &plan.Array{Array: stack.mask}, &plan.Array{Array: stack.lengths}}, nil
+		return []plan.Content{s.content(stack, outputs[0].Path), &plan.Array{Array: stack.mask}, &plan.Array{Array: stack.lengths}}, nil
 	}
 	return plan.Unit{Inputs: s.inputsOf(mapped(items, header.path)), Outputs: outputs, Open: open}
+}
+
+// content is a stack's data, under the name by which a dry run tells of it.
+func (s *Stack) content(stack *stacked, name string) *plan.Array {
+	describe := func(say func(string)) {
+		for i, item := range stack.items {
+			padded, _ := stack.pad(i) // every item has been checked
+			say(describePadded(item.path().String(), s.Spec, padded))
+		}
+		say(name + ": " + DescribeOutput(stack.data.Meta))
+	}
+	return &plan.Array{Array: stack.data, Describe: describe}
 }
 
 // checkAndRecord pads the description of every item, so that a refusal comes before any

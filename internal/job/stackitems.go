@@ -102,7 +102,7 @@ func (s *Stack) listFiles(scope *work.Scope, targets []plan.Target) (files []inp
 // checkOrder looks for files of a folder that are not in the order that their numbers suggest.
 // That does not matter if --sort has chosen one, or if a record says where each item went.
 func (s *Stack) checkOrder(scope *work.Scope, files []input.Item) error {
-	if s.Sort != "" || s.Record != "" {
+	if s.Sort != "" || s.Record != "" || s.keepsRecord {
 		return nil
 	}
 	isUnnatural := func(first, second input.Item) bool { return words.CompareNaturally(first.Name, second.Name) > 0 }

@@ -167,27 +167,37 @@ func tileFolder(h header) string {
 func (t *Tile) tileFiles(scope *work.Scope, h header, kept *tile.Kept) plan.Series {
 	const headerBytes = 128
 	grid, shared := t.Spec.TileGrid(h.shape), scope.Child()
-	open := sync.OnceValues(func() (openInput, error) { return t.open(shared, h, kept) }) // only if some tile is read
-	var described sync.Once
-	describe := func(say func(string)) { described.Do(func() { say(describeTiles(h, grid, kept)) }) }
+	tileAt, describe := t.tilesOnDemand(shared, h, kept)
 	dir, names := t.Out.target().In(tileFolder(h)), plan.Numbered(kept.Count(grid))
 	unit := func(number int) plan.Unit {
-		return t.unit(h, func(*work.Scope) ([]plan.Content, error) {
-			meta := tensor.Meta{DType: *h.dtype, Shape: grid.Box(kept.Place(number)).Shape}
-			cells := tensor.New(meta, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
-				in, err := open()
-				if err != nil {
-					return nil, err
-				}
-				return in.openTile(scope, number, access)
-			})
-			return []plan.Content{&plan.Array{Array: cells, Describe: describe}}, nil
-		}, dir.In(names.Name(number)))
+		open := func(*work.Scope) ([]plan.Content, error) {
+			return []plan.Content{&plan.Array{Array: tileAt(number), Describe: describe}}, nil
+		}
+		return t.unit(h, open, dir.In(names.Name(number)))
 	}
 	return plan.Series{
 		Units: plan.List[plan.Unit]{Len: kept.Count(grid), At: unit}, OnFailure: plan.StopSeries, Numbered: true, Shared: shared,
 		FileBytes: grid.Cells()/float64(grid.Count())*float64(h.dtype.Size) + headerBytes,
 	}
+}
+
+// tilesOnDemand returns the tiles of an input, which is opened in the given scope when the first
+// is read. It also returns what a dry run says of them all, which it says once.
+func (t *Tile) tilesOnDemand(shared *work.Scope, h header, kept *tile.Kept) (tileAt func(number int) tensor.Array, describe func(say func(string))) {
+	grid := t.Spec.TileGrid(h.shape)
+	open := sync.OnceValues(func() (openInput, error) { return t.open(shared, h, kept) })
+	tileAt = func(number int) tensor.Array {
+		meta := tensor.Meta{DType: *h.dtype, Shape: grid.Box(kept.Place(number)).Shape}
+		return tensor.New(meta, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
+			in, err := open()
+			if err != nil {
+				return nil, err
+			}
+			return in.openTile(scope, number, access)
+		})
+	}
+	var described sync.Once
+	return tileAt, func(say func(string)) { described.Do(func() { say(describeTiles(h, grid, kept)) }) }
 }
 
 // An openInput serves all the tiles of one input.

@@ -40,6 +40,7 @@ func PadFlags(set *pflag.FlagSet) *Flags {
 	f := &Flags{set: set, sizeRequired: true}
 	f.addWidths("np.pad's pad_width: the cells to add")
 	f.addTargets(likeByName)
+	f.addPlacement()
 	set.String("interior", "", "first put this many cells between neighbours, as jax.lax.pad does: a number or a `LIST`")
 	f.addFill()
 	return f
@@ -52,6 +53,7 @@ func CropFlags(set *pflag.FlagSet) *Flags {
 	set.String("slice", "", "keep what NumPy's `INDEX` selects, such as \"0,:8,::-1\"")
 	f.sizes = append(f.sizes, "slice")
 	f.addTargets(likeByName)
+	f.addPlacement()
 	return f
 }
 
@@ -59,7 +61,18 @@ func CropFlags(set *pflag.FlagSet) *Flags {
 func StackFlags(set *pflag.FlagSet) *Flags {
 	f := &Flags{set: set}
 	f.addTargets(likeOne)
+	f.addPlacement()
 	f.addFill()
+	return f
+}
+
+// RunFlags adds the flags of both a cut into tiles and a stack.
+func RunFlags(set *pflag.FlagSet) *Flags {
+	f := TileFlags(set)
+	f.sizeRequired = false
+	f.addTargets(likeOne)
+	set.Lookup("align").Usage = "where an item lies in its batch, or a short axis in its tile: start, center or end, or a `LIST` of them (default start)"
+	set.Lookup("axis").Usage = "cut or pad only these axes, a `LIST` such as -2,-1"
 	return f
 }
 
@@ -85,6 +98,9 @@ func (f *Flags) addTargets(likeUsage string) {
 		f.set.String("crop-align", "", "the part that --allow-crop keeps: start, center or end, or a `LIST` of them (default as --align)")
 		f.sizes = append(f.sizes, "min-shape", "multiple")
 	}
+}
+
+func (f *Flags) addPlacement() {
 	alignUsage := "where the data lies in the target shape"
 	if f.removes {
 		alignUsage = "the part that --shape or --like keeps"
