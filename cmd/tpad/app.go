@@ -3,22 +3,28 @@ package main
 import (
 	"os"
 	"runtime"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/files/output"
+	"example.com/tpad.git/internal/job/model"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/work"
 )
 
 // An app is what every command works with.
 type app struct {
-	console  *console
-	reporter *work.Reporter
-	writer   *output.Writer
-	opener   *input.Opener // set once the flags are known
-	view     spec.ViewFlag
+	console      *console
+	reporter     *work.Reporter
+	writer       *output.Writer
+	opener       *input.Opener // set once the flags are known
+	verbatimArgs int           // at the end of the command line, which are no paths
+
+	modelMutex sync.Mutex
+	model      *model.Process // once it has been started
+	view       spec.ViewFlag
 }
 
 func newApp() *app {
@@ -35,6 +41,7 @@ func (a *app) command(run func(scope *work.Scope, args []string) error) func(*co
 			scope.SetReporter(a.reporter)
 			a.opener = input.NewOpener(a.view.Chosen)
 			a.console.showProgress(scope.Meter())
+			args = args[:len(args)-a.verbatimArgs]
 			if runtime.GOOS == "windows" { // where no shell does it
 				args = input.ExpandWildcards(args)
 			}

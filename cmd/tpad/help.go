@@ -18,7 +18,7 @@ type helpGroup struct {
 func commandGroups() []helpGroup {
 	return []helpGroup{
 		{"Change an array's size", "pad crop"},
-		{"Prepare data for a model or a simulation, and put the results back", "stack tile undo"},
+		{"Prepare data for a model or a simulation, and put the results back", "run stack tile undo"},
 		{"Test a kernel", "fixtures compare explain"},
 		{"Look at arrays", "info show"},
 		{"Other", "completion help"},
@@ -39,6 +39,16 @@ func flagGroups(command string) []helpGroup {
 	case "undo":
 		results := helpGroup{"Results", "axis scale trimmed lengths pooled blend argmax value"}
 		return []helpGroup{results, {"Output", "output out-dir replace dry-run skip-existing sync"}, many}
+	case "run":
+		return []helpGroup{
+			{"Tiles", "size grid halo overlap last where cover"},
+			{"Whole items, without --size or --grid", "shape like min-shape multiple allow-crop crop-align sort"},
+			{"Batches", "axis align batch-size full-batches send"},
+			fill,
+			{"Results", "result-axis scale trimmed receive pooled blend argmax result-value"},
+			{"Output", "output out-dir replace dry-run skip-existing sync"},
+			{"Many arrays", "files-from key shard"},
+		}
 	case "compare":
 		return []helpGroup{
 			{"What passes", "atol rtol ulp nan-differs ignore-dtype bitwise allow"},

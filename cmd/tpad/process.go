@@ -47,6 +47,7 @@ func (a *app) abandon() {
 	a.writer.Abandon()
 	scratch.Abandon()
 	a.console.hideProgress()
+	a.stopModel()
 }
 
 func (a *app) exitStatus(err error) int {

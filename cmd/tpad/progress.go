@@ -21,6 +21,9 @@ type progress struct {
 	on        atomic.Bool
 	container *mpb.Progress
 	bar       *mpb.Bar
+
+	nextLine time.Duration // see tellOfBatches
+	lastTold int64
 }
 
 // showProgress draws a bar once work has lasted a second, if standard error is a terminal
@@ -50,7 +53,36 @@ func (c *console) hideProgress() {
 	}
 }
 
+// clearProgress takes the bar off the screen, until its next tick.
+func (c *console) clearProgress() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.progress.clear()
+}
+
+// tellOfBatches prints a whole line now and then. A model shares the terminal, and a bar
+// would be drawn over its log.
+func (p *progress) tellOfBatches(meter *work.Meter, elapsed time.Duration) {
+	done, total := meter.Batches.Load(), meter.TotalBatches.Load()
+	if elapsed < p.nextLine || done == p.lastTold || !p.on.Load() {
+		return
+	}
+	p.nextLine, p.lastTold = elapsed+min(elapsed, time.Minute), done
+	_, _ = fmt.Fprintf(os.Stderr, "tpad: %d / %d batches, %s left\n", done, total, timeLeft(elapsed, done, total))
+}
+
+func timeLeft(elapsed time.Duration, done, total int64) string {
+	if done == 0 {
+		return "?"
+	}
+	return time.Duration(float64(elapsed) * float64(total-done) / float64(done)).Round(time.Second).String()
+}
+
 func (p *progress) update(meter *work.Meter, start time.Time) {
+	if meter.TotalBatches.Load() > 0 {
+		p.tellOfBatches(meter, time.Since(start))
+		return
+	}
 	done, total := meter.Bytes.Load(), meter.TotalBytes.Load()
 	if files := meter.TotalFiles.Load(); files > 1 {
 		done, total = meter.Files.Load(), files
@@ -74,12 +106,8 @@ func describeProgress(meter *work.Meter, s decor.Statistics, elapsed time.Durati
 	if meter.TotalFiles.Load() > 1 {
 		text = fmt.Sprintf("%d / %d files, %s", s.Current, s.Total, words.Bytes(bytes))
 	}
-	left := "?"
-	if s.Current > 0 {
-		left = time.Duration(float64(elapsed) * float64(s.Total-s.Current) / float64(s.Current)).Round(time.Second).String()
-	}
 	perSecond := int(float64(bytes) / elapsed.Seconds())
-	return fmt.Sprintf("%s, %s/s, %s left", text, words.Bytes(perSecond), left)
+	return fmt.Sprintf("%s, %s/s, %s left", text, words.Bytes(perSecond), timeLeft(elapsed, s.Current, s.Total))
 }
 
 func (p *progress) clear() {

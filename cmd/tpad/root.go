@@ -66,7 +66,7 @@ no pad, and 2 on error.`,
 	})
 	root.SetHelpFunc(func(cmd *cobra.Command, _ []string) { _, _ = fmt.Fprint(cmd.OutOrStdout(), helpText(cmd)) })
 	cobra.EnableCommandSorting = false // help lists them in this order
-	root.AddCommand(newPadCommand(a), newCropCommand(a), newStackCommand(a), newTileCommand(a), newUndoCommand(a))
+	root.AddCommand(newPadCommand(a), newCropCommand(a), newStackCommand(a), newTileCommand(a), newUndoCommand(a), newRunCommand(a))
 	root.AddCommand(newFixturesCommand(a), newCompareCommand(a), newExplainCommand(a), newInfoCommand(a), newShowCommand(a))
 	completeFlags(root, flags)
 	for _, cmd := range root.Commands() {

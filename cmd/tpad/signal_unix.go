@@ -50,3 +50,7 @@ func dieBy(s syscall.Signal) {
 }
 
 func isClosedPipe(err error) bool { return errors.Is(err, syscall.EPIPE) }
+
+// restoreForChildren has a child start with SIGPIPE as usual. A signal that is caught is
+// reset for it, but one that is ignored would stay so.
+func restoreForChildren() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }

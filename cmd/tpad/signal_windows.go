@@ -20,3 +20,5 @@ func isClosedPipe(err error) bool {
 		errors.Is(err, windows.ERROR_BROKEN_PIPE) ||
 		errors.Is(err, windows.ERROR_PIPE_NOT_CONNECTED)
 }
+
+func restoreForChildren() {}

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"example.com/tpad.git/internal/job"
 	"example.com/tpad.git/internal/spec"
@@ -29,8 +30,7 @@ to its own longest. --mask and --lengths then name folders.`,
 	c := &stackCommand{writingCommand: writingCommand{app: a, flags: flags}}
 	c.addOutputFlags("write the stack to `FILE`", "write numbered batches into `DIR`")
 	flags.IntVar(&c.job.BatchSize, "batch-size", 0, "with --out-dir, put `N` items in each batch")
-	spec.AddChoiceFlag(flags, (*string)(&c.job.Sort), "sort", []string{"name", "natural", "length"},
-		"order the items first: natural puts s2 before s10, and length the shortest first")
+	addSortFlag(flags, &c.job.Sort)
 	c.spec = spec.StackFlags(flags)
 	spec.AddPathFlag(flags, &c.job.Mask, "mask", "", "also write a bool array to `FILE` (a folder with --out-dir), true on the original data")
 	spec.AddPathFlag(flags, &c.job.Lengths, "lengths", "", "also write each item's original shape to `FILE` (a folder with --out-dir)")
@@ -41,6 +41,11 @@ to its own longest. --mask and --lengths then name folders.`,
 	spec.AddListFlag(flags, "key", "of each .npz, stack only the members in this `LIST`")
 	cmd.RunE = a.command(c.run)
 	return cmd
+}
+
+func addSortFlag(flags *pflag.FlagSet, order *job.Sort) {
+	spec.AddChoiceFlag(flags, (*string)(order), "sort", []string{"name", "natural", "length"},
+		"order the items first: natural puts s2 before s10, and length the shortest first")
 }
 
 type stackCommand struct {

@@ -45,11 +45,16 @@ func (c *writingCommand) addFilesFromFlag() {
 }
 
 func (c *writingCommand) addRunnerFlags() {
+	c.flags.IntVarP(&c.runner.Jobs, "jobs", "j", 0,
+		fmt.Sprintf("with --out-dir, work on `N` files at a time (default one per core, at most %d)", work.MaxJobs))
+	c.addShardingFlags()
+}
+
+// addShardingFlags is addRunnerFlags less -j.
+func (c *writingCommand) addShardingFlags() {
 	c.flags.BoolVarP(&c.dryRun, "dry-run", "n", false, "print the shape and size of each output, and write nothing")
 	c.flags.BoolVar(&c.skipExisting, "skip-existing", false, "resume a run: check the outputs that exist, and write only the others")
 	c.flags.BoolVar(&c.writer.Sync, "sync", false, "flush outputs to the disk")
-	c.flags.IntVarP(&c.runner.Jobs, "jobs", "j", 0,
-		fmt.Sprintf("with --out-dir, work on `N` files at a time (default one per core, at most %d)", work.MaxJobs))
 	c.flags.String("shard", "", "with --out-dir, do only part `K/N` of the work: 0/4 to 3/4 for four machines")
 }
 
@@ -148,9 +153,20 @@ func (c *writingCommand) runJob(scope *work.Scope, flags *spec.Flags, args []str
 	return err
 }
 
-// execute builds a plan and carries it out. Outputs that are named one by one take their
-// places last, when all that the plan has opened has been checked and closed.
+// execute builds a plan and carries it out.
 func (c *writingCommand) execute(scope *work.Scope, build func(*work.Scope) (*plan.Plan, error)) (plan.Summary, error) {
+	return c.withRunner(scope, func(scope *work.Scope) (plan.Summary, error) {
+		p, err := build(scope)
+		if err != nil {
+			return plan.Summary{}, err
+		}
+		return c.runner.Execute(scope, p)
+	})
+}
+
+// withRunner sets the runner up for some work. Outputs that are named one by one take their
+// places last, when all that the work has opened has been checked and closed.
+func (c *writingCommand) withRunner(scope *work.Scope, do func(*work.Scope) (plan.Summary, error)) (plan.Summary, error) {
 	var summary plan.Summary
 	c.runner.Start = time.Now()
 	if err := c.parseRunnerFlags(); err != nil {
@@ -160,12 +176,8 @@ func (c *writingCommand) execute(scope *work.Scope, build func(*work.Scope) (*pl
 	named := c.writer.NewGroup(scope)
 	defer named.Discard()
 	c.chooseSink(named)
-	err := scope.Child().Run(func(scope *work.Scope) error {
-		p, err := build(scope)
-		if err != nil {
-			return err
-		}
-		summary, err = c.runner.Execute(scope, p)
+	err := scope.Child().Run(func(scope *work.Scope) (err error) {
+		summary, err = do(scope)
 		return err
 	})
 	if err != nil || summary.Failed > 0 {
