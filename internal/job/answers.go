@@ -25,6 +25,9 @@ type answers struct {
 	options restore.Options
 	meter   *work.Meter
 
+	checking sync.Mutex
+	checked  int // batches of items
+
 	mutex    sync.Mutex
 	done     map[int]int // for each batch of items that is in use, how many have been written
 	released int         // batches of items
@@ -86,12 +89,28 @@ func (a *answers) tiles(in record.Input, batch int, result tensor.Meta) (restore
 
 func (a *answers) array(scope *work.Scope, in record.Input) (*input.Array, error) {
 	batch := firstBatch(in)
-	answer, err := a.take(batch, func(result tensor.Meta) error { return a.options.Fit(a.feed.record, in, result.Shape) })
+	if err := a.checkUpTo(batch); err != nil {
+		return nil, err
+	}
+	answer, err := a.session.Answer(batch)
 	if err != nil {
 		return nil, err
 	}
 	scope.OnClose(func() { a.finishItem(batch) })
 	return &input.Array{Array: answer.Result, Name: a.feed.describe(batch) + ": the model's result"}, nil
+}
+
+// checkUpTo takes the batches of items in order. Items are written side by side, and none
+// may come from behind a wrong result.
+func (a *answers) checkUpTo(batch int) error {
+	a.checking.Lock()
+	defer a.checking.Unlock()
+	for ; a.checked <= batch; a.checked++ {
+		if _, err := a.take(a.checked, func(result tensor.Meta) error { return a.fit(a.checked, result) }); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // lengths returns the second array of an answer whose first has been taken.

@@ -200,21 +200,26 @@ func (s *Session) Finish() error {
 	return s.failure()
 }
 
-// Explain is given the error that has stopped the taking of answers. If that is a wrong result,
-// the model may go on for a moment: too few or too many results would show that some have slipped.
+// Explain is given the error that has stopped the taking of answers. It lets the model go on
+// for a moment, since too few or too many results would show that the cause is a slip.
 func (s *Session) Explain(err error) error {
 	const moment = time.Second
 	wrong, isModels := errors.AsType[*Error](err)
-	if !isModels || wrong.IsSlip {
+	if isModels && wrong.IsSlip {
 		return err
 	}
 	s.discards.Store(true)
 	timer := time.AfterFunc(moment, func() { s.fail(err) })
 	defer timer.Stop()
-	if end, ok := errors.AsType[*Error](s.Finish()); ok && end.IsSlip {
-		return &Error{Batch: wrong.Batch, IsSlip: true, Err: fmt.Errorf("%w; then %w", wrong, end)}
+	end, ok := errors.AsType[*Error](s.Finish())
+	if !ok || !end.IsSlip {
+		return err
 	}
-	return err
+	slip := &Error{Batch: end.Batch, IsSlip: true, Err: fmt.Errorf("%w; then %w", err, end)}
+	if isModels {
+		slip.Batch = wrong.Batch
+	}
+	return slip
 }
 
 // awaitRoom holds the receiver back while it is well ahead of whoever takes the answers. It
