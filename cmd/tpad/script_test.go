@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -19,7 +20,7 @@ import (
 // TestMain puts tpad on the PATH of every test.
 func TestMain(m *testing.M) {
 	_ = os.Setenv("GORACE", "atexit_sleep_ms=0") // or each run of tpad would take a second
-	testscript.Main(limitedTests{m}, map[string]func(){"tpad": main})
+	testscript.Main(limitedTests{m}, map[string]func(){"tpad": main, "model": runTestModel})
 }
 
 // limitedTests run under a file size limit, which every tpad that they start inherits.
@@ -56,6 +57,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"npy": makeArray, "retype": changeDescr, "holds": checkArray, "npz": makeArchive, "status": checkStatus,
 			"refuses": checkRefusal, "join": joinFiles, "damage": damageFile, "pixel": checkPixel, "disown": disownSet,
+			"postdate": postdateFile,
 		},
 	})
 }
@@ -162,6 +164,11 @@ func damageFile(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(err)
 	data[(offset+len(data))%len(data)] ^= 1
 	writeFile(ts, args[0], data)
+}
+
+// postdate FILE makes a file newer than all others.
+func postdateFile(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.Chtimes(ts.MkAbs(args[0]), time.Time{}, time.Now().Add(time.Hour)))
 }
 
 // disown DIR makes a fixture set look like another program's, so that tpad will run its args.
