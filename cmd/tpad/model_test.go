@@ -50,7 +50,7 @@ func runTestModel() {
 	}
 	switch m.fault {
 	case "lingers":
-		time.Sleep(20 * time.Second)
+		time.Sleep(time.Minute)
 		return
 	case "reads-all":
 		all, _ := io.ReadAll(in)
@@ -123,6 +123,7 @@ func (m testModel) misbehave(x tensortest.Cells, answer []byte) []byte {
 		child := exec.Command("model", "-fault", "lingers")
 		child.Stdin, child.Stdout, child.Dir = os.Stdin, os.Stdout, os.TempDir()
 		_ = child.Start()
+		_ = os.WriteFile("child.pid", []byte(strconv.Itoa(child.Process.Pid)), 0o666)
 		if m.fault == "forks-and-fails" {
 			os.Exit(3)
 		}

@@ -5,10 +5,12 @@ import (
 	"context"
 	"maps"
 	"math/rand/v2"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -40,10 +42,21 @@ func finish(t *testing.T, dir, line string) (status int, message string) {
 	cmd := exec.CommandContext(ctx, "tpad", strings.Fields(line)...)
 	cmd.Dir, cmd.WaitDelay = dir, time.Second
 	output, err := cmd.CombinedOutput()
+	endChild(dir)
 	if ctx.Err() != nil || cmd.ProcessState == nil {
 		t.Fatalf("tpad %s does not end: %v: %s", line, err, output)
 	}
 	return cmd.ProcessState.ExitCode(), filepath.ToSlash(string(output))
+}
+
+// endChild ends the child that the model has left in a folder, if there is one.
+func endChild(dir string) {
+	text, _ := os.ReadFile(dir + "/child.pid")
+	if pid, err := strconv.Atoi(string(text)); err == nil {
+		if child, err := os.FindProcess(pid); err == nil && child.Kill() == nil {
+			_, _ = child.Wait() // Windows cannot remove a program that still runs
+		}
+	}
 }
 
 func TestEachFailureOfAModelIsNamedAndLeavesNoWrongFile(t *testing.T) {
