@@ -1,10 +1,13 @@
 package tile
 
 import (
-	"encoding/json"
+	"bytes"
 	"errors"
-	"slices"
+	"fmt"
+	"iter"
 	"sort"
+	"strconv"
+	"unicode"
 )
 
 // Kept says which of a grid's places have a tile. The tiles are numbered in order, without
@@ -81,19 +84,25 @@ func (k *Kept) around(place, from, to int) (int, int) {
 	return max(from, start.place), start.place + beyond - start.number
 }
 
-// Lengths are those of the runs of places that are left out and kept, in turn. The first
-// is of places left out, and may be 0.
-func (k *Kept) Lengths() []int {
-	lengths, end := make([]int, 0, 2*len(k.runs)), 0
-	for i, r := range k.runs {
-		count := k.count - r.number
-		if i+1 < len(k.runs) {
-			count = k.runs[i+1].number - r.number
+// Runs counts the runs of kept places.
+func (k *Kept) Runs() int { return len(k.runs) }
+
+// Lengths yields, for each of those, how many places are left out before it, and its length.
+// A speckled mask may have a million, so no list is made of them.
+func (k *Kept) Lengths() iter.Seq2[int, int] {
+	return func(yield func(gap, length int) bool) {
+		end := 0
+		for i, r := range k.runs {
+			length := k.count - r.number
+			if i+1 < len(k.runs) {
+				length = k.runs[i+1].number - r.number
+			}
+			if !yield(r.place-end, length) {
+				return
+			}
+			end = r.place + length
 		}
-		lengths = append(lengths, r.place-end, count)
-		end = r.place + count
 	}
-	return lengths
 }
 
 // Check refuses places that a grid does not have.
@@ -104,22 +113,36 @@ func (k *Kept) Check(g Grid) error {
 	return nil
 }
 
-// MarshalJSON gives the Lengths.
-func (k *Kept) MarshalJSON() ([]byte, error) { return json.Marshal(k.Lengths()) }
+// MarshalJSON gives the Lengths as one flat list.
+func (k *Kept) MarshalJSON() ([]byte, error) {
+	text := []byte("[")
+	for gap, length := range k.Lengths() {
+		text = fmt.Appendf(text, "%d,%d,", gap, length)
+	}
+	return append(bytes.TrimSuffix(text, []byte(",")), ']'), nil
+}
 
 func (k *Kept) UnmarshalJSON(text []byte) error {
-	var lengths []int
-	if err := json.Unmarshal(text, &lengths); err != nil {
-		return err
+	errNotPairs := errors.New("kept takes pairs of lengths that are not negative")
+	list, isList := bytes.CutPrefix(text, []byte("["))
+	if !isList || bytes.Contains(list, []byte("[")) {
+		return errNotPairs
 	}
-	*k = Kept{}
-	place := 0
-	for pair := range slices.Chunk(lengths, 2) {
-		if len(pair) < 2 || min(pair[0], pair[1]) < 0 || max(place, pair[0], pair[1]) > longest {
-			return errors.New("kept takes pairs of lengths that are not negative")
+	*k = Kept{runs: make([]run, 0, (bytes.Count(list, []byte(","))+1)/2)}
+	place, entries := 0, 0
+	for word := range bytes.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == ']' || unicode.IsSpace(r) }) {
+		length, err := strconv.Atoi(string(word))
+		if err != nil || length < 0 || max(place, length) > longest {
+			return errNotPairs
 		}
-		k.Keep(place+pair[0], pair[1])
-		place += pair[0] + pair[1]
+		if entries%2 == 1 {
+			k.Keep(place, length)
+		}
+		place += length
+		entries++
+	}
+	if entries%2 == 1 {
+		return errNotPairs
 	}
 	return nil
 }

@@ -2,6 +2,8 @@ package tile
 
 import (
 	"encoding/json"
+	"runtime"
+	"strings"
 	"testing"
 
 	"example.com/tpad.git/internal/tensor"
@@ -40,10 +42,23 @@ func TestKeptAgainstAList(t *testing.T) {
 
 func TestImpossibleKeptPlacesAreRefused(t *testing.T) {
 	grid := NewGrid(tensor.Shape{4}, []int{0}, []Axis{{Parts: 4}})
-	for _, text := range []string{"[1]", "[-1,1]", "[0,-1]", "[3,2]", "[0,9223372036854775807,1,1]", "{}"} {
+	for _, text := range []string{"[1]", "[-1,1]", "[0,-1]", "[3,2]", "[0,9223372036854775807,1,1]", "{}", "[[0,1]]", "[0,1.5]", `["0",1]`} {
 		kept := new(Kept)
 		if json.Unmarshal([]byte(text), kept) == nil && kept.Check(grid) == nil {
 			t.Errorf("%s is accepted", text)
 		}
+	}
+}
+
+func TestManyRunsAreReadWithNoSecondCopy(t *testing.T) {
+	const runs, bytesForEach = 100_000, 16
+	text := []byte("[ 1, 1" + strings.Repeat(",\n1,1", runs-1) + " ]")
+	var before, after runtime.MemStats
+	kept := new(Kept)
+	runtime.ReadMemStats(&before)
+	err := kept.UnmarshalJSON(text)
+	runtime.ReadMemStats(&after)
+	if used := after.TotalAlloc - before.TotalAlloc; err != nil || kept.Runs() != runs || used > runs*bytesForEach*3/2 {
+		t.Errorf("%d runs took %d bytes (%v)", kept.Runs(), used, err)
 	}
 }

@@ -170,7 +170,7 @@ func TestAThumbnailOfAHugeArrayIsExact(t *testing.T) {
 	cells[47], cells[48], cells[63] = 1, 1, 1
 	mask := tensor.FromBytes(tensor.Meta{DType: dtype.Type{Kind: dtype.Bool, Size: 1}, Shape: tensor.Shape{64}}, cells)
 	kept, err := Where(work.NewScope(t.Context(), work.Budget{}), grid, shape, mask, big.NewRat(1, 8))
-	if err != nil || !slices.Equal(kept.Lengths(), []int{3, 1}) {
+	if err != nil || kept.Count(grid) != 1 || kept.Place(0) != 3 {
 		t.Errorf("got %v and %v, want the last tile alone", kept, err)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash/fnv"
+
+	"example.com/tpad.git/internal/tile"
 )
 
 // Checksum is the same for two records only if they describe the same job. It covers
@@ -82,6 +84,15 @@ func (e *encoding) place(p *Place) {
 	}
 	e.flag(p.Kept != nil)
 	if p.Kept != nil {
-		e.numbers(p.Kept.Lengths()...)
+		e.kept(p.Kept)
+	}
+}
+
+// kept spells what numbers would make of a list of the lengths.
+func (e *encoding) kept(k *tile.Kept) {
+	*e = binary.AppendVarint(*e, int64(2*k.Runs()))
+	for gap, length := range k.Lengths() {
+		*e = binary.AppendVarint(*e, int64(gap))
+		*e = binary.AppendVarint(*e, int64(length))
 	}
 }
