@@ -22,12 +22,18 @@ func (o Options) hint(f fitting) string {
 		return ""
 	}
 	hints := o.reshapingHints(f)
-	if hints == nil && f.job.Command == record.Stack && len(f.place.Axes) == 1 && o.LengthsFlag == "" && len(f.row()) >= len(f.place.Shape) {
+	hasLengths := o.Scale.Given() || o.Trimmed.Given() || o.LengthsFlag != ""
+	takesLengths := f.job.Command == record.Stack && o.checkLengthsApply(f.place) == nil
+	if hints == nil && takesLengths && !hasLengths && len(f.row()) >= len(f.place.Shape) {
 		hints = append(hints, "if the model gives lengths of its own, add "+o.Flags.Lengths)
 	}
 	mayBePooled := f.job.Command != record.Pad && len(f.row()) <= len(f.place.Shape)-len(f.place.Axes)+1
-	if mayBePooled {
-		hints = append(hints, "if the model gives one row for each, add --pooled")
+	if mayBePooled && !hasLengths && !o.Axis.Given() {
+		hint := "if the model gives one row for each, add --pooled"
+		if o.Blend != "" {
+			hint += " in place of --blend"
+		}
+		hints = append(hints, hint)
 	}
 	if hints == nil && len(f.row()) != len(f.place.Shape) && !o.Axis.Given() {
 		hints = append(hints, fmt.Sprintf("if its axes have moved, say with %s where those of lengths %v lie now", o.Flags.Axis, o.neededLengths(f)))
@@ -38,7 +44,11 @@ func (o Options) hint(f fitting) string {
 // reshapingHints tries other places for the axes, and failing that other lengths too.
 func (o Options) reshapingHints(f fitting) []string {
 	if axes := findLengths(f.row(), o.neededLengths(f)); axes != nil && o.LengthsFlag == "" {
-		return []string{fmt.Sprintf("if its axes have moved, add %s %s", o.Flags.Axis, words.Ints(axes, ","))}
+		wording := "if its axes have moved, add %s %s"
+		if o.Axis.Given() {
+			wording = "if its axes lie elsewhere, change %s to %s" // a second flag would lengthen the list
+		}
+		return []string{fmt.Sprintf(wording, o.Flags.Axis, words.Ints(axes, ","))}
 	}
 	if mappings, err := o.mappings(f.job, f.place); err == nil && (o.Axis.Given() || f.job.Axis != nil || len(f.row()) == len(f.place.Shape)) {
 		axes := make([]int, len(mappings))
@@ -59,6 +69,15 @@ func (o Options) reshapingHints(f fitting) []string {
 		}
 	}
 	return nil
+}
+
+// timeAxisHint ends the error about a length that is too long, if another axis has just that length.
+func (o Options) timeAxisHint(row tensor.Shape, length int) string {
+	axis := slices.Index(row, length)
+	if axis < 0 || o.Axis.Given() {
+		return ""
+	}
+	return fmt.Sprintf("; if its axes have moved, add %s %d", o.Flags.Axis, axis)
 }
 
 // findLengths returns different axes of a shape that have the given lengths, or nil. It
@@ -91,7 +110,7 @@ func (o Options) lengthHints(f fitting, axes []int, axisFlag string) (hints []st
 			return nil
 		}
 		from, to := mappings[i].Length(f.lengths[i]), f.row()[axis]
-		trims = append(trims, guessTrim(from-to, spareCells(f.place, i)))
+		trims = append(trims, guessTrim(from-to, f.leastSpare(i, from-to)))
 		scales = append(scales, guessScale(from, to))
 	}
 	if !o.Trimmed.Given() && !slices.Contains(trims, "") {
@@ -100,9 +119,40 @@ func (o Options) lengthHints(f fitting, axes []int, axisFlag string) (hints []st
 	// Two lengths always have some ratio, so one of each axis's own is more likely chance.
 	scaled := slices.DeleteFunc(slices.Clone(scales), func(s string) bool { return s == "1" })
 	if !slices.Contains(scales, "") && len(slices.Compact(scaled)) == 1 {
-		hints = append(hints, "if the model changes the resolution, add --scale "+spellEntries(scales, ",")+axisFlag)
+		hints = append(hints, scaleHint(f.place, mappings, scales, axisFlag))
 	}
 	return hints
+}
+
+// scaleHint offers the scales as a flag, or else says how to cut tiles that would take them.
+func scaleHint(p *record.Place, mappings []tile.Mapping, scales []string, axisFlag string) string {
+	spelled := spellEntries(scales, ",")
+	for i, rule := range p.Tiles {
+		m := mappings[i]
+		scale, err := tile.ParseScale(scales[i])
+		if err != nil {
+			break // its terms are too large, as the flag would say
+		}
+		m.Scale = scale
+		if err := rule.CheckScale(p.Shape[p.Axes[i]], m); err != nil {
+			return fmt.Sprintf("if the model changes the resolution, it needs --scale %s, but on axis %d, %v", spelled, p.Axes[i], err)
+		}
+	}
+	return "if the model changes the resolution, add --scale " + spelled + axisFlag
+}
+
+// leastSpare is the padding or halo on chosen axis i that all items have, since one trim serves a
+// whole stack. It stops looking once there is too little for the cells that were lost.
+func (f fitting) leastSpare(i, lost int) [2]int {
+	least := spareCells(f.place, i)
+	for _, in := range f.job.Inputs {
+		if f.job.Command != record.Stack || lost < 0 || least[0]+least[1] < lost {
+			break
+		}
+		spare := spareCells(in.Place, i)
+		least = [2]int{min(least[0], spare[0]), min(least[1], spare[1])}
+	}
+	return least
 }
 
 // guessTrim spells the cells lost at each side, or is empty if there are not so many to spare.

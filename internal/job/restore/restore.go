@@ -51,7 +51,7 @@ func (o Options) Restore(job *record.Record, in record.Input, result tensor.Arra
 		if lengths != nil {
 			length, err = lengths.of(in, result.Shape[m.Axis])
 			if err != nil {
-				return Restored{}, err
+				return Restored{}, fmt.Errorf("%w%s", err, o.timeAxisHint(result.Shape, lengths.greatest))
 			}
 		}
 		widths[m.Axis] = [2]int{-offset, offset + length - result.Shape[m.Axis]}
