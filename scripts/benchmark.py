@@ -19,6 +19,7 @@ import binary
 from benchmark_cliffs import cliffs
 from benchmark_datasets import datasets
 from benchmark_reruns import reruns
+from benchmark_results import results
 from benchmark_sweep import sweep
 from benchmark_tiles import tiles
 from chart import draw
@@ -267,6 +268,7 @@ def main() -> None:
         "small": small_files,
         "compare": compare,
         "tiles": tiles,
+        "results": results,
         "scale": scale,
         "datasets": datasets,
         "reruns": reruns,
