@@ -50,6 +50,18 @@ class Tpad:
         return done.stderr.decode()
 
 
+def succeed(tpad: Tpad, *args: str, stdin: bytes = b"") -> bytes:
+    done = tpad.run(*args, stdin=stdin)
+    if done.returncode != 0:
+        raise MismatchError(f"exit {done.returncode}: {done.stderr.decode()}")
+    return done.stdout
+
+
+def expect(got: bytes, want: Array, what: str) -> None:
+    if got != saved(want.copy("C")):
+        raise MismatchError(f"{what}, {want.dtype} {want.shape}: the bytes differ")
+
+
 # A check names its outcome, or raises MismatchError.
 type Check = Callable[[Random, Tpad], str]
 

@@ -10,6 +10,7 @@ import numpy as np
 from oracle import COPY_MODES, MODES, OPTIONS, Array, Pad
 
 NUMBERS = ("?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f4", "f8", "f8", "c8", "c16")
+REALS = tuple(name for name in NUMBERS if np.dtype(name).kind in "iuf")
 OTHERS: tuple[Any, ...] = ("S3", "U2", "V5", "M8[s]", "m8[ms]", [("a", ">i2"), ("b", "<f4", (2,)), ("c", "S1")])
 
 
@@ -52,6 +53,16 @@ def random_values(r: Random, dtype: np.dtype[Any], shape: tuple[int, ...]) -> Ar
         values = rng.integers(0, 2 if dtype.kind == "b" else 99, count)
     with np.errstate(over="ignore"):
         return values.astype(dtype).reshape(shape)
+
+
+def random_dtype(r: Random, names: tuple[Any, ...]) -> np.dtype[Any]:
+    dtype: np.dtype[Any] = np.dtype(r.choice(names))
+    return dtype.newbyteorder() if r.random() < 0.2 else dtype
+
+
+def in_any_order(r: Random, array: Array) -> Array:
+    order: Any = r.choice("CCF")
+    return np.asarray(array, order=order)
 
 
 def random_array(r: Random, dtypes: tuple[Any, ...]) -> Array:

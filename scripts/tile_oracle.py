@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any
@@ -11,6 +12,9 @@ import numpy as np
 from oracle import Array, numpy_pad, spell
 
 type Span = tuple[int, int]
+type Tiles = Sequence[Array | None]  # None for a tile that was left out
+
+BLENDS = ("crop", "mean", "hann", "gaussian")
 
 
 @dataclass
@@ -68,11 +72,13 @@ def cut(array: Array, lines: list[Line], mode: str, options: dict[str, Any]) -> 
     return [padded[index] for index in itertools.product(*slices)]
 
 
-def cores_of(tiles: list[Array], lines: list[Line]) -> list[tuple[tuple[int, ...], Array]]:
+def cores_of(tiles: Tiles, lines: list[Line]) -> list[tuple[tuple[int, ...], Array]]:
     """Each tile's position along the axes, and its cells without the halo."""
     places = itertools.product(*(range(len(line.cores)) for line in lines))
     found = []
     for place, tile in zip(places, tiles, strict=True):
+        if tile is None:
+            continue
         index = tuple(slice(line.halo[0], n - line.halo[1]) for line, n in zip(lines, tile.shape, strict=True))
         found.append((place, tile[index]))
     return found
@@ -83,9 +89,10 @@ def room(lines: list[Line], shape: tuple[int, ...]) -> list[int]:
     return [max(n, line.cores[-1][1]) for line, n in zip(lines, shape, strict=True)]
 
 
-def join_cropped(tiles: list[Array], lines: list[Line], shape: tuple[int, ...]) -> Array:
-    joined = np.zeros(room(lines, shape), tiles[0].dtype)
-    for place, core in cores_of(tiles, lines):
+def join_cropped(tiles: Tiles, lines: list[Line], shape: tuple[int, ...]) -> Array:
+    cores = cores_of(tiles, lines)
+    joined = np.zeros(room(lines, shape), cores[0][1].dtype)
+    for place, core in cores:
         target, source = [], []
         for line, i in zip(lines, place, strict=True):
             start, end = line.owned(i)
@@ -95,7 +102,7 @@ def join_cropped(tiles: list[Array], lines: list[Line], shape: tuple[int, ...]) 
     return joined[tuple(map(slice, shape))].copy()
 
 
-def weighted_means(tiles: list[Array], lines: list[Line], shape: tuple[int, ...], blend: str) -> Array:
+def weighted_means(tiles: Tiles, lines: list[Line], shape: tuple[int, ...], blend: str) -> Array:
     """In float64, and 0 where there is no core."""
     sums, totals = np.zeros(room(lines, shape)), np.zeros(room(lines, shape))
     for place, core in cores_of(tiles, lines):
@@ -106,6 +113,23 @@ def weighted_means(tiles: list[Array], lines: list[Line], shape: tuple[int, ...]
         totals[index] += weights
     means: Array = sums / np.where(totals > 0, totals, 1)
     return means[tuple(map(slice, shape))]
+
+
+def is_rounded_from(got: Array, means: Array, slack: float) -> bool:
+    """Whether each cell is the rounding of a number within slack of its mean."""
+    low, high = means - slack, means + slack
+    if got.dtype.kind != "f":
+        return bool(((np.rint(low) <= got) & (got <= np.rint(high))).all())
+    inside = (low.astype(got.dtype) <= got) & (got <= high.astype(got.dtype))
+    return bool((inside | (np.isnan(got) & np.isnan(means))).all())
+
+
+def stacked(tiles: list[Array]) -> Array:
+    return np.ascontiguousarray(np.stack(tiles, dtype=tiles[0].dtype))
+
+
+def file_names(count: int) -> list[str]:
+    return [f"{i:0{len(str(count - 1))}}.npy" for i in range(count)]
 
 
 @dataclass

@@ -11,25 +11,23 @@ import dask.array  # type: ignore[import-not-found]
 import numpy as np
 from skimage.util import view_as_windows  # type: ignore[import-not-found]
 
-from driver import MismatchError, Tpad, run_cases
+from driver import MismatchError, Tpad, expect, run_cases, succeed
 from oracle import COPY_MODES, OPTIONS, Array, numpy_pad, saved, spell
-from random_cases import NUMBERS, OTHERS, modes_for, random_constant, random_values
-from tile_oracle import cut, join_cropped, random_tiling, weighted_means, whole
+from random_cases import NUMBERS, OTHERS, REALS, in_any_order, modes_for, random_constant, random_dtype, random_values
+from tile_oracle import (
+    BLENDS,
+    cut,
+    file_names,
+    is_rounded_from,
+    join_cropped,
+    random_tiling,
+    stacked,
+    weighted_means,
+    whole,
+)
 
-BLENDS = ("crop", "mean", "hann", "gaussian")
-REALS = tuple(name for name in NUMBERS if np.dtype(name).kind in "iuf")
 LARGE_SHAPES = ((400_000,), (600, 700), (70, 80, 60), (3, 300, 400), (300, 400, 3))  # of several blocks
 DASK_BOUNDARIES = {"wrap": "periodic", "symmetric": "reflect", "edge": "nearest", "constant": 0}
-
-
-def random_dtype(r: Random, names: tuple[Any, ...]) -> np.dtype[Any]:
-    dtype: np.dtype[Any] = np.dtype(r.choice(names))
-    return dtype.newbyteorder() if r.random() < 0.2 else dtype
-
-
-def in_any_order(r: Random, array: Array) -> Array:
-    order: Any = r.choice("CCF")
-    return np.asarray(array, order=order)
 
 
 def random_input(r: Random, names: tuple[Any, ...]) -> Array:
@@ -38,26 +36,6 @@ def random_input(r: Random, names: tuple[Any, ...]) -> Array:
     if r.random() < 0.08:
         shape = r.choice(LARGE_SHAPES)
     return in_any_order(r, random_values(r, random_dtype(r, names), shape))
-
-
-def succeed(tpad: Tpad, *args: str, stdin: bytes = b"") -> bytes:
-    done = tpad.run(*args, stdin=stdin)
-    if done.returncode != 0:
-        raise MismatchError(f"exit {done.returncode}: {done.stderr.decode()}")
-    return done.stdout
-
-
-def stacked(tiles: list[Array]) -> Array:
-    return np.ascontiguousarray(np.stack(tiles, dtype=tiles[0].dtype))
-
-
-def file_names(count: int) -> list[str]:
-    return [f"{i:0{len(str(count - 1))}}.npy" for i in range(count)]
-
-
-def expect(got: bytes, want: Array, what: str) -> None:
-    if got != saved(want.copy("C")):
-        raise MismatchError(f"{what}, {want.dtype} {want.shape}: the bytes differ")
 
 
 class Job:
@@ -151,15 +129,6 @@ def there_and_back(r: Random, tpad: Tpad) -> str:
     blend = r.choice(BLENDS) if array.dtype.kind in "iuf" else "crop"
     expect(job.undo(tiles, "--blend", blend), want, "the joined array")
     return "reference: same tiles, and the input's bits back"
-
-
-def is_rounded_from(got: Array, means: Array, slack: float) -> bool:
-    """Whether each cell is the rounding of a number within slack of its mean."""
-    low, high = means - slack, means + slack
-    if got.dtype.kind != "f":
-        return bool(((np.rint(low) <= got) & (got <= np.rint(high))).all())
-    inside = (low.astype(got.dtype) <= got) & (got <= high.astype(got.dtype))
-    return bool((inside | (np.isnan(got) & np.isnan(means))).all())
 
 
 def through_a_model(r: Random, tpad: Tpad) -> str:
