@@ -20,6 +20,7 @@ from benchmark_cliffs import cliffs
 from benchmark_datasets import datasets
 from benchmark_reruns import reruns
 from benchmark_results import results
+from benchmark_run import run
 from benchmark_sweep import sweep
 from benchmark_tiles import tiles
 from chart import draw
@@ -269,6 +270,7 @@ def main() -> None:
         "compare": compare,
         "tiles": tiles,
         "results": results,
+        "run": run,
         "scale": scale,
         "datasets": datasets,
         "reruns": reruns,

@@ -55,7 +55,7 @@ func missingTool(block string) string {
 	for _, tool := range []struct{ name, use, probe string }{
 		{"GNU parallel", "parallel", "command -v parallel"},
 		{"a C compiler", "$ cc ", "echo '#include <stdio.h>' | cc -E -"},
-		{"Python and NumPy", "$ python3 ", "python3 -c 'import numpy'"},
+		{"Python and NumPy", "python3 ", "python3 -c 'import numpy'"},
 	} {
 		if strings.Contains(block, tool.use) && exec.Command("bash", "-c", tool.probe).Run() != nil {
 			return tool.name

@@ -29,7 +29,7 @@ func newRootCommand(a *app) *cobra.Command {
 	applyColor := func() { a.console.out, a.console.err = styleFor(os.Stdout, color), styleFor(os.Stderr, color) }
 	root := &cobra.Command{
 		Use:   "tpad COMMAND",
-		Short: "Pad, crop, stack, tile and compare NumPy .npy and .npz files",
+		Short: "Pad, crop and compare NumPy .npy and .npz files, and take them through a model",
 		Long: `tpad writes the bytes that np.save(np.pad(...)) would, at the speed of a file copy,
 in at most 64 MiB of memory. Each command has its own --help.
 
@@ -40,7 +40,8 @@ The exit status is 0 on success, 1 if a check finds a difference or explain find
 no pad, and 2 on error.`,
 		Example: `  tpad pad in.npy out.npy --width "1,1;2,0" --mode reflect
   cat in.npy | tpad pad -w 2 -m edge | tpad compare - want.npy
-  tpad show out.npy`,
+  tpad show out.npy
+  tpad run scans --out-dir labels --size 96 --axis -3,-2,-1 -- python model.py`,
 		Version:                    buildVersion(),
 		SilenceUsage:               true,
 		SilenceErrors:              true,

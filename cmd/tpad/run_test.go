@@ -92,7 +92,7 @@ func TestRunWritesWhatTheThreeStepsWrite(t *testing.T) {
 }
 
 func TestEveryCopyOfThePythonModelIsTheSame(t *testing.T) {
-	for _, path := range []string{testdata("example/model.py")} {
+	for _, path := range []string{testdata("example/model.py"), "../../docs/run.md"} {
 		if text, err := os.ReadFile(path); err != nil || !strings.Contains(string(text), pythonModel) {
 			t.Errorf("%s does not hold the model of the help (%v)", path, err)
 		}
