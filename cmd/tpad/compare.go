@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/tpad.git/internal/compare"
-	"example.com/tpad.git/internal/conform/fixture"
 	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/files/output"
 	"example.com/tpad.git/internal/job"
@@ -33,9 +32,7 @@ By default shape, dtype and every value must be equal. NaN equals NaN, and -0
 equals +0. Byte order and memory order do not matter. With tolerances, a cell
 passes if |got - want| <= atol + rtol * |want|, or if it is within --ulp steps.
 
-With --fixtures, RESULTS is a folder with NAME.npy, or the headerless NAME.bin, for
-each case. With no tolerance, modes that only copy must keep the sign of a zero.
-The report says which mistake the failures of each mode look like.`,
+` + fixturesHelp,
 		Example: `  tpad compare got.npy want.npy
   tpad compare got.npy want.npy --atol 1e-6 --border 2 --png where.png
   tpad compare got_folder want_folder --json
@@ -59,7 +56,7 @@ The report says which mistake the failures of each mode look like.`,
 	flags.String("border", "", "say how many mismatches lie in a border of these widths, a `TABLE` as for pad --width")
 	flags.BoolVar(&c.json, "json", false, "print one JSON object")
 	spec.AddPathFlag(flags, &c.png, "png", "", "draw a map of the mismatches into `FILE`")
-	spec.AddPathFlag(flags, &c.fixtures, "fixtures", "", "check RESULTS against the fixture set in `DIR`; without RESULTS, check tpad's own pad against a set that it did not write")
+	c.addFixtureFlags()
 	_ = cmd.MarkFlagDirname("fixtures") // fails only for an unknown flag
 	cmd.RunE = a.command(c.run)
 	return cmd
@@ -73,6 +70,7 @@ type compareCommand struct {
 	json          bool
 	png, fixtures string
 	mask          string
+	known         []string // globs
 }
 
 func (c *compareCommand) parse() error {
@@ -99,6 +97,7 @@ func (c *compareCommand) parse() error {
 	if c.job.Raw && c.job.Keys != nil {
 		p.Fail(errors.New("--key chooses members of two .npz files, so it does not combine with --raw; write WANT as FILE.npz:NAME"))
 	}
+	p.Fail(c.checkFixtureFlags())
 	return p.Err()
 }
 
@@ -116,7 +115,7 @@ func (c *compareCommand) run(scope *work.Scope, args []string) error {
 		err = scope.Child().Run(c.compareFixtures)
 	case c.fixtures != "" && len(args) == 1:
 		r.many, r.diagnosed = true, true
-		err = scope.Child().Run(func(scope *work.Scope) error { return c.compareResults(scope, args[0]) })
+		err = scope.Child().Run(func(scope *work.Scope) error { return c.compareResults(scope, args[0], r) })
 	case c.fixtures == "" && len(args) == 2:
 		r.many = input.IsFolder(args[0])
 		err = scope.Child().Run(func(scope *work.Scope) error { return c.comparePaths(scope, input.ParsePaths(args)) })
@@ -147,54 +146,6 @@ func (c *compareCommand) comparePaths(scope *work.Scope, paths []input.Path) err
 		return err
 	}
 	return c.job.Run(scope, paths[0], paths[1])
-}
-
-func (c *compareCommand) compareFixtures(scope *work.Scope) error {
-	if c.job.Raw {
-		return errors.New("--raw describes a result, and none is given; use --fixtures DIR RESULTS")
-	}
-	set, err := fixture.Open(c.fixtures)
-	if err != nil {
-		return err
-	}
-	if set.IsByTpad {
-		return fmt.Errorf("%s: tpad wrote this set, so without RESULTS it would only test itself; name the folder of your results, or check the set with tpad fixtures --check", c.fixtures)
-	}
-	if err := c.prepare(scope, nil, set.Files); err != nil {
-		return err
-	}
-	return set.Check(scope, c.job)
-}
-
-func (c *compareCommand) compareResults(scope *work.Scope, dir string) error {
-	if err := input.CheckPaths(input.FilePath(dir)); err != nil {
-		return err
-	}
-	set, err := fixture.Open(c.fixtures)
-	if err != nil {
-		return err
-	}
-	results, err := set.Results(dir, &c.job)
-	if err != nil {
-		return err
-	}
-	if err := c.prepare(scope, nil, slices.Concat(set.Files, results.Files())); err != nil {
-		return err
-	}
-	if err := results.Compare(scope); err != nil {
-		return err
-	}
-	if c.json || !c.console.quiet {
-		results.ExplainAll = c.json
-		diagnoses, err := results.Diagnose(scope)
-		if err != nil {
-			return err
-		}
-		if !c.json {
-			c.console.print(c.console.out.Diagnoses(diagnoses))
-		}
-	}
-	return results.Report(scope)
 }
 
 // prepare checks the paths that the user typed and those that a manifest lists, and opens the mask.

@@ -20,7 +20,11 @@ type pairPrinter struct {
 	testsTpad  bool // the results are tpad's own pads of a fixture set's inputs
 	passedOver int  // files in folders that were not compared
 
-	pairs, differing int
+	diagnoses []render.Diagnosis
+
+	pairs, differing int // the latter without those that are known to fail
+	knownFailing     int
+	knownPassing     []string
 	withMismatches   int          // pairs in which cells differ, whether or not that is allowed
 	first            compare.Pair // held back, since a second pair would change how it is printed
 	drawn            compare.Pair // for --png: the first whose values differ, or else the first
@@ -28,7 +32,12 @@ type pairPrinter struct {
 
 func (r *pairPrinter) add(p compare.Pair) {
 	r.pairs++
-	if !p.Equal() {
+	switch {
+	case p.Equal() && p.Known:
+		r.knownPassing = append(r.knownPassing, p.Name)
+	case p.Known:
+		r.knownFailing++
+	case !p.Equal():
 		r.differing++
 	}
 	if p.Mismatched > 0 {
@@ -62,7 +71,7 @@ func (r *pairPrinter) printJSON(p compare.Pair) {
 
 func (r *pairPrinter) printBrief(p compare.Pair) {
 	hasNews := !p.Equal() || p.Mismatched > 0 || p.Metrics != nil
-	if r.diagnosed && !p.Equal() && p.Metrics == nil {
+	if (r.diagnosed || p.Known) && p.Metrics == nil {
 		return
 	}
 	if hasNews && !r.console.quiet {
@@ -96,7 +105,8 @@ func (r *pairPrinter) finish() error {
 		if r.testsTpad {
 			r.console.print("No RESULTS were given, so this tested tpad's own pad against the set.\n")
 		}
-		r.console.print(style.Summary(r.pairs, r.differing, failures, r.passedOver))
+		totals := render.Totals{Pairs: r.pairs, Differing: r.differing, Known: r.knownFailing, Unreadable: failures, PassedOver: r.passedOver}
+		r.console.print(style.Conclusion(totals, r.diagnoses, r.knownPassing))
 	case failures > 0: // "equal" would mislead
 		if !r.first.Equal() {
 			r.printBrief(r.first)

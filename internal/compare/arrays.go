@@ -19,6 +19,7 @@ type Options struct {
 	Border    [][2]int // for each axis; may be nil
 
 	Mask    *tensor.Array // if set, only its true cells are compared; it comes from FitMask
+	Loose   *Loose        // may be nil
 	Allow   Allowance
 	Metrics bool // work them out, if both arrays hold real numbers
 }
@@ -30,14 +31,18 @@ func Arrays(scope *work.Scope, got, want tensor.Array, opt Options) (Result, err
 	}
 	opt.MaxReport = min(max(opt.MaxReport, 1), MaxListed)
 	opt.Metrics = opt.Metrics && isReal(got.DType) && isReal(want.DType)
-	var result Result
-	err := scope.Child().Run(func(scope *work.Scope) (err error) {
-		result, err = compareCells(scope, got, want, opt)
-		return err
-	})
-	if err != nil {
-		return Result{}, err
+	var workers []worker
+	for _, pass := range opt.passes() {
+		err := scope.Child().Run(func(scope *work.Scope) error {
+			more, err := compareCells(scope, got, want, pass)
+			workers = append(workers, more...)
+			return err
+		})
+		if err != nil {
+			return Result{}, err
+		}
 	}
+	result := mergeFindings(workers, opt)
 	result.equal = opt.Allow.covers(result.Mismatched, result.Compared)
 	if !result.equal {
 		result.Reason = Values
@@ -45,34 +50,34 @@ func Arrays(scope *work.Scope, got, want tensor.Array, opt Options) (Result, err
 	return result, nil
 }
 
-// compareCells shares the arrays' blocks among workers, and merges what they find.
-func compareCells(scope *work.Scope, got, want tensor.Array, opt Options) (Result, error) {
+// compareCells shares the arrays' blocks among workers, and returns them with what they found.
+func compareCells(scope *work.Scope, got, want tensor.Array, opt Options) ([]worker, error) {
 	scope.Meter().TotalBytes.Add(int64(got.Bytes()))
 	item := max(got.DType.Size, want.DType.Size)
 	switch {
 	case got.Shape.Cells() == 0:
-		return mergeFindings(nil, opt), nil
+		return nil, nil
 	case item == 0 && opt.Mask == nil:
-		return Result{Compared: got.Shape.Cells()}, nil
+		return []worker{{compared: got.Shape.Cells()}}, nil
 	case item > dtype.MaxHeldItem:
-		return Result{}, fmt.Errorf("items of %s are over the limit of %s for comparing", words.Bytes(item), words.Bytes(dtype.MaxHeldItem))
+		return nil, fmt.Errorf("items of %s are over the limit of %s for comparing", words.Bytes(item), words.Bytes(dtype.MaxHeldItem))
 	case item > scope.Budget().BlockBytes():
 		scope.UseOneWorker() // each worker would hold whole items
 	}
 	blocks, access := planReads(got.Meta, want.Order, max(item, 1), scope.Budget())
 	gotReader, err := got.Open(scope, access)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
 	wantReader, err := want.Open(scope, access)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
 	var maskReader tensor.Reader
 	if opt.Mask != nil {
 		maskReader, err = opt.Mask.Open(scope, access)
 		if err != nil {
-			return Result{}, err
+			return nil, err
 		}
 	}
 
@@ -95,10 +100,7 @@ func compareCells(scope *work.Scope, got, want tensor.Array, opt Options) (Resul
 		}
 	}
 	err = blocks.Each(scope, func(i int, box tensor.Box) error { return workers[i].compareBlock(box) })
-	if err != nil {
-		return Result{}, err
-	}
-	return mergeFindings(workers, opt), nil
+	return workers, err
 }
 
 func mergeFindings(workers []worker, opt Options) Result {

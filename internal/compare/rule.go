@@ -29,6 +29,8 @@ const (
 	Missing  Reason = "missing"
 	Trailing Reason = "trailing" // the bytes after the last array
 	Bytes    Reason = "bytes"    // a .bin file in a folder, or a member of an archive that is not an array
+
+	Unreadable Reason = "unreadable" // the result of a case that is known to fail
 )
 
 // Obstacle is the reason, if any, why two arrays cannot be compared cell by cell.

@@ -22,6 +22,7 @@ type Compare struct {
 	Border    table.Table[int]
 	Allow     compare.Allowance
 	Metrics   bool
+	Rounding  bool     // padding that is computed may differ by rounding
 	Keys      []string // if set, the only members of archives that are compared
 	Raw       bool     // got is headerless, with want's dtype and shape
 	// Pad, if set, is applied to each array of the got side first. The result is never written.
@@ -171,18 +172,22 @@ func (c *Compare) pair(scope *work.Scope, gotArray, want *input.Array) (compare.
 		return compare.Pair{}, err
 	}
 	padded.Order = padded.Order.For(padded.Shape) // the order that its header would give if it were written
-	return c.Arrays(scope, &input.Array{Array: padded.Array, Name: gotArray.Name}, want, padded.Widths)
+	return c.Arrays(scope, &input.Array{Array: padded.Array, Name: gotArray.Name}, want, &padded)
 }
 
-// Arrays compares two arrays, and returns a pair that has no name yet. The border, which
-// may be nil, serves unless the user gave one.
-func (c *Compare) Arrays(scope *work.Scope, got, want *input.Array, border [][2]int) (compare.Pair, error) {
+// Arrays compares two arrays, and returns a pair that has no name yet. If they should be
+// the result of a pad, that gives the border, unless the user gave one.
+func (c *Compare) Arrays(scope *work.Scope, got, want *input.Array, padded *spec.Padded) (compare.Pair, error) {
 	pair := compare.Pair{Got: got.Meta, Want: want.Meta}
 	pair.Reason = c.Rule.Obstacle(pair.Got, pair.Want)
 	if pair.Reason != compare.NoReason {
 		return pair, nil
 	}
 	var err error
+	var border [][2]int
+	if padded != nil {
+		border = padded.Widths
+	}
 	if c.Border.Given() {
 		border, err = table.Widths(c.Border, len(got.Shape))
 		if err != nil {
@@ -198,7 +203,15 @@ func (c *Compare) Arrays(scope *work.Scope, got, want *input.Array, border [][2]
 		}
 		options.Mask = &mask
 	}
-	pair.Result, err = compare.Arrays(scope, got.Array, want.Array, options)
+	gotCells, wantCells := got.Array, want.Array
+	if c.Rounding && padded != nil {
+		gotCells, wantCells = got.Shared(scope), want.Shared(scope) // they may be streams
+		options.Loose, err = Rounding(scope, *padded, wantCells)
+		if err != nil {
+			return pair, err
+		}
+	}
+	pair.Result, err = compare.Arrays(scope, gotCells, wantCells, options)
 	if err != nil {
 		return pair, err
 	}

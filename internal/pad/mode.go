@@ -41,6 +41,11 @@ func (m Mode) IsMirror() bool { return m == Reflect || m == Symmetric }
 // IsStatistic reports whether the mode repeats one number that it works out from each lane.
 func (m Mode) IsStatistic() bool { return m == Maximum || m == Minimum || m == Mean || m == Median }
 
+// Computes reports whether the mode, or its odd kind, does more with cells than copy them.
+func (m Mode) Computes(odd bool) bool {
+	return m.IsStatistic() || m == LinearRamp || m.IsMirror() && odd
+}
+
 // NeedsData reports whether the mode makes its cells from those of the array.
 func (m Mode) NeedsData() bool { return m != Constant && m != Empty && m != FromArray }
 

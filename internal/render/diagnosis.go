@@ -34,6 +34,45 @@ type Example struct {
 	Drawings []Drawing
 }
 
+// Totals count the pairs of a comparison.
+type Totals struct {
+	Pairs      int
+	Differing  int
+	Known      int // that differ, and are known to
+	Unreadable int
+	PassedOver int
+}
+
+// summary is the verdict on many pairs.
+func (s Style) summary(t Totals) string {
+	line := fmt.Sprintf("%s: %d equal", words.Count(t.Pairs, "array", "arrays"), t.Pairs-t.Differing-t.Known)
+	paint := s.good
+	if t.Differing > 0 || t.Unreadable > 0 {
+		paint = s.Bad
+		line += fmt.Sprintf(", %d different", t.Differing)
+	}
+	if t.Known > 0 {
+		line += fmt.Sprintf(", %d known to fail", t.Known)
+	}
+	if t.Unreadable > 0 {
+		line += fmt.Sprintf("; %d more could not be compared", t.Unreadable)
+	}
+	line = paint(line)
+	if t.PassedOver > 0 {
+		line += "; " + words.Count(t.PassedOver, "other file", "other files") + " passed over"
+	}
+	return line + "\n"
+}
+
+// Conclusion ends the report on many pairs.
+func (s Style) Conclusion(t Totals, modes []Diagnosis, knownPassing []string) string {
+	known := ""
+	if knownPassing != nil {
+		known = "Known to fail, but passing: " + Printable(strings.Join(knownPassing, " ")) + "\n"
+	}
+	return s.Diagnoses(modes) + known + s.summary(t)
+}
+
 // Diagnoses is the report on a fixture set's results. It starts with a line or two for
 // each mode that name its mistake, and only then shows a case of each.
 func (s Style) Diagnoses(modes []Diagnosis) string {

@@ -42,6 +42,7 @@ func NewArrayJSON(m tensor.Meta) *ArrayJSON {
 type pairJSON struct {
 	Name        string         `json:"name"`
 	Equal       bool           `json:"equal"`
+	Known       bool           `json:"known,omitempty"`
 	Reason      compare.Reason `json:"reason,omitempty"`
 	MissingFrom string         `json:"missing_from,omitempty"`
 	Got         *ArrayJSON     `json:"got,omitempty"`
@@ -75,7 +76,7 @@ type mismatchJSON struct {
 // mismatches. The keys "first" and "worst" do not depend on the limit.
 func PairJSON(p compare.Pair, limit int) string {
 	out := pairJSON{Name: p.Name, Equal: p.Equal(), Reason: p.Reason, Compared: p.Compared, Mismatched: p.Mismatched}
-	out.Explanation, out.UnusedBytes = p.Explanation, p.InUnusedBytes
+	out.Known, out.Explanation, out.UnusedBytes = p.Known, p.Explanation, p.InUnusedBytes
 	switch p.Reason {
 	case compare.Missing:
 		out.MissingFrom = "got"

@@ -50,6 +50,8 @@ func difference(p compare.Pair) string {
 			why += "; --ignore-dtype compares the values"
 		}
 		return why
+	case compare.Unreadable:
+		return "it cannot be read"
 	case compare.Trailing:
 		return "the cells are equal, but the bytes after them are not; the header may be out of date"
 	case compare.Bytes:
@@ -98,23 +100,6 @@ func (s Style) Brief(p compare.Pair) string {
 		line += "; " + spellMetrics(p.Metrics)
 	}
 	return line + "\n"
-}
-
-// Summary is the last line about many pairs.
-func (s Style) Summary(pairs, differing, unreadable, passedOver int) string {
-	line := fmt.Sprintf("%s: %d equal", words.Count(pairs, "array", "arrays"), pairs-differing)
-	end := "\n"
-	if passedOver > 0 {
-		end = "; " + words.Count(passedOver, "other file", "other files") + " passed over\n"
-	}
-	if differing == 0 && unreadable == 0 {
-		return s.good(line) + end
-	}
-	line += fmt.Sprintf(", %d different", differing)
-	if unreadable > 0 {
-		line += fmt.Sprintf("; %d more could not be compared", unreadable)
-	}
-	return s.Bad(line) + end
 }
 
 // Report is the verdict on a pair, followed by the details of any mismatches.

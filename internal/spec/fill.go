@@ -35,9 +35,7 @@ func (f *Fill) NamedModes() []pad.Mode {
 
 // Computes reports whether any mode that is named does more with cells than copy them.
 func (f *Fill) Computes() bool {
-	return slices.ContainsFunc(f.NamedModes(), func(m pad.Mode) bool {
-		return m.IsStatistic() || m == pad.LinearRamp || m.IsMirror() && f.ReflectType == "odd"
-	})
+	return slices.ContainsFunc(f.NamedModes(), func(m pad.Mode) bool { return m.Computes(f.ReflectType == "odd") })
 }
 
 // unusedFlags lists the flags that were given although no chosen mode uses them.
