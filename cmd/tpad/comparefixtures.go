@@ -7,6 +7,7 @@ import (
 
 	"example.com/tpad.git/internal/conform/fixture"
 	"example.com/tpad.git/internal/files/input"
+	"example.com/tpad.git/internal/render"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/work"
 )
@@ -74,6 +75,9 @@ func (c *compareCommand) compareResults(scope *work.Scope, dir string, printer *
 	}
 	if err := c.prepare(scope, nil, slices.Concat(set.Files, results.Files())); err != nil {
 		return err
+	}
+	if !c.json && !c.console.quiet { // the report counts the others
+		c.reporter.PrintOnlyFirst(render.MostErrorLines)
 	}
 	if err := results.Compare(scope); err != nil {
 		return err

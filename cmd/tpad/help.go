@@ -52,7 +52,8 @@ func flagGroups(command string) []helpGroup {
 	case "compare":
 		return []helpGroup{
 			{"What passes", "atol rtol ulp nan-differs ignore-dtype bitwise allow"},
-			{"What to compare", "key mask raw fixtures"},
+			{"What to compare", "key mask raw"},
+			{"A fixture set", "fixtures known rounding"},
 			{"Report", "max-report border metrics json png"},
 		}
 	case "fixtures":

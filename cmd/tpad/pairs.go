@@ -85,6 +85,9 @@ func (r *pairPrinter) optionalKeys() string {
 	if all := r.reporter.Warnings(); len(all) > 0 {
 		keys += `"warnings": ` + render.JSON(all) + ", "
 	}
+	if r.diagnoses != nil {
+		keys += `"diagnoses": ` + render.JSON(r.diagnoses) + ", "
+	}
 	if r.passedOver > 0 {
 		keys += fmt.Sprintf(`"passed_over": %d, `, r.passedOver)
 	}

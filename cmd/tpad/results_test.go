@@ -100,7 +100,7 @@ func TestTheReportNamesTheMistake(t *testing.T) {
 	oneRound := func(i, n int) int { return reflectSource(min(max(i, 1-n), 2*n-2), n) }
 	for _, c := range []struct {
 		kernel reflectKernel
-		says   string // in the first two lines
+		says   string // in the first three lines
 		mode   string // that every explanation names
 	}{
 		{reflectKernel{source: reflectSource}, "pass.", ""},
@@ -109,7 +109,7 @@ func TestTheReportNamesTheMistake(t *testing.T) {
 		{reflectKernel{source: reflectSource, misread: slices.Reverse[[][2]int]}, "These results have the axes' widths in reverse", "reflect"},
 		{reflectKernel{source: reflectSource, skipsCorners: true}, "These results are wrong only in the corners.", ""},
 		{reflectKernel{source: repeatsLastCell}, "These results are symmetric padding after the data", ""},
-		{reflectKernel{source: oneRound}, "wrong beyond it.\n  They are all wide", ""},
+		{reflectKernel{source: oneRound}, "or repeat of the data.\n    They are all wide", ""},
 	} {
 		results := t.TempDir()
 		for _, one := range manifest.Cases {
@@ -119,8 +119,8 @@ func TestTheReportNamesTheMistake(t *testing.T) {
 		}
 		report, _ := exec.Command("tpad", "compare", "--fixtures", golden, results).Output()
 		lines := strings.Split(string(report), "\n")
-		if len(lines) >= 120 || !strings.Contains(strings.Join(lines[:min(2, len(lines))], "\n"), c.says) {
-			t.Errorf("want under 120 lines that start with %q, got\n%s", c.says, report)
+		if len(lines) > 80 || !strings.Contains(strings.Join(lines[:min(3, len(lines))], "\n"), c.says) {
+			t.Errorf("want at most 80 lines that start with %q, got\n%s", c.says, report)
 		}
 		if c.mode == "" {
 			continue

@@ -13,10 +13,10 @@ import (
 	"example.com/tpad.git/internal/work"
 )
 
-// These keep three drawings on a screen or two.
+// These keep three drawings on a screen.
 const (
-	drawnRows      = 14 // in all planes together
-	drawnColumns   = 14
+	drawnRows      = 8
+	drawnColumns   = 12
 	drawnItemBytes = 1 << 10
 )
 
@@ -49,14 +49,16 @@ func Draw(scope *work.Scope, label string, array tensor.Array, around []int) (Dr
 // HasCells reports whether there is anything to see.
 func (d Drawing) HasCells() bool { return len(d.cells) > 0 }
 
-// window is the largest box round a cell that can be drawn.
+// window is the largest box round a cell that can be drawn. It lies in one plane.
 func window(shape tensor.Shape, around []int) tensor.Box {
-	box, rows := tensor.Whole(shape), drawnRows
-	for axis, n := range slices.Backward(shape) {
-		length := min(n, drawnColumns)
-		if axis < len(shape)-1 {
-			length = min(n, rows)
-			rows /= max(length, 1)
+	box := tensor.Whole(shape)
+	for axis, n := range shape {
+		length := min(n, 1)
+		switch axis {
+		case len(shape) - 1:
+			length = min(n, drawnColumns)
+		case len(shape) - 2:
+			length = min(n, drawnRows)
 		}
 		start := 0
 		if around != nil {
@@ -67,8 +69,7 @@ func window(shape tensor.Shape, around []int) tensor.Box {
 	return box
 }
 
-// drawing lays a drawing out under a line that says what it shows. Each plane starts
-// with its index, and wrong cells have a star.
+// drawing lays a drawing out under a line that says what it shows. Wrong cells have a star.
 func (s Style) drawing(d Drawing) []string {
 	title := d.whole.String()
 	if !slices.Equal(d.Box.Shape, d.whole) {
@@ -86,8 +87,10 @@ func (s Style) drawing(d Drawing) []string {
 		return lines
 	}
 
-	shape := slices.Concat(tensor.Shape{1, 1}, d.Box.Shape) // a scalar or a vector is one row
-	rows, columns := shape[len(shape)-2], shape[len(shape)-1]
+	columns := 1 // of a scalar
+	if rank := len(d.whole); rank > 0 {
+		columns = d.Box.Shape[rank-1]
+	}
 	isWrong := make([]bool, len(d.cells))
 	for _, m := range d.Wrong {
 		isWrong[tensor.Packed(d.Box.Shape, tensor.C, 1).Box(m.Index, nil).Offset] = true
@@ -106,19 +109,7 @@ func (s Style) drawing(d Drawing) []string {
 				line += text + "  "
 			}
 		}
-		if len(d.whole) > 2 && first%(rows*columns) == 0 {
-			line += " " + s.faint(d.planeName(first))
-		}
 		lines = append(lines, strings.TrimRight(line, " "))
 	}
 	return lines
-}
-
-// planeName is the index of the plane that holds a cell, which is given by its place in C order.
-func (d Drawing) planeName(place int) string {
-	name := "["
-	for axis, start := range d.Box.Start[:len(d.whole)-2] {
-		name += fmt.Sprintf("%d, ", start+place/tensor.C.Stride(d.Box.Shape, axis)%d.Box.Shape[axis])
-	}
-	return name + ":, :]"
 }

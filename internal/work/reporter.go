@@ -20,13 +20,14 @@ type unusedFlag struct{ flag, why string }
 type messages struct {
 	printWarning, printError func(string)
 
-	mutex    sync.Mutex
-	warned   map[string]bool
-	warnings []string // the same, in order
-	unlisted int      // warnings that came after those
-	failed   map[string]bool
-	failures int
-	used     map[string]bool // flags
+	mutex       sync.Mutex
+	warned      map[string]bool
+	warnings    []string // the same, in order
+	unlisted    int      // warnings that came after those
+	failed      map[string]bool
+	failures    int
+	mostPrinted int             // if positive, the most errors that are printed
+	used        map[string]bool // flags
 }
 
 // NewReporter returns a Reporter that hands its messages on, one at a time.
@@ -117,11 +118,16 @@ func (r *Reporter) Fail(errs ...error) {
 		if !r.failed[message] {
 			r.failed[message] = true
 			r.failures++
-			r.printError(message)
+			if r.mostPrinted == 0 || r.failures <= r.mostPrinted {
+				r.printError(message)
+			}
 		}
 		r.mutex.Unlock()
 	}
 }
+
+// PrintOnlyFirst has later errors than the first few only counted.
+func (r *Reporter) PrintOnlyFirst(errors int) { r.mostPrinted = errors }
 
 // Failures counts the errors that have been reported.
 func (r *Reporter) Failures() int {

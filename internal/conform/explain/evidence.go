@@ -46,31 +46,31 @@ type Trial struct {
 	Fill     spec.Fill // that was asked for
 	// ResultAs gives the result if it has a shape. A headerless one has any that fits its size.
 	ResultAs func(tensor.Shape) (tensor.Array, bool)
+
+	Rounding       *compare.Loose // what another order of arithmetic may change; nil if nothing
+	AllowsRounding bool
 }
 
-// Evidence is an open failure, and the questions that can be asked of it. A question
+// Evidence is an open result, and the questions that can be asked of it. A question
 // that meets an error gets the answer no: the verdict is in already, and only advice is lost.
 type Evidence struct {
 	Trial
 	Outcome
-	HoldsInput bool         // the whole input lies where it should
+	HoldsInput bool         // the whole input of a failure lies where it should
 	got        tensor.Array // set if the result has the expected shape
 
-	isLocated   bool // the result has the right shape and dtype, so the rest is set
+	isLocated   bool // it is a failure with the right shape and dtype, so the rest is set
 	data        tensor.Box
 	dataIsRight bool
 	wrongSides  []face
 }
 
-// Examine finds out which parts of a failed result are wrong.
-func Examine(t Trial, failure Outcome) *Evidence {
-	e := &Evidence{Trial: t, Outcome: failure}
+// Examine finds out which parts of a result are wrong.
+func Examine(t Trial, o Outcome) *Evidence {
+	e := &Evidence{Trial: t, Outcome: o}
 	e.Fill.Arrays = nil // no answer could spell them
-	if e.Pair.Reason != compare.Values {
-		return e
-	}
 	e.got, _ = e.ResultAs(e.Want.Shape)
-	e.isLocated = slices.Equal(e.To, e.Want.Shape)
+	e.isLocated = e.Pair.Reason == compare.Values && slices.Equal(e.To, e.Want.Shape)
 	if e.isLocated {
 		e.data = dataBox(e.To, e.Widths)
 		e.dataIsRight = e.isRightIn(e.data)
@@ -80,59 +80,60 @@ func Examine(t Trial, failure Outcome) *Evidence {
 	return e
 }
 
-func (e *Evidence) isRightIn(box tensor.Box) bool { return e.passesIn(box, e.Rule) }
+// options are those of the comparison that gave the verdict, for a box.
+func (e *Evidence) options(box tensor.Box) compare.Options {
+	options := compare.Options{Rule: e.Rule}
+	if e.AllowsRounding && e.Rounding != nil {
+		options.Loose = &compare.Loose{Cells: transform.Crop(e.Rounding.Cells, box), Atol: e.Rounding.Atol}
+	}
+	return options
+}
 
-func (e *Evidence) passesIn(box tensor.Box, rule compare.Rule) bool {
-	result, _ := compareIn(e.Scope, e.got, e.Want, box, rule)
+// CompareIn compares a box of a result that has the expected shape.
+func (e *Evidence) CompareIn(box tensor.Box) (compare.Result, error) {
+	options := e.options(box)
+	options.MaxReport = min(box.Shape.Cells(), mostListed)
+	return compare.Arrays(e.Scope, transform.Crop(e.got, box), transform.Crop(e.Want, box), options)
+}
+
+// mostListed is enough mismatches for a drawing.
+const mostListed = 128
+
+func (e *Evidence) isRightIn(box tensor.Box) bool {
+	result, _ := compare.Arrays(e.Scope, transform.Crop(e.got, box), transform.Crop(e.Want, box), e.options(box))
 	return result.Equal()
 }
 
-// passes reports whether the result would pass under another rule.
-func (e *Evidence) passes(rule compare.Rule) bool {
-	return e.Pair.Reason == compare.Values && e.passesIn(tensor.Whole(e.Want.Shape), rule)
-}
-
-func (e *Evidence) isRightButForZeros() bool {
-	lenient := e.Rule
-	lenient.SignedZero = false
-	return e.Rule.SignedZero && e.passes(lenient)
-}
-
-// isWrongOnly reports whether some sides are wrong, and all of those pass a test.
-func (e *Evidence) isWrongOnly(test func(face) bool) bool {
-	return e.dataIsRight && len(e.wrongSides) > 0 && !slices.ContainsFunc(e.wrongSides, func(s face) bool { return !test(s) })
-}
-
-// isWrongOnlyInTail reports whether the wrong cells are among those that whole vectors
-// leave over, at the end of a row of the result or of the data.
-func (e *Evidence) isWrongOnlyInTail() bool {
-	const vectorCells = 16
-	last := len(e.To) - 1
-	if !e.isLocated || last < 0 {
+// passes reports whether a failure would pass another comparison.
+func (e *Evidence) passes(options compare.Options) bool {
+	if e.Pair.Reason != compare.Values {
 		return false
 	}
-	inTail := func(start, n int) bool { return e.Pair.Least[last] >= start+n-n%vectorCells }
-	return !e.dataIsRight && inTail(e.data.Start[last], e.data.Shape[last]) && e.data.Shape[last] > vectorCells ||
-		e.To[last] > vectorCells && inTail(0, e.To[last])
+	result, _ := compare.Arrays(e.Scope, e.got, e.Want, options)
+	return result.Equal()
 }
 
-// isRightForOneRound reports whether only cells beyond the first mirror image or repeat are wrong.
-func (e *Evidence) isRightForOneRound() bool {
-	round := func(axis, end int) int {
-		return spec.FirstRound(e.Modes[axis][end], e.From.Shape[axis], e.Widths[axis][end])
-	}
-	isWide := func(axis, end int) bool { return e.Widths[axis][end] > round(axis, end) }
-	if !e.dataIsRight || !e.AnySide(isWide) {
+// isWrongOnlyWhere reports whether every wrong cell passes a test, which is given native items.
+func (e *Evidence) isWrongOnlyWhere(test func(got, want []byte) bool) bool {
+	got, gotErr := transform.Convert(e.got, e.Want.DType.Native())
+	want, wantErr := transform.Convert(e.Want, e.Want.DType.Native())
+	if gotErr != nil || wantErr != nil {
 		return false
 	}
-	box := e.data
-	for axis, start := range e.data.Start {
-		n := e.data.Shape[axis]
-		from := max(start-round(axis, pad.Before), 0)
-		to := min(start+n+round(axis, pad.After), e.To[axis])
-		box = box.Along(axis, from, to-from)
+	others := transform.Pairwise(got, want, func(got, want []byte) bool { return !test(got, want) })
+	options := e.options(tensor.Whole(e.To))
+	options.Mask = &others
+	return e.passes(options)
+}
+
+// itemAt is a cell in native byte order.
+func (e *Evidence) itemAt(a tensor.Array, index []int) ([]byte, bool) {
+	cell, err := transform.Convert(transform.Crop(a, cellBox(index)), a.DType.Native())
+	if err != nil {
+		return nil, false
 	}
-	return e.isRightIn(box)
+	item, err := cell.ReadAll(e.Scope)
+	return item, err == nil
 }
 
 // isPad reports whether the result is the input padded by these widths and this fill.
@@ -157,21 +158,45 @@ func (e *Evidence) isPad(widths [][2]int, only *spec.Mode, fill spec.Fill) (Answ
 	return answerOf(guess, only), true
 }
 
-// isConstant reports whether the result is padded by the right widths with any one value.
-func (e *Evidence) isConstant() (Answer, bool) {
-	if e.Pair.Mismatched == 0 {
+// startsAs reports whether the result has the expected shape, and is the start of a pad
+// with other widths before the data.
+func (e *Evidence) startsAs(other [][2]int, only *spec.Mode) (Answer, bool) {
+	if !slices.Equal(e.got.Shape, e.To) {
 		return Answer{}, false
 	}
-	item, err := transform.Crop(e.got, cellBox(e.Pair.Worst.Index)).ReadAll(e.Scope)
+	exact, enough := slices.Clone(other), slices.Clone(other)
+	for axis, pair := range other {
+		exact[axis][pad.After] = e.To[axis] - e.From.Shape[axis] - pair[pad.Before]
+		enough[axis][pad.After] = max(exact[axis][pad.After], 0)
+	}
+	if answer, ok := e.isPad(exact, only, e.Fill); ok || slices.Equal(exact, enough) {
+		return answer, ok
+	}
+	// A crop would change what a wrap repeats, so no flags give this.
+	made, err := spec.Pad{Widths: enough, Fill: e.Fill}.Apply(e.Scope, e.In)
 	if err != nil {
+		return Answer{}, false
+	}
+	result, _ := compareIn(e.Scope, e.got, made, tensor.Whole(e.To), e.Rule)
+	return Answer{}, result.Equal()
+}
+
+// isConstant reports whether the result is padded by the right widths with any one value.
+func (e *Evidence) isConstant() (Answer, bool) {
+	sides := border(e.To, e.Widths)
+	if len(sides) == 0 || e.To.Cells() == 0 || !slices.Equal(e.got.Shape, e.To) {
+		return Answer{}, false
+	}
+	last := sides[len(sides)-1]
+	item, ok := e.itemAt(e.got, nearestIn(tensor.Whole(e.To), last.box.Start))
+	if !ok {
 		return Answer{}, false
 	}
 	var fill spec.Fill
-	if value := spec.SpellValue(item, e.got.DType); value != "0" {
-		err = fill.SetOptions(pad.Constant, [2]string{value, value})
-	}
-	if err != nil {
-		return Answer{}, false
+	if value := spec.SpellValue(item, e.got.DType.Native()); value != "0" {
+		if fill.SetOptions(pad.Constant, [2]string{value, value}) != nil {
+			return Answer{}, false
+		}
 	}
 	return e.isPad(e.Widths, &spec.Mode{Mode: pad.Constant}, fill)
 }

@@ -1,5 +1,5 @@
 // Package explain says what an array is that should be a pad of another. Find searches
-// for the pad. Where the pad that was asked for is known, Examine and Mistakes name what
+// for the pad. Where the pad that was asked for is known, Mistakes and Symptoms say what
 // went wrong.
 //
 // np.pad works one axis at a time, so the sides of the last axis can be judged from
