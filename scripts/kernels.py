@@ -42,9 +42,12 @@ def load_input(folder: Path, case: Case) -> Array:
     return array.view(getattr(ml_dtypes, case["dtype"]))
 
 
+def options_of(case: Case) -> dict[str, Any]:
+    return {key: case[key] if key == "reflect_type" else number(case[key]) for key in OPTIONS if key in case}
+
+
 def numpy_kernel(array: Array, case: Case) -> Array:
-    options = {key: case[key] if key == "reflect_type" else number(case[key]) for key in OPTIONS if key in case}
-    return numpy_pad(array, case["pad_width"], case["mode"], options)
+    return numpy_pad(array, case["pad_width"], case["mode"], options_of(case))
 
 
 def pytorch_kernel(array: Array, case: Case) -> Array:
