@@ -70,7 +70,8 @@ def pytorch_trial(ranks: str, axes: str) -> Trial:
 
 TRIALS = [
     Trial("numpy", f"--modes {ALL_MODES}"),
-    Trial("numpy", f"--modes {ALL_MODES} --dtypes {NUMPY_TYPES} --ranks 2"),
+    Trial("numpy", f"--modes {ALL_MODES} --dtypes {NUMPY_TYPES} --ranks 2 --without common"),  # to save a gigabyte
+    Trial("numpy", f"--modes {ALL_MODES} --dtypes uint8,float16,complex128 --ranks 4 --axis 1,2"),
     Trial("numpy", f"--modes {ALL_MODES} --dtypes int16 --ranks 4,5 --axis 1,-1 --seed 1"),
     Trial("numpy", f"--dtypes {VIEW_TYPES} --ranks 1"),
     # Its constant is a float64, which holds no complex number and not every 64-bit integer.

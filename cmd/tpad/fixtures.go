@@ -30,7 +30,7 @@ write RESULTS/NAME.npy or RESULTS/NAME.bin for each case, and then run
 tpad compare --fixtures DIR RESULTS.
 
 The cases come from a built-in suite that is made to catch mistakes, or from
---cases. If your kernel lacks a feature, give its tag to --without:
+--cases. To leave out a kind of case, give its tag to --without:
 
   wide      a width of over n-1 for reflect, or over n for symmetric and wrap
   uneven    an axis whose before and after differ
@@ -38,6 +38,7 @@ The cases come from a built-in suite that is made to catch mistakes, or from
   special   NaN, infinities, -0, subnormals or a dtype's extremes
   large     over 65,536 output cells
   negative  crops, by PyTorch's rule; written only if you give --with negative
+  common    the suite's shapes and widths from real networks, for fast paths
 
 Writing again removes the files of cases that are gone. No file is replaced or
 removed unless tpad wrote it.`,

@@ -19,6 +19,7 @@ type recipe struct {
 	shortest int            // the least length of the other axes, if not the usual one
 	order    []int          // in which the other axes get their lengths, if not the usual one
 	isLarge  bool
+	isCommon bool
 
 	data       data
 	value      string // if not the usual constant

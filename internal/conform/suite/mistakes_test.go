@@ -18,7 +18,7 @@ type mistake struct {
 	name   string
 	modes  string // in each of which it must be caught; by default the five that copy
 	dtypes string // likewise; by default float32
-	needs  string // the tags without which it cannot show, and "axes" if it takes two padded ones
+	needs  string // the tags without which it cannot show, "axes" if it takes two padded ones, and "channels" if it takes rank 4
 	kernel
 }
 
@@ -306,28 +306,33 @@ func TestEveryMistakeIsCaught(t *testing.T) {
 		}
 		t.Run(flags, func(t *testing.T) {
 			t.Parallel()
-			scope := newScope(t)
-			chosen := map[string][]suite.Case{}
-			for _, m := range mistakes {
-				if slices.ContainsFunc(strings.Fields(m.needs), func(need string) bool { return strings.Contains(lacks, need) }) {
-					continue
+			checkCaught(t, mistakes, flags, lacks)
+		})
+	}
+}
+
+// checkCaught runs the mistakes on the cases of some flags, but for those that need what the cases lack.
+func checkCaught(t *testing.T, mistakes []mistake, flags, lacks string) {
+	scope := newScope(t)
+	chosen := map[string][]suite.Case{}
+	for _, m := range mistakes {
+		if slices.ContainsFunc(strings.Fields(m.needs), func(need string) bool { return strings.Contains(lacks, need) }) {
+			continue
+		}
+		for _, mode := range strings.Fields(cmp.Or(m.modes, "constant "+copying)) {
+			for _, d := range strings.Fields(cmp.Or(m.dtypes, "float32")) {
+				narrow := " --modes " + mode + " --dtypes " + d
+				if chosen[narrow] == nil {
+					chosen[narrow] = must(choose(flags + narrow))
 				}
-				for _, mode := range strings.Fields(cmp.Or(m.modes, "constant "+copying)) {
-					for _, d := range strings.Fields(cmp.Or(m.dtypes, "float32")) {
-						narrow := " --modes " + mode + " --dtypes " + d
-						if chosen[narrow] == nil {
-							chosen[narrow] = must(choose(flags + narrow))
-						}
-						fails := func(c suite.Case) bool {
-							isWorthTrying := m.needs != "large" || slices.Contains(c.Tags, suite.Large) // only to save time
-							return isWorthTrying && !bytes.Equal(m.run(scope, c), wanted(scope, c))
-						}
-						if !slices.ContainsFunc(chosen[narrow], fails) {
-							t.Errorf("a kernel that %s passes with%s", m.name, narrow)
-						}
-					}
+				fails := func(c suite.Case) bool {
+					isWorthTrying := !strings.Contains(m.needs, "large") || slices.Contains(c.Tags, suite.Large) // only to save time
+					return isWorthTrying && !bytes.Equal(m.run(scope, c), wanted(scope, c))
+				}
+				if !slices.ContainsFunc(chosen[narrow], fails) {
+					t.Errorf("a kernel that %s passes with%s", m.name, narrow)
 				}
 			}
-		})
+		}
 	}
 }

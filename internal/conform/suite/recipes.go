@@ -15,6 +15,7 @@ func (s setting) recipes() []recipe {
 	return slices.Concat(
 		s.sides(), s.rounds(), s.rows(), s.largeArrays(), s.emptyArrays(), s.crops(),
 		s.specialData(), s.options(), s.randomRecipes(),
+		s.commonRecipes(), // last, so that a case that comes twice is not tagged common
 	)
 }
 

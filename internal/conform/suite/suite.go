@@ -64,12 +64,13 @@ func (choice Choice) leavesOut(c Case) bool {
 
 // A setting is one combination of mode, dtype and rank.
 type setting struct {
-	mode         spec.Mode
-	dtype        dtype.Type
-	rank         int
-	axes         []int // those that may be padded, in ascending order
-	isLowestRank bool  // of those chosen
-	seed         uint64
+	mode          spec.Mode
+	dtype         dtype.Type
+	rank          int
+	axes          []int // those that may be padded, in ascending order
+	isLowestRank  bool  // of those chosen
+	isHighestRank bool
+	seed          uint64
 }
 
 // settings lists the chosen combinations that exist.
@@ -88,6 +89,7 @@ func (choice Choice) settings() ([]setting, error) {
 	if len(ranks) == 0 {
 		return nil, fmt.Errorf("%w, so no case is left; see --ranks", axisErr)
 	}
+	ranks[len(ranks)-1].isHighestRank = true
 	var settings []setting
 	for _, mode := range choice.Modes {
 		for _, d := range choice.DTypes {
@@ -131,6 +133,9 @@ func (s setting) cases() []Case {
 		seen[identity] = true
 		modes := slices.Repeat([][2]pad.Mode{{s.mode.Mode, s.mode.Mode}}, s.rank)
 		c.Tags = Tags(c.Shape, c.Widths, modes, len(r.data.planted) > 0 || IsSpecialValue(s.dtype, c.Value))
+		if r.isCommon {
+			c.Tags = append(c.Tags, Common)
+		}
 		cases = append(cases, c)
 	}
 	return cases

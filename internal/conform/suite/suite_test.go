@@ -34,6 +34,8 @@ func oneRound(c suite.Case, axis int) int {
 
 func isPadded(pair [2]int) bool { return pair != [2]int{} }
 
+func isCommon(c suite.Case) bool { return slices.Contains(c.Tags, suite.Common) }
+
 func repeats(mode pad.Mode) bool { return mode.IsMirror() || mode == pad.Wrap }
 
 // A promise is something that each mode has a case for, unless the flags rule it out.
@@ -96,6 +98,9 @@ func TestEachModeHasWhatIsPromised(t *testing.T) {
 		{5, "2,3,4", []int{2, 3, 4}}, {8, "-2,-1", []int{6, 7}},
 	} {
 		for _, without := range []string{"negative", "wide", "uneven", "large", "wide,uneven,empty,special,large"} {
+			if testing.Short() && without != "negative" && !strings.Contains(without, ",") {
+				continue
+			}
 			for _, mode := range strings.Split(allModes, ",") {
 				flags := fmt.Sprintf("--ranks %d --without %s --modes %s", layout.rank, without, mode)
 				if layout.flag != "" {
@@ -117,10 +122,10 @@ func TestEachModeHasWhatIsPromised(t *testing.T) {
 
 func checkGeometry(t *testing.T, c suite.Case, axes []int) {
 	for axis, pair := range c.Widths {
-		if isPadded(pair) && (!slices.Contains(axes, axis) || slices.Index(c.Widths, pair) != axis) {
+		if isPadded(pair) && (!slices.Contains(axes, axis) || slices.Index(c.Widths, pair) != axis && !isCommon(c)) {
 			t.Errorf("%s: widths %v, with axes %v", c.Name, c.Widths, axes)
 		}
-		mayRepeat := len(c.Shape) > 4 && c.Shape[axis] == 1
+		mayRepeat := isCommon(c) || len(c.Shape) > 4 && c.Shape[axis] == 1
 		if slices.Index(c.Shape, c.Shape[axis]) != axis && !mayRepeat {
 			t.Errorf("%s: shape %v", c.Name, c.Shape)
 		}
@@ -150,6 +155,7 @@ func isSpecial(d dtype.Type, item []byte) bool {
 
 func definedTags(c suite.Case, cells []byte) []string {
 	has := map[string]bool{"empty": slices.Contains(c.Shape, 0), "large": c.OutShape().Cells() > 65536}
+	has["common"] = isCommon(c) // it has no definition
 	for axis, pair := range c.Widths {
 		has["wide"] = has["wide"] || repeats(c.Mode.Mode) && max(pair[0], pair[1]) > max(oneRound(c, axis), 0)
 		has["uneven"] = has["uneven"] || pair[0] != pair[1]
@@ -161,15 +167,16 @@ func definedTags(c suite.Case, cells []byte) []string {
 	for item := range slices.Chunk(cells, c.DType.Part().Size) {
 		has["special"] = has["special"] || isSpecial(c.DType.Part(), item)
 	}
-	return slices.DeleteFunc([]string{"wide", "uneven", "empty", "special", "large", "negative"}, func(tag string) bool { return !has[tag] })
+	return slices.DeleteFunc([]string{"wide", "uneven", "empty", "special", "large", "negative", "common"}, func(tag string) bool { return !has[tag] })
 }
 
 func TestTagsAndData(t *testing.T) {
 	scope := newScope(t)
 	for _, flags := range []string{
-		"--modes reflect --with negative",
-		"--modes constant --ranks 2 --dtypes float16,uint8",
-		"--ranks 1 --without large --with negative --modes " + allModes + " --dtypes " + allDTypes(),
+		"--modes reflect --with negative --without common",
+		"--modes constant --ranks 3 --dtypes complex128",
+		"--modes constant --ranks 2 --dtypes float16,uint8 --without common",
+		"--ranks 1 --without large,common --with negative --modes " + allModes + " --dtypes " + allDTypes(),
 	} {
 		for _, c := range must(choose(flags)) {
 			cells := must(c.Input().ReadAll(scope))
@@ -254,13 +261,14 @@ func TestCropsAreThosePyTorchDefines(t *testing.T) {
 func TestTheDefaultSetIsSmallAndInOrder(t *testing.T) {
 	for seed := range 20 {
 		cases := must(choose(fmt.Sprint("--seed ", seed)))
-		const overhead = 2000 // two headers, a line of the manifest and one of cases.tsv
+		const overhead = 1500 // two headers, a line of the manifest and one of cases.tsv
+		const copies = 2      // with --raw
 		size, names := 0, map[string]bool{}
 		for _, c := range cases {
-			size += c.Bytes() + 4*c.OutShape().Cells() + overhead
+			size += copies*(c.Bytes()+4*c.OutShape().Cells()) + overhead
 			names[c.Name] = true
 		}
-		if len(cases) > 1000 || len(names) != len(cases) || size > 50e6 {
+		if len(cases) > 1500 || len(names) != len(cases) || size > 150e6 {
 			t.Errorf("seed %d: %d cases, %d names, %d bytes", seed, len(cases), len(names), size)
 		}
 		if !slices.IsSortedFunc(cases, func(a, b suite.Case) int { return a.OutShape().Cells() - b.OutShape().Cells() }) {
@@ -273,17 +281,21 @@ func TestTheDefaultSetIsSmallAndInOrder(t *testing.T) {
 // and that a change to them, which makes users' sets stale, is meant.
 func TestCasesAreTheSameEverywhere(t *testing.T) {
 	scope := newScope(t)
-	digest := func(seed string) string {
+	digest := func(flags string) string {
 		hash := sha256.New()
-		for _, c := range must(choose("--ranks 2 --without large --modes constant,mean --dtypes int16,float32,complex128 --seed " + seed)) {
+		for _, c := range must(choose("--ranks 2 --modes constant,mean --dtypes int16,float32,complex128 " + flags)) {
 			fmt.Fprintln(hash, c.Name, c.Shape, c.Widths, c.Value)
 			hash.Write(must(c.Input().ReadAll(scope)))
 		}
 		return fmt.Sprintf("%.8x", hash.Sum(nil))
 	}
-	const want = "df707fbf2cdfc182"
-	if got := digest("0"); got != want || digest("1") == want {
-		t.Errorf("the digest is %s, want %s, and another for another seed", got, want)
+	for flags, want := range map[string]string{
+		"--without large,common": "df707fbf2cdfc182",
+		"--without large":        "8f77d4518a3e2036",
+	} {
+		if got := digest(flags); got != want || digest(flags+" --seed 1") == want {
+			t.Errorf("%s: the digest is %s, want %s, and another for another seed", flags, got, want)
+		}
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 	"example.com/tpad.git/internal/tensor"
 )
 
-// Tags name what a kernel may not support.
+// Tags name what a kernel may not support, or a user may not want.
 const (
 	Wide     = "wide"     // a width of more than one round
 	Uneven   = "uneven"   // an axis whose before and after differ
@@ -19,14 +19,16 @@ const (
 	Special  = "special"  // a special value in the data or the constant
 	Large    = "large"    // a result of over largeCells
 	Negative = "negative" // a crop
+	Common   = "common"   // one of the suite's cases for fast paths
 )
 
 const largeCells = 65536
 
 // AllTags lists the tags, in the order in which a case has them.
-func AllTags() []string { return []string{Wide, Uneven, Empty, Special, Large, Negative} }
+func AllTags() []string { return []string{Wide, Uneven, Empty, Special, Large, Negative, Common} }
 
-// Tags gives the tags of any pad.
+// Tags gives the tags of any pad. Common is never among them: it says why the suite has a case,
+// which the pad does not show.
 func Tags(shape tensor.Shape, widths [][2]int, modes [][2]pad.Mode, hasSpecial bool) []string {
 	has := map[string]bool{
 		Empty:   slices.Contains(shape, 0),
