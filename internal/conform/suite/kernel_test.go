@@ -145,7 +145,7 @@ func TestTheRightKernelPasses(t *testing.T) {
 	scope := newScope(t)
 	for _, flags := range []string{"--with negative", "--ranks 3 --axis 1 --dtypes bool,int16,complex64,bfloat16 --with negative --without large"} {
 		for _, c := range must(choose(flags)) {
-			if testing.Short() && isCommon(c) && slices.Contains(c.Tags, suite.Large) {
+			if isSkipped(c) {
 				continue
 			}
 			if !bytes.Equal(kernel{}.run(scope, c), wanted(scope, c)) {

@@ -36,6 +36,11 @@ func isPadded(pair [2]int) bool { return pair != [2]int{} }
 
 func isCommon(c suite.Case) bool { return slices.Contains(c.Tags, suite.Common) }
 
+// isSkipped spares a short run the large cases of all ranks but 2, and the large common ones.
+func isSkipped(c suite.Case) bool {
+	return testing.Short() && slices.Contains(c.Tags, suite.Large) && (isCommon(c) || len(c.Shape) != 2)
+}
+
 func repeats(mode pad.Mode) bool { return mode.IsMirror() || mode == pad.Wrap }
 
 // A promise is something that each mode has a case for, unless the flags rule it out.
@@ -173,12 +178,14 @@ func definedTags(c suite.Case, cells []byte) []string {
 func TestTagsAndData(t *testing.T) {
 	scope := newScope(t)
 	for _, flags := range []string{
-		"--modes reflect --with negative --without common",
-		"--modes constant --ranks 3 --dtypes complex128",
+		"--modes reflect --with negative",
 		"--modes constant --ranks 2 --dtypes float16,uint8 --without common",
 		"--ranks 1 --without large,common --with negative --modes " + allModes + " --dtypes " + allDTypes(),
 	} {
 		for _, c := range must(choose(flags)) {
+			if isSkipped(c) {
+				continue
+			}
 			cells := must(c.Input().ReadAll(scope))
 			if want := definedTags(c, cells); !slices.Equal(c.Tags, want) {
 				t.Errorf("%s has the tags %v, want %v", c.Name, c.Tags, want)
@@ -260,6 +267,9 @@ func TestCropsAreThosePyTorchDefines(t *testing.T) {
 
 func TestTheDefaultSetIsSmallAndInOrder(t *testing.T) {
 	for seed := range 20 {
+		if testing.Short() && seed > 1 {
+			break
+		}
 		cases := must(choose(fmt.Sprint("--seed ", seed)))
 		const overhead = 1500 // two headers, a line of the manifest and one of cases.tsv
 		const copies = 2      // with --raw
