@@ -72,15 +72,21 @@ func (g goldenSet) diagnose(t *testing.T, scope *work.Scope, k kernel) render.Di
 }
 
 func TestTheReportNamesTheTrueMistakeOrNone(t *testing.T) {
-	for flags, lacks := range map[string]string{
-		"--ranks 1 --without large":                 "large negative axes",
-		"--ranks 2 --with negative --without large": "large",
+	general := slices.Concat(indexMistakes(), layoutMistakes(), sizeMistakes(), valueMistakes())
+	for _, c := range []struct {
+		flags, lacks string
+		mistakes     []mistake
+	}{
+		{"--ranks 1 --without large,common", "large negative axes", general},
+		{"--ranks 2 --with negative --without large,common", "large", general},
+		{"--ranks 2 --without large", "large channels", fastPathMistakes()},
 	} {
+		flags, lacks := c.flags, c.lacks
 		t.Run(flags, func(t *testing.T) {
 			t.Parallel()
 			scope := newScope(t)
 			sets := map[string]goldenSet{}
-			for i, m := range allMistakes() {
+			for i, m := range c.mistakes {
 				if slices.ContainsFunc(strings.Fields(m.needs), func(need string) bool { return strings.Contains(lacks, need) }) {
 					continue
 				}
@@ -117,8 +123,4 @@ func checkDiagnosis(t *testing.T, m mistake, mode string, d render.Diagnosis) {
 	if d.Failed == 0 && m.name != "makes every NaN the same" { // which only --bitwise sees
 		t.Errorf("a %s kernel that %s passes with --rounding", mode, m.name)
 	}
-}
-
-func allMistakes() []mistake {
-	return slices.Concat(indexMistakes(), layoutMistakes(), sizeMistakes(), valueMistakes())
 }

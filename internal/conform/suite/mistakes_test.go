@@ -177,6 +177,11 @@ func layoutMistakes() []mistake {
 			n := max(c.Shape[c.lastAxis()], 1)
 			return cell/n*c.outShape[c.lastAxis()] + cell%n
 		}}},
+		{name: "writes one cell too many after each row", needs: "axes", kernel: kernel{last: func(c *call, at cell) {
+			if size := len(at.item); at.number > 0 && at.index[c.lastAxis()] == 0 { // the last row's thread came later
+				copy(at.item, c.out[(at.number-1)*size:][:size])
+			}
+		}}},
 		{name: "misses the corners", needs: "axes", kernel: skipping(func(_ *call, at cell) bool { return at.outside > 1 })},
 		{name: "skips an axis whose before is 0", needs: "uneven", kernel: skipping(func(c *call, at cell) bool {
 			return at.outside > 0 && slices.ContainsFunc(c.Widths, func(pair [2]int) bool { return pair[0] == 0 && pair[1] > 0 })
