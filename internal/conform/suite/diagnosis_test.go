@@ -25,6 +25,7 @@ var trueNames = map[string]string{
 	"skips the edge":                           "are reflect padding.",
 	"mirrors off by one after":                 "are symmetric padding after the data",
 	"swaps the sides":                          "have the sides swapped:",
+	"swaps left and right":                     "have the sides swapped on axis -1 alone",
 	"centres the data":                         "have the data in the centre",
 	"reads PyTorch's list from the first axis": "have the axes' widths in reverse order",
 	"reads ONNX's list as pairs":               "have ONNX's list of widths read as pairs",

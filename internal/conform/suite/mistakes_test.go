@@ -154,6 +154,7 @@ func layoutMistakes() []mistake {
 				slices.Reverse(c.Widths[axis][:])
 			}
 		}}},
+		{name: "swaps left and right", needs: "uneven axes", kernel: kernel{first: func(c *call) { slices.Reverse(c.Widths[c.lastAxis()][:]) }}},
 		{name: "centres the data", needs: "uneven", kernel: kernel{first: func(c *call) {
 			for axis, pair := range c.Widths {
 				c.Widths[axis][0] = (pair[0] + pair[1]) / 2
