@@ -10,6 +10,7 @@ import (
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/words"
 	"example.com/tpad.git/internal/work"
 )
 
@@ -112,15 +113,16 @@ type match struct {
 	inGot, inWant bool
 }
 
-// matchNames merges two lists of names into one sorted list.
+// matchNames merges two lists of names into one, in natural order. The first difference
+// among a model's layers is then the first that is reported.
 func matchNames(got, want []string) []match {
-	slices.Sort(got)
-	slices.Sort(want)
+	slices.SortFunc(got, words.CompareNaturally)
+	slices.SortFunc(want, words.CompareNaturally)
 	matches := make([]match, 0, max(len(got), len(want)))
 	for len(got) > 0 || len(want) > 0 {
 		m := match{
-			inGot:  len(want) == 0 || len(got) > 0 && got[0] <= want[0],
-			inWant: len(got) == 0 || len(want) > 0 && want[0] <= got[0],
+			inGot:  len(want) == 0 || len(got) > 0 && words.CompareNaturally(got[0], want[0]) <= 0,
+			inWant: len(got) == 0 || len(want) > 0 && words.CompareNaturally(want[0], got[0]) <= 0,
 		}
 		if m.inGot {
 			m.name, got = got[0], got[1:]

@@ -10,6 +10,7 @@ import (
 	"example.com/tpad.git/internal/compare"
 	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/npy"
+	"example.com/tpad.git/internal/words"
 	"example.com/tpad.git/internal/work"
 )
 
@@ -48,7 +49,7 @@ func (c *Compare) members(got, want *input.Input) (arrays, others []match, err e
 		wantArrays, wantOthers := splitKeys(want.Archive)
 		return matchNames(gotArrays, wantArrays), matchNames(gotOthers, wantOthers), nil
 	}
-	for _, key := range slices.Compact(slices.Sorted(slices.Values(c.Keys))) {
+	for _, key := range slices.Compact(slices.SortedFunc(slices.Values(c.Keys), words.CompareNaturally)) {
 		_, gotErr := got.Archive.Member(key)
 		_, wantErr := want.Archive.Member(key)
 		if gotErr != nil && wantErr != nil { // a slip in the key, not a difference

@@ -11,6 +11,7 @@ import (
 
 	"example.com/tpad.git/internal/compare"
 	"example.com/tpad.git/internal/files/input"
+	"example.com/tpad.git/internal/words"
 	"example.com/tpad.git/internal/work"
 	"example.com/tpad.git/internal/work/buffer"
 )
@@ -27,6 +28,7 @@ func (c *Compare) folders(scope *work.Scope, got, want input.Path) error {
 	c.PassedOver -= len(others)
 
 	matches := append(arrays, others...)
+	slices.SortStableFunc(matches, func(a, b match) int { return words.CompareNaturally(a.name, b.name) })
 	return scope.TryEach(len(matches), func(scope *work.Scope, i int) error {
 		m := matches[i]
 		name := filepath.ToSlash(m.name)
