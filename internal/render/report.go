@@ -49,7 +49,7 @@ func difference(p compare.Pair) string {
 		if lenient.Obstacle(p.Got, p.Want) == compare.NoReason {
 			why += "; --ignore-dtype compares the values"
 		}
-		return why
+		return why + viewAdvice(p.Got.DType, p.Want.DType)
 	case compare.Unreadable:
 		return "it cannot be read"
 	case compare.Trailing:
@@ -60,6 +60,27 @@ func difference(p compare.Pair) string {
 		return mismatchCount(p) + unusedBytesNote(p)
 	}
 	return "not compared"
+}
+
+// viewAdvice names the flags that compare void items with numbers, if that is what two dtypes are.
+func viewAdvice(got, want dtype.Type) string {
+	void, other := got, want
+	if other.Kind == dtype.Void {
+		void, other = other, void
+	}
+	views := void.PossibleViews()
+	if len(views) == 0 || other.Kind == dtype.Void {
+		return ""
+	}
+	mayHoldBits := (other.Kind == dtype.Int || other.Kind == dtype.Uint) && other.Size == void.Size
+	if mayHoldBits {
+		example := dtype.View{Format: views[0], Stored: other.Kind}
+		return fmt.Sprintf("; if both hold the bits of floats, name their type, as in --view %v", example)
+	}
+	if other.IsNumber() {
+		return void.ViewHint() + ", and --ignore-dtype"
+	}
+	return void.ViewHint()
 }
 
 func unusedBytesNote(p compare.Pair) string {
@@ -95,6 +116,9 @@ func (s Style) Brief(p compare.Pair) string {
 	if p.Mismatched > 0 {
 		got, want := clipPair(p.Worst)
 		line += fmt.Sprintf("; worst at %s: got %s, want %s", spellIndex(p.Worst.Index), got, want)
+	}
+	if p.Reason == compare.Values {
+		line += p.Got.DType.ViewHint()
 	}
 	if p.Metrics != nil {
 		line += "; " + spellMetrics(p.Metrics)
