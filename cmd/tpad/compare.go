@@ -35,6 +35,7 @@ passes if |got - want| <= atol + rtol * |want|, or if it is within --ulp steps.
 ` + fixturesHelp,
 		Example: `  tpad compare got.npy want.npy
   tpad compare got.npy want.npy --atol 1e-6 --border 2 --png where.png
+  tpad compare nhwc.npy nchw.npy --transpose 0,3,1,2
   tpad compare got_folder want_folder --json
   tpad compare kernel.bin want.npy --raw --ulp 4
   tpad compare --fixtures golden results`,
@@ -47,6 +48,7 @@ passes if |got - want| <= atol + rtol * |want|, or if it is within --ulp steps.
 	flags.BoolVar(&c.job.Rule.NaNDiffers, "nan-differs", false, "NaN and NaT match nothing, as with equal_nan=False")
 	flags.BoolVar(&c.job.Rule.IgnoreDType, "ignore-dtype", false, "compare numbers by exact value across dtypes")
 	flags.BoolVar(&c.job.Rule.Bitwise, "bitwise", false, "require the same bits, so that -0 differs from +0; byte order may differ")
+	spec.AddListFlag(flags, "transpose", "compare np.transpose(GOT, `LIST`) with WANT, such as 0,3,1,2 for NHWC against NCHW")
 	spec.AddListFlag(flags, "key", "of two .npz files, compare only the members in this `LIST`")
 	spec.AddPathFlag(flags, &c.mask, "mask", "", "compare only where the bool array in `FILE` is true; a mask of lower rank covers the leading axes")
 	flags.String("allow", "", "pass an array with up to `N` mismatches; N may be a share of its cells, such as 0.5%")
@@ -97,8 +99,28 @@ func (c *compareCommand) parse() error {
 	if c.job.Raw && c.job.Keys != nil {
 		p.Fail(errors.New("--key chooses members of two .npz files, so it does not combine with --raw; write WANT as FILE.npz:NAME"))
 	}
+	p.Fail(c.parseTranspose(p))
 	p.Fail(c.checkFixtureFlags())
 	return p.Err()
+}
+
+// parseTranspose needs no array, since the list has an entry for every axis.
+func (c *compareCommand) parseTranspose(p *spec.Parser) error {
+	list := spec.ListFlag(p, "transpose", table.Entry.Int)
+	switch {
+	case !c.flags.Changed("transpose"):
+		return nil
+	case c.job.Raw:
+		return errors.New("--raw gives GOT the shape of WANT, so it does not combine with --transpose; write GOT as FILE:DTYPE:SHAPE")
+	case c.fixtures != "":
+		return errors.New("a fixture's result must have the axes of its case, so --fixtures does not combine with --transpose")
+	}
+	axes, err := table.ChooseAxes(list, len(list.Values))
+	if err != nil {
+		return list.Errorf("list every axis of GOT once, as in 0,3,1,2 for four axes")
+	}
+	c.job.Transpose = append([]int{}, axes.Chosen...) // not nil, even for a scalar
+	return nil
 }
 
 func (c *compareCommand) run(scope *work.Scope, args []string) error {

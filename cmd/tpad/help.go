@@ -52,7 +52,7 @@ func flagGroups(command string) []helpGroup {
 	case "compare":
 		return []helpGroup{
 			{"What passes", "atol rtol ulp nan-differs ignore-dtype bitwise allow"},
-			{"What to compare", "key mask raw"},
+			{"What to compare", "key mask transpose raw"},
 			{"A fixture set", "fixtures known rounding"},
 			{"Report", "max-report border metrics json png"},
 		}

@@ -2,9 +2,11 @@ package compare
 
 import (
 	"fmt"
+	"slices"
 
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tensor/transform"
 	"example.com/tpad.git/internal/words"
 	"example.com/tpad.git/internal/work"
 )
@@ -22,10 +24,19 @@ type Options struct {
 	Loose   *Loose        // may be nil
 	Allow   Allowance
 	Metrics bool // work them out, if both arrays hold real numbers
+
+	// Transpose, if set, is applied to got first. All else then follows want's axes.
+	Transpose []int
 }
 
 // Arrays compares two arrays. After an error the result is the zero Result.
 func Arrays(scope *work.Scope, got, want tensor.Array, opt Options) (Result, error) {
+	gotAxes := got.Order.LongAxes(got.Shape)
+	if opt.Transpose != nil {
+		gotAxes = transform.StoredAxes(got.Meta, opt.Transpose)
+		got = transform.Transpose(got, opt.Transpose)
+		got.Order = want.Order // so that only one side's blocks are rearranged
+	}
 	if reason := opt.Obstacle(got.Meta, want.Meta); reason != NoReason {
 		return Result{Reason: reason}, nil
 	}
@@ -34,7 +45,7 @@ func Arrays(scope *work.Scope, got, want tensor.Array, opt Options) (Result, err
 	var workers []worker
 	for _, pass := range opt.passes() {
 		err := scope.Child().Run(func(scope *work.Scope) error {
-			more, err := compareCells(scope, got, want, pass)
+			more, err := compareCells(scope, got, want, gotAxes, pass)
 			workers = append(workers, more...)
 			return err
 		})
@@ -51,7 +62,8 @@ func Arrays(scope *work.Scope, got, want tensor.Array, opt Options) (Result, err
 }
 
 // compareCells shares the arrays' blocks among workers, and returns them with what they found.
-func compareCells(scope *work.Scope, got, want tensor.Array, opt Options) ([]worker, error) {
+// gotAxes lists got's long axes as they are stored, the fastest first.
+func compareCells(scope *work.Scope, got, want tensor.Array, gotAxes []int, opt Options) ([]worker, error) {
 	scope.Meter().TotalBytes.Add(int64(got.Bytes()))
 	item := max(got.DType.Size, want.DType.Size)
 	switch {
@@ -64,7 +76,7 @@ func compareCells(scope *work.Scope, got, want tensor.Array, opt Options) ([]wor
 	case item > scope.Budget().BlockBytes():
 		scope.UseOneWorker() // each worker would hold whole items
 	}
-	blocks, access := planReads(got.Meta, want.Order, max(item, 1), scope.Budget())
+	blocks, access := planReads(got.Meta, gotAxes, want.Order.LongAxes(want.Shape), max(item, 1), scope.Budget())
 	gotReader, err := got.Open(scope, access)
 	if err != nil {
 		return nil, err
@@ -125,9 +137,9 @@ func mergeFindings(workers []worker, opt Options) Result {
 
 // planReads chooses the blocks to compare. Arrays in one memory order are read in
 // step, from start to end. In different orders, reads jump about in both.
-func planReads(got tensor.Meta, wantOrder tensor.Order, item int, budget work.Budget) (tensor.Partition, tensor.Access) {
-	if got.Order != wantOrder {
-		blocks := tensor.ForTransposing(got.Shape, got.Order, budget.TransposeBytes()/item)
+func planReads(got tensor.Meta, gotAxes, wantAxes []int, item int, budget work.Budget) (tensor.Partition, tensor.Access) {
+	if !slices.Equal(gotAxes, wantAxes) {
+		blocks := tensor.ForLayouts(got.Shape, got.Order, budget.TransposeBytes()/item, gotAxes, wantAxes)
 		return blocks, tensor.Access{Order: got.Order, Random: true}
 	}
 	blockBytes := budget.BlockBytes() / 4 // so that both sides' blocks stay in the cache

@@ -146,3 +146,19 @@ func TestDifferentMemoryOrdersAreReadInBlocksLongOnBothAxes(t *testing.T) {
 		t.Errorf("found %+v (%v)", result, err)
 	}
 }
+
+func TestATransposedArrayIsReadInBlocksLongInBothLayouts(t *testing.T) {
+	longOn := func(shape tensor.Shape) tensor.Array {
+		return tensor.FromReader(tensor.Meta{DType: uint8Type, Shape: shape}, tensor.ReaderFunc(func(b tensor.Block) error {
+			if b.Shape[2] < 32 {
+				return fmt.Errorf("read a thin block of %v", b.Shape)
+			}
+			return tensor.Constant(nil).Read(b)
+		}))
+	}
+	scope := work.NewScope(t.Context(), work.NewBudget(1, 1024, 0))
+	got, want := longOn(tensor.Shape{64, 512, 256}), longOn(tensor.Shape{64, 256, 512})
+	if result, err := Arrays(scope, got, want, Options{Transpose: []int{0, 2, 1}}); !result.Equal() {
+		t.Errorf("found %+v (%v)", result, err)
+	}
+}

@@ -15,6 +15,7 @@ type Pair struct {
 	Border      [][2]int // if mismatches in the border were counted
 	Headerless  bool     // got is a headerless file of the wrong size, so its shape is only a count
 	Explanation []string // for a fixture's result: the flags of the pad that it really is, if known
+	Transposed  []int    // the axes of --transpose, which Got's shape already follows
 	Known       bool     // it is a fixture that is known to fail
 	Result
 }

@@ -10,6 +10,7 @@ import (
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/spec/table"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tensor/transform"
 	"example.com/tpad.git/internal/words"
 	"example.com/tpad.git/internal/work"
 )
@@ -26,6 +27,7 @@ type Compare struct {
 	Rounding  bool     // padding that is computed may differ by rounding
 	Keys      []string // if set, the only members of archives that are compared
 	Raw       bool     // got is headerless, with want's dtype and shape
+	Transpose []int    // if set, each array of the got side is transposed by these axes first
 	// Pad, if set, is applied to each array of the got side first. The result is never written.
 	Pad    *spec.Spec
 	Report func(compare.Pair)
@@ -177,10 +179,29 @@ func (c *Compare) pair(scope *work.Scope, gotArray, want *input.Array) (compare.
 	return c.Arrays(scope, &input.Array{Array: padded.Array, Name: gotArray.Name}, want, &padded)
 }
 
+// checkRank refuses an array that Transpose does not fit.
+func (c *Compare) checkRank(got *input.Array) error {
+	if len(got.Shape) == len(c.Transpose) {
+		return nil
+	}
+	advice := "list every axis once"
+	if got.Member != nil {
+		advice += ", or choose members with --key"
+	}
+	listed := words.Count(len(c.Transpose), "axis", "axes")
+	return fmt.Errorf("%s: --transpose lists %s, but shape %v has %d; %s", got.Name, listed, got.Shape, len(got.Shape), advice)
+}
+
 // Arrays compares two arrays, and returns a pair that has no name yet. If they should be
 // the result of a pad, that gives the border, unless the user gave one.
 func (c *Compare) Arrays(scope *work.Scope, got, want *input.Array, padded *spec.Padded) (compare.Pair, error) {
-	pair := compare.Pair{Got: got.Meta, Want: want.Meta}
+	pair := compare.Pair{Got: got.Meta, Want: want.Meta, Transposed: c.Transpose}
+	if c.Transpose != nil {
+		if err := c.checkRank(got); err != nil {
+			return pair, err
+		}
+		pair.Got = transform.Transpose(got.Array, c.Transpose).Meta
+	}
 	pair.Reason = c.Rule.Obstacle(pair.Got, pair.Want)
 	if pair.Reason != compare.NoReason {
 		return pair, nil
@@ -197,9 +218,13 @@ func (c *Compare) Arrays(scope *work.Scope, got, want *input.Array, padded *spec
 		}
 	}
 	pair.Border = border
-	options := compare.Options{Rule: c.Rule, MaxReport: c.MaxReport, Border: border, Allow: c.Allow, Metrics: c.Metrics}
+	options := compare.Options{Rule: c.Rule, MaxReport: c.MaxReport, Border: border, Allow: c.Allow, Metrics: c.Metrics, Transpose: c.Transpose}
 	if c.mask != nil {
-		mask, err := compare.FitMask(c.mask.Array, got.Meta)
+		under := got.Meta
+		if c.Transpose != nil {
+			under = want.Meta
+		}
+		mask, err := compare.FitMask(c.mask.Array, under)
 		if err != nil {
 			return pair, fmt.Errorf("%s: --mask %s: %w", got.Name, c.mask.Name, err)
 		}

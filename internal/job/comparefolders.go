@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -63,6 +64,9 @@ func fileFor(folder input.Path, name string) input.Path {
 
 // headerless compares two files as bytes, since nothing says what their cells are.
 func (c *Compare) headerless(scope *work.Scope, name string, gotPath, wantPath input.Path) error {
+	if c.Transpose != nil {
+		return fmt.Errorf("%s: --transpose needs a shape, and this has no header; compare it alone, as FILE:DTYPE:SHAPE", gotPath)
+	}
 	var files [2]io.Reader
 	for i, path := range []input.Path{gotPath, wantPath} {
 		file, err := input.OpenText(path.File())

@@ -42,6 +42,9 @@ func difference(p compare.Pair) string {
 		if p.Headerless {
 			return fmt.Sprintf("%s, want %d for %v %v", words.Count(p.Got.Bytes(), "byte", "bytes"), p.Want.Bytes(), p.Want.DType, p.Want.Shape)
 		}
+		if p.Transposed != nil {
+			return fmt.Sprintf("shape %v after --transpose, want %v", p.Got.Shape, p.Want.Shape)
+		}
 		return fmt.Sprintf("shape %v, want %v", p.Got.Shape, p.Want.Shape)
 	case compare.DType:
 		why := fmt.Sprintf("dtype %v, want %v", p.Got.DType, p.Want.DType)

@@ -32,17 +32,24 @@ func Consecutive(whole Box, order Order, cells int) Partition {
 // ForTransposing cuts an array into parts that are made of long stretches in both
 // memory orders. Each has at most the given number of cells, but at least one.
 func ForTransposing(shape Shape, order Order, cells int) Partition {
+	return ForLayouts(shape, order, cells, C.Axes(len(shape)), Fortran.Axes(len(shape)))
+}
+
+// ForLayouts is ForTransposing for any layouts. Each lists at least the long axes, the fastest first.
+func ForLayouts(shape Shape, order Order, cells int, layouts ...[]int) Partition {
 	part := Ones(len(shape))
 	canGrow := func(axis int) bool { return part[axis] < shape[axis] }
 	for part.Cells() <= cells/2 && !slices.Equal(part, shape) {
-		// Double the part in whichever order has the shorter stretches.
+		// Double the part in whichever layout has the shorter stretches.
 		shortest, chosen := math.MaxInt, 0
-		for _, order := range []Order{C, Fortran} {
-			axes := order.Axes(len(shape))
-			axis := axes[slices.IndexFunc(axes, canGrow)]
-			stretch := order.Stride(shape, axis) * part[axis]
+		for _, axes := range layouts {
+			growing := slices.IndexFunc(axes, canGrow)
+			stretch := 1
+			for _, axis := range axes[:growing+1] {
+				stretch *= part[axis]
+			}
 			if stretch < shortest {
-				shortest, chosen = stretch, axis
+				shortest, chosen = stretch, axes[growing]
 			}
 		}
 		part[chosen] = min(2*part[chosen], shape[chosen])

@@ -104,6 +104,11 @@ func (o Order) Axes(rank int) []int {
 	return axes
 }
 
+// LongAxes is Axes without those of one cell, whose place in the order makes no difference.
+func (o Order) LongAxes(shape Shape) []int {
+	return slices.DeleteFunc(o.Axes(len(shape)), func(axis int) bool { return shape[axis] == 1 })
+}
+
 // Stride is how many cells apart the neighbours along an axis lie in a packed array.
 func (o Order) Stride(shape Shape, axis int) int {
 	if o == Fortran {
