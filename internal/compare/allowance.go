@@ -32,9 +32,14 @@ func ParseAllowance(text string) (Allowance, error) {
 	return Allowance{share: share.Quo(share, hundred)}, nil
 }
 
-func (a Allowance) covers(mismatched, compared int) bool {
-	if a.share == nil || mismatched == 0 {
-		return mismatched <= a.cells
+// Most is how many of a number of compared cells may differ.
+func (a Allowance) Most(compared int) int {
+	if a.share == nil {
+		return a.cells
 	}
-	return big.NewRat(int64(mismatched), int64(compared)).Cmp(a.share) <= 0
+	most := big.NewInt(int64(compared))
+	most.Mul(most, a.share.Num())
+	return int(most.Quo(most, a.share.Denom()).Int64())
 }
+
+func (a Allowance) covers(mismatched, compared int) bool { return mismatched <= a.Most(compared) }

@@ -1,8 +1,10 @@
 package compare
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
@@ -27,6 +29,8 @@ type Options struct {
 
 	// Transpose, if set, is applied to got first. All else then follows want's axes.
 	Transpose []int
+	// StopEarly ends the comparison once it cannot pass. The result then describes only some cells.
+	StopEarly bool
 }
 
 // Arrays compares two arrays. After an error the result is the zero Result.
@@ -93,38 +97,39 @@ func compareCells(scope *work.Scope, got, want tensor.Array, gotAxes []int, opt 
 		}
 	}
 
-	fields := pairFields(got.DType, want.DType)
+	blank := newWorker(opt.Rule, got.DType, want.DType)
+	blank.got = operand{got.Meta, gotReader}
+	blank.want = operand{want.Meta, wantReader}
+	blank.mask, blank.meter, blank.opt = maskReader, scope.Meter(), &opt
+	if opt.StopEarly {
+		blank.spare = new(atomic.Int64)
+		blank.spare.Store(int64(opt.Allow.Most(got.Shape.Cells())))
+	}
 	workers := make([]worker, scope.Budget().Workers()) // opening a stream may have lowered the number
 	for i := range workers {
-		workers[i] = worker{
-			got:            operand{got.Meta, gotReader},
-			want:           operand{want.Meta, wantReader},
-			mask:           maskReader,
-			meter:          scope.Meter(),
-			opt:            &opt,
-			fields:         fields,
-			sameBytesMatch: got.DType.Equal(want.DType) && !opt.NaNDiffers,
-			needsExtract:   !isPlainNative(got.DType) || !isPlainNative(want.DType),
-			judge:          judge{Rule: opt.Rule},
-		}
+		workers[i] = blank
 		if opt.Metrics {
 			workers[i].sums = new(metricSums)
 		}
 	}
 	err = blocks.Each(scope, func(i int, box tensor.Box) error { return workers[i].compareBlock(box) })
+	if errors.Is(err, errCannotPass) {
+		err = nil
+	}
 	return workers, err
 }
 
 func mergeFindings(workers []worker, opt Options) Result {
 	var total Result
-	compared := 0
+	compared, read := 0, 0
 	for i := range workers {
 		compared += workers[i].compared
+		read += workers[i].read
 		workers[i].found.Errors = workers[i].judge.Errors
 		total.merge(&workers[i].found)
 	}
 	total.keepFirst(opt.MaxReport)
-	total.Compared = compared
+	total.Compared, total.Read = compared, read
 	if opt.Metrics {
 		sums := new(metricSums)
 		for i := range workers {
@@ -139,12 +144,23 @@ func mergeFindings(workers []worker, opt Options) Result {
 // step, from start to end. In different orders, reads jump about in both.
 func planReads(got tensor.Meta, gotAxes, wantAxes []int, item int, budget work.Budget) (tensor.Partition, tensor.Access) {
 	if !slices.Equal(gotAxes, wantAxes) {
-		blocks := tensor.ForLayouts(got.Shape, got.Order, budget.TransposeBytes()/item, gotAxes, wantAxes)
-		return blocks, tensor.Access{Order: got.Order, Random: true}
+		return transposingBlocks(got, gotAxes, wantAxes, item, budget), tensor.Access{Order: got.Order, Random: true}
 	}
 	blockBytes := budget.BlockBytes() / 4 // so that both sides' blocks stay in the cache
 	blocks := tensor.Consecutive(tensor.Whole(got.Shape), got.Order, blockBytes/item)
 	return blocks, tensor.Access{Order: got.Order}
+}
+
+// transposingBlocks are no larger than long reads need, since small ones stay in the cache.
+func transposingBlocks(got tensor.Meta, gotAxes, wantAxes []int, item int, budget work.Budget) tensor.Partition {
+	const longRead = 16 << 10
+	for size := tensor.CeilDiv(budget.BlockBytes(), 2); ; size *= 2 {
+		blocks := tensor.ForLayouts(got.Shape, got.Order, size/item, gotAxes, wantAxes)
+		shortest := min(blocks.Part.Stretch(got.Shape, gotAxes), blocks.Part.Stretch(got.Shape, wantAxes))
+		if shortest*item >= longRead || 2*size > budget.TransposeBytes() {
+			return blocks
+		}
+	}
 }
 
 func isPlainNative(d dtype.Type) bool { return d.Kind != dtype.Record && !d.BigEndian }

@@ -16,7 +16,9 @@ type Pair struct {
 	Headerless  bool     // got is a headerless file of the wrong size, so its shape is only a count
 	Explanation []string // for a fixture's result: the flags of the pad that it really is, if known
 	Transposed  []int    // the axes of --transpose, which Got's shape already follows
-	Known       bool     // it is a fixture that is known to fail
+	Raw         bool     // got was read under --raw
+	Hint        Hint
+	Known       bool // it is a fixture that is known to fail
 	Result
 }
 
@@ -42,6 +44,7 @@ type Result struct {
 	equal      bool // set only once every cell or byte has been judged
 	Reason     Reason
 	Compared   int
+	Read       int // cells, those that the mask leaves out too
 	Mismatched int
 	Errors
 	Metrics *Metrics // if they were asked for, and the cells are real numbers

@@ -2,9 +2,12 @@ package compare
 
 import (
 	"bytes"
+	"errors"
 	"math"
 	"slices"
+	"sync/atomic"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/work"
 )
@@ -26,12 +29,26 @@ type worker struct {
 	needsExtract   bool // values must be unpacked or byte-swapped before they are judged
 	judge          judge
 	found          Result
-	compared       int
-	sums           *metricSums // nil unless metrics are wanted
+	compared, read int
+	spare          *atomic.Int64 // under StopEarly, how many more mismatches all workers together may find
+	sums           *metricSums   // nil unless metrics are wanted
 
 	failures       // of the compared cells of a chunk
 	cutoff   []int // no mismatch after this index is among the first
 }
+
+// newWorker returns a worker that can judge cells, but has nothing to read yet.
+func newWorker(rule Rule, got, want dtype.Type) worker {
+	return worker{
+		fields:         pairFields(got, want),
+		sameBytesMatch: got.Equal(want) && !rule.NaNDiffers,
+		needsExtract:   !isPlainNative(got) || !isPlainNative(want),
+		judge:          judge{Rule: rule},
+	}
+}
+
+// errCannotPass stops the workers under StopEarly.
+var errCannotPass = errors.New("more cells differ than are allowed")
 
 // chunkBytes is how much is judged at once: little enough to stay in the cache as float64s.
 const chunkBytes = 8 << 10
@@ -62,6 +79,7 @@ func (w *worker) compareBlock(box tensor.Box) error {
 		mask = block.Bytes()
 	}
 	cells := box.Shape.Cells()
+	w.read += cells
 	chunkCells := max(1, chunkBytes/max(gotSize, wantSize, 1))
 	for from := 0; from < cells; from += chunkCells {
 		count := min(chunkCells, cells-from)
@@ -75,7 +93,11 @@ func (w *worker) compareBlock(box tensor.Box) error {
 			c.mask = mask[from:][:count]
 			c.count = countTrue(c.mask)
 		}
+		before := w.found.Mismatched
 		w.compareChunk(box, &c)
+		if more := w.found.Mismatched - before; more > 0 && w.spare != nil && w.spare.Add(int64(-more)) < 0 {
+			return errCannotPass
+		}
 	}
 	w.meter.Bytes.Add(int64(len(got.Bytes())))
 	return nil
@@ -91,7 +113,7 @@ type chunk struct {
 
 func (w *worker) compareChunk(box tensor.Box, c *chunk) {
 	w.compared += c.count
-	identical := w.sameBytesMatch && bytes.Equal(c.got, c.want)
+	identical := w.areIdentical(c.got, c.want)
 	if c.count == 0 || identical && w.sums == nil {
 		return
 	}
@@ -105,12 +127,22 @@ func (w *worker) compareChunk(box tensor.Box, c *chunk) {
 	if identical {
 		return
 	}
-	w.errs = w.errs[:0]
-	for i := range w.fields {
-		w.judgeField(&w.fields[i], c.got, c.want, c.count)
-	}
+	w.judgeCells(c.got, c.want, c.count)
 	if len(w.errs) > 0 {
 		w.noteMismatches(box, c)
+	}
+}
+
+// areIdentical reports whether cells match with no need of judging.
+func (w *worker) areIdentical(got, want []byte) bool {
+	return w.sameBytesMatch && bytes.Equal(got, want)
+}
+
+// judgeCells sets errs.
+func (w *worker) judgeCells(got, want []byte, cells int) {
+	w.errs = w.errs[:0]
+	for i := range w.fields {
+		w.judgeField(&w.fields[i], got, want, cells)
 	}
 }
 

@@ -43,18 +43,25 @@ func ForLayouts(shape Shape, order Order, cells int, layouts ...[]int) Partition
 		// Double the part in whichever layout has the shorter stretches.
 		shortest, chosen := math.MaxInt, 0
 		for _, axes := range layouts {
-			growing := slices.IndexFunc(axes, canGrow)
-			stretch := 1
-			for _, axis := range axes[:growing+1] {
-				stretch *= part[axis]
-			}
-			if stretch < shortest {
-				shortest, chosen = stretch, axes[growing]
+			if stretch := part.Stretch(shape, axes); stretch < shortest {
+				shortest, chosen = stretch, axes[slices.IndexFunc(axes, canGrow)]
 			}
 		}
 		part[chosen] = min(2*part[chosen], shape[chosen])
 	}
 	return Partition{Whole(shape), part, order}
+}
+
+// Stretch is how many cells of a part of this shape lie end to end in a layout of the whole.
+func (s Shape) Stretch(whole Shape, layout []int) int {
+	stretch := 1
+	for _, axis := range layout {
+		stretch *= s[axis]
+		if s[axis] < whole[axis] {
+			break
+		}
+	}
+	return stretch
 }
 
 // Blocks cuts an array into the blocks in which it is read from start to end.
