@@ -72,7 +72,23 @@ func TestLargeSparseArrays(t *testing.T) {
 	}
 }
 
-// Every shift along axis 1 pairs the stripes, and fails only at a cell near the end.
+// The first mismatches are all background in want, so only got's side of them refutes anything.
+func TestBothCellsOfAWitnessCount(t *testing.T) {
+	var gotOnes, wantOnes [][]int
+	for column := range 20 {
+		gotOnes = append(gotOnes, []int{3, 5, 100, column})
+		wantOnes = append(wantOnes, []int{4, 5, 100, 255 - column})
+	}
+	shape := tensor.Shape{8, 16, 256, 256}
+	got, _ := sparse(shape, tensor.C, gotOnes...)
+	want, _ := sparse(shape, tensor.C, wantOnes...)
+	found := ask(t, processScope(t), Question{Got: got, Want: want})
+	if !sameHint(found, compare.Hint{Kind: compare.Flip, List: []int{0, 3}}) {
+		t.Errorf("the hint is %v", found)
+	}
+}
+
+// The shifts (1, 0) and (1, 1) both pair the stripes, and fail at different cells near the end.
 func TestAFruitlessSearchReadsAboutOnce(t *testing.T) {
 	var gotOnes, wantOnes [][]int
 	for column := range 64 {
@@ -80,8 +96,8 @@ func TestAFruitlessSearchReadsAboutOnce(t *testing.T) {
 		wantOnes = append(wantOnes, []int{10, column})
 	}
 	shape := tensor.Shape{1 << 17, 64}
-	got, file := sparse(shape, tensor.C, append(gotOnes, []int{1<<17 - 9, 30})...)
-	want, _ := sparse(shape, tensor.C, wantOnes...)
+	got, file := sparse(shape, tensor.C, append(gotOnes, []int{1<<17 - 19, 11}, []int{1<<17 - 9, 30})...)
+	want, _ := sparse(shape, tensor.C, append(wantOnes, []int{1<<17 - 20, 10})...)
 	found := ask(t, processScope(t), Question{Got: got, Want: want})
 	searched := float64(file.read.Load())/float64(got.Bytes()) - 1
 	if found.Kind != compare.NoHint || searched < 0.9 || searched > 1.05 {
