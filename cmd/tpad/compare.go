@@ -32,6 +32,9 @@ By default shape, dtype and every value must be equal. NaN equals NaN, and -0
 equals +0. Byte order and memory order do not matter. With tolerances, a cell
 passes if |got - want| <= atol + rtol * |want|, or if it is within --ulp steps.
 
+If GOT is WANT reshaped, transposed, flipped or shifted, a hint says so. There
+is none for a pipe.
+
 ` + fixturesHelp,
 		Example: `  tpad compare got.npy want.npy
   tpad compare got.npy want.npy --atol 1e-6 --border 2 --png where.png
@@ -93,6 +96,7 @@ func (c *compareCommand) parse() error {
 	}
 	c.listed = min(c.listed, compare.MaxListed)
 	c.job.MaxReport = c.listed
+	c.job.Hints = c.fixtures == "" && (c.json || !c.console.quiet)
 	c.job.Border = spec.TableFlag(p, "border", table.Entry.Length)
 	c.job.Keys = spec.KeysFlag(p)
 	c.job.Allow = spec.ValueFlag(p, "allow", compare.ParseAllowance)

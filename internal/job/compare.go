@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/tpad.git/internal/compare"
+	"example.com/tpad.git/internal/compare/hint"
 	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/spec"
 	"example.com/tpad.git/internal/spec/table"
@@ -28,6 +29,7 @@ type Compare struct {
 	Keys      []string // if set, the only members of archives that are compared
 	Raw       bool     // got is headerless, with want's dtype and shape
 	Transpose []int    // if set, each array of the got side is transposed by these axes first
+	Hints     bool     // look for another arrangement of got that would pass
 	// Pad, if set, is applied to each array of the got side first. The result is never written.
 	Pad    *spec.Spec
 	Report func(compare.Pair)
@@ -100,10 +102,13 @@ func (c *Compare) rawFile(scope *work.Scope, gotPath, wantPath input.Path) error
 			return err
 		}
 		pair, err = c.pair(scope, got, want)
+		if err == nil {
+			c.addHint(scope, &pair, got, want)
+		}
 		return err
 	})
 	if err == nil {
-		pair.Name = gotPath.String()
+		pair.Name, pair.Raw = gotPath.String(), true
 		c.Report(pair)
 	}
 	return err
@@ -219,6 +224,9 @@ func (c *Compare) Arrays(scope *work.Scope, got, want *input.Array, padded *spec
 	}
 	pair.Border = border
 	options := compare.Options{Rule: c.Rule, MaxReport: c.MaxReport, Border: border, Allow: c.Allow, Metrics: c.Metrics, Transpose: c.Transpose}
+	if c.Hints {
+		options.MaxReport = max(c.MaxReport, hint.Witnesses(c.Allow, want.Shape.Cells()))
+	}
 	if c.mask != nil {
 		under := got.Meta
 		if c.Transpose != nil {

@@ -42,7 +42,8 @@ func (c *Compare) sequences(scope *work.Scope, name string, gotInput, wantInput 
 		return err
 	}
 	for i := 0; got.array != nil || want.array != nil; i++ {
-		pair, err := c.pair(scope, got.array, want.array)
+		gotArray, wantArray := got.array, want.array
+		pair, err := c.pair(scope, gotArray, wantArray)
 		if err != nil {
 			return err
 		}
@@ -52,6 +53,7 @@ func (c *Compare) sequences(scope *work.Scope, name string, gotInput, wantInput 
 		if err := want.advance(); err != nil {
 			return err
 		}
+		c.addHint(scope, &pair, gotArray, wantArray)
 		isLast := got.array == nil && want.array == nil
 		if isLast && pair.Equal() && c.Pad == nil {
 			if err := compareTrailing(&pair, got.sequence, want.sequence); err != nil {

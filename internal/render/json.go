@@ -63,8 +63,12 @@ type pairJSON struct {
 	Box         [][2]int       `json:"box,omitempty"`
 	Border      *int           `json:"border,omitempty"`
 	Interior    *int           `json:"interior,omitempty"`
+	Hint        hintJSON       `json:"hint,omitempty"`
 	Explanation []string       `json:"explanation,omitempty"`
 }
+
+// hintJSON has one key.
+type hintJSON map[compare.HintKind][]int
 
 type mismatchJSON struct {
 	Index []int  `json:"index"`
@@ -85,6 +89,9 @@ func PairJSON(p compare.Pair, limit int) string {
 		}
 	case compare.Shape, compare.DType:
 		out.Got, out.Want = NewArrayJSON(p.Got), NewArrayJSON(p.Want)
+	}
+	if p.Hint.Kind != compare.NoHint {
+		out.Hint = hintJSON{p.Hint.Kind: append([]int{}, p.Hint.List...)} // [] for a scalar, never null
 	}
 	if p.Mismatched > 0 {
 		out.addMismatches(p, limit)

@@ -113,7 +113,7 @@ func spellMetrics(m *compare.Metrics) string {
 	return fmt.Sprintf("rms %s, cosine %s, snr_db %s", toDigits(m.RMS, 6), toDigits(m.Cosine, 6), toDigits(m.SNR, 6))
 }
 
-// Brief is Verdict with the worst cell and any metrics, for one pair among many.
+// Brief is Verdict with the worst cell and any metrics, for one pair among many. A hint gets a second line.
 func (s Style) Brief(p compare.Pair) string {
 	line := strings.TrimSpace(s.Verdict(p))
 	if p.Mismatched > 0 {
@@ -126,7 +126,13 @@ func (s Style) Brief(p compare.Pair) string {
 	if p.Metrics != nil {
 		line += "; " + spellMetrics(p.Metrics)
 	}
-	return line + "\n"
+	var out strings.Builder
+	out.WriteString(line + "\n")
+	if p.Hint.Kind != compare.NoHint {
+		finding, cause := s.hint(p)
+		s.section(&out, "hint", finding+"; "+cause)
+	}
+	return out.String()
 }
 
 // Report is the verdict on a pair, followed by the details of any mismatches.
@@ -134,6 +140,10 @@ func (s Style) Report(p compare.Pair) string {
 	var out strings.Builder
 	out.WriteString(s.Verdict(p))
 	section := func(label string, lines ...string) { s.section(&out, label, lines...) }
+	if p.Hint.Kind != compare.NoHint {
+		finding, cause := s.hint(p)
+		section("hint", finding, cause)
+	}
 	if p.Metrics != nil {
 		section("whole", spellMetrics(p.Metrics))
 	}

@@ -20,6 +20,7 @@ type Array struct {
 	Header npy.Header
 	Member *npy.Member // that holds it, if it is in an archive
 	File   fs.FileInfo // as it was when it was opened
+	Again  *Rereading  // nil if it cannot be read twice, as from a pipe
 }
 
 // A Sequence is the arrays that were saved one after another in an input.
@@ -102,7 +103,8 @@ func (s *Sequence) Next() (*Array, error) {
 		}
 		return a.Cells().Open(scope, access)
 	})
-	return &Array{s.in.watched(cells), a.Name, a.Header, s.member, s.in.Info}, nil
+	cells = s.in.watched(cells)
+	return &Array{cells, a.Name, a.Header, s.member, s.in.Info, s.rereading(a, cells)}, nil
 }
 
 // watched makes every reading of an array end with a check that its file has not been

@@ -57,7 +57,7 @@ func (in *Input) hold(scope *work.Scope) (held *Array, store func() (tensor.Read
 		return reader, reading.Finish()
 	})
 	cells := tensor.New(a.Meta, func(*work.Scope, tensor.Access) (tensor.Reader, error) { return store() })
-	return &Array{in.watched(cells), a.Name, a.Header, a.Member, a.File}, store, nil
+	return &Array{in.watched(cells), a.Name, a.Header, a.Member, a.File, a.Again}, store, nil
 }
 
 func (s *Sequence) expectEnd() error {
