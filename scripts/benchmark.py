@@ -18,6 +18,7 @@ import torch
 import binary
 from benchmark_cliffs import cliffs
 from benchmark_datasets import datasets
+from benchmark_hints import hints
 from benchmark_reruns import reruns
 from benchmark_results import results
 from benchmark_run import run
@@ -268,6 +269,7 @@ def main() -> None:
         "pipes": pipes,
         "small": small_files,
         "compare": compare,
+        "hints": hints,
         "tiles": tiles,
         "results": results,
         "run": run,
