@@ -77,13 +77,13 @@ func TestBothCellsOfAWitnessCount(t *testing.T) {
 	var gotOnes, wantOnes [][]int
 	for column := range 20 {
 		gotOnes = append(gotOnes, []int{3, 5, 100, column})
-		wantOnes = append(wantOnes, []int{4, 5, 100, 255 - column})
+		wantOnes = append(wantOnes, []int{4, 10, 155, 255 - column})
 	}
 	shape := tensor.Shape{8, 16, 256, 256}
 	got, _ := sparse(shape, tensor.C, gotOnes...)
 	want, _ := sparse(shape, tensor.C, wantOnes...)
 	found := ask(t, processScope(t), Question{Got: got, Want: want})
-	if !sameHint(found, compare.Hint{Kind: compare.Flip, List: []int{0, 3}}) {
+	if !sameHint(found, compare.Hint{Kind: compare.Flip, List: []int{0, 1, 2, 3}}) {
 		t.Errorf("the hint is %v", found)
 	}
 }
