@@ -14,6 +14,7 @@ type Diagnosis struct {
 	Mode     string    `json:"mode"`
 	Cases    int       `json:"cases"`
 	Failed   int       `json:"failed"`
+	Known    int       `json:"known,omitempty"`    // that fail too, as they are known to
 	Findings []Finding `json:"findings,omitempty"` // the one with most cases first
 }
 
@@ -90,7 +91,7 @@ func (s Style) diagnoses(modes []Diagnosis, room int) []string {
 		var lines, passing []string
 		for _, d := range modes {
 			if d.Failed == 0 {
-				passing = append(passing, s.good(fmt.Sprintf("%s: %d of %[2]d pass.", d.Mode, d.Cases)))
+				passing = append(passing, s.good(d.count(d.Cases-d.Known, "passes", "pass")))
 			} else {
 				lines = append(lines, s.diagnosis(d, mostFindings)...)
 			}
@@ -118,12 +119,21 @@ func (s Style) diagnosis(d Diagnosis, mostFindings int) []string {
 	if others > 0 {
 		lines = append(lines, fmt.Sprintf("  --json describes the other %d.", others))
 	}
-	verb := "fail"
-	if d.Failed == 1 {
-		verb = "fails"
-	}
-	lines[0] = s.Bad(fmt.Sprintf("%s: %d of %d %s.", d.Mode, d.Failed, d.Cases, verb)) + lines[0][1:]
+	lines[0] = s.Bad(d.count(d.Failed, "fails", "fail")) + lines[0][1:]
 	return lines
+}
+
+// count is the sentence that starts a mode's line.
+func (d Diagnosis) count(n int, one, many string) string {
+	verb := many
+	if n == 1 {
+		verb = one
+	}
+	text := fmt.Sprintf("%s: %d of %d %s", d.Mode, n, d.Cases, verb)
+	if d.Known > 0 {
+		text += ", and " + words.Count(d.Known, "other is", "others are") + " known to fail"
+	}
+	return text + "."
 }
 
 // listPassing names the cases that are known to fail, but pass, in at most some lines.

@@ -99,18 +99,20 @@ func (e *Evidence) CompareIn(box tensor.Box) (compare.Result, error) {
 // mostListed is enough mismatches for a drawing.
 const mostListed = 128
 
-func (e *Evidence) isRightIn(box tensor.Box) bool {
-	result, _ := compare.Arrays(e.Scope, transform.Crop(e.got, box), transform.Crop(e.Want, box), e.options(box))
+// match reports whether two arrays are equal, without counting their mismatches.
+func (e *Evidence) match(got, want tensor.Array, options compare.Options) bool {
+	options.StopEarly = true
+	result, _ := compare.Arrays(e.Scope, got, want, options)
 	return result.Equal()
+}
+
+func (e *Evidence) isRightIn(box tensor.Box) bool {
+	return e.match(transform.Crop(e.got, box), transform.Crop(e.Want, box), e.options(box))
 }
 
 // passes reports whether a failure would pass another comparison.
 func (e *Evidence) passes(options compare.Options) bool {
-	if e.Pair.Reason != compare.Values {
-		return false
-	}
-	result, _ := compare.Arrays(e.Scope, e.got, e.Want, options)
-	return result.Equal()
+	return e.Pair.Reason == compare.Values && e.match(e.got, e.Want, options)
 }
 
 // isWrongOnlyWhere reports whether every wrong cell passes a test, which is given native items.
@@ -148,11 +150,7 @@ func (e *Evidence) isPad(widths [][2]int, only *spec.Mode, fill spec.Fill) (Answ
 		guess.View = spec.ViewName(e.From.DType)
 	}
 	made, err := guess.Apply(e.Scope, e.In)
-	if err != nil {
-		return Answer{}, false
-	}
-	result, _ := compare.Arrays(e.Scope, got, made, compare.Options{Rule: e.Rule})
-	if !result.Equal() {
+	if err != nil || !e.match(got, made, compare.Options{Rule: e.Rule}) {
 		return Answer{}, false
 	}
 	return answerOf(guess, only), true
@@ -174,11 +172,7 @@ func (e *Evidence) startsAs(other [][2]int, only *spec.Mode) (Answer, bool) {
 	}
 	// A crop would change what a wrap repeats, so no flags give this.
 	made, err := spec.Pad{Widths: enough, Fill: e.Fill}.Apply(e.Scope, e.In)
-	if err != nil {
-		return Answer{}, false
-	}
-	result, _ := compareIn(e.Scope, e.got, made, tensor.Whole(e.To), e.Rule)
-	return Answer{}, result.Equal()
+	return Answer{}, err == nil && e.match(e.got, transform.Crop(made, tensor.Whole(e.To)), compare.Options{Rule: e.Rule})
 }
 
 // isConstant reports whether the result is padded by the right widths with any one value.
