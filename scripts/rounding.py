@@ -31,7 +31,7 @@ def mean_by(average: Callable[[Array], Any]) -> Kernel:
     def kernel(array: Array, case: Case) -> Array:
         for axis, (before, after) in enumerate(case["pad_width"]):
             lanes = np.moveaxis(array, axis, -1)
-            length = case.get("stat_length", lanes.shape[-1])
+            length = int(case.get("stat_length", 0)) or lanes.shape[-1]
             sides = [lanes[..., :length], lanes[..., -length:]]
             if before + after > 0 and length > 0:
                 first, last = (np.asarray(average(side), array.dtype)[..., None] for side in sides)
