@@ -27,6 +27,7 @@ from benchmark_tiles import tiles
 from chart import draw
 from measure import MEMORY_LIMIT, Action, Bench, held_to, make_input, print_table, process, require_same, shell
 from oracle import numpy_pad, spell
+from random_jobs import DRAWS
 
 MATRIX = (8192, 8192)
 COLUMN = [(0, 0), (0, 1)]
@@ -263,7 +264,7 @@ def main() -> None:
         "pad": lambda bench: draw(race_workloads(bench, "Padding", WORKLOADS), chart),
         "neighbours": lambda bench: race_workloads(bench, "Neighbouring shapes", NEIGHBOURS),
         "cliffs": cliffs,
-        "sweep": lambda bench: sweep(bench, args.seed, args.cases),
+        "sweep": lambda bench: sweep(bench, args.seed, args.cases, args.commands),
         "uncached": uncached,
         "portable": portable,
         "pipes": pipes,
@@ -279,15 +280,16 @@ def main() -> None:
     }
     parser.add_argument("sections", nargs="*", choices=sections, help="default: all")
     parser.add_argument("--runs", type=int, default=15)
-    parser.add_argument("--seed", type=int, default=0, help="of the sweep's random pads")
-    parser.add_argument("--cases", type=int, default=80, help="how many pads the sweep tries")
+    parser.add_argument("--seed", type=int, default=0, help="of the sweep's random jobs")
+    parser.add_argument("--cases", type=int, default=20, help="how many jobs of each command the sweep tries")
+    parser.add_argument("--commands", nargs="+", choices=DRAWS, default=list(DRAWS), help="that the sweep tries")
     parser.add_argument("--dir", type=Path, default=binary.ROOT / ".build", help="a folder on the disk to measure")
     parser.add_argument("--chart", type=Path, default=binary.ROOT / ".build" / "benchmark.png")
-    parser.add_argument("--baseline", type=Path, help="another tpad binary, to time side by side with this one")
+    parser.add_argument("--baseline", help="a commit, or another tpad binary, to time side by side with this one")
     args = parser.parse_args()
     if args.cases < 1 or args.runs < 1:
         parser.error("--cases and --runs must be at least 1")
-    bench = Bench(args.runs, args.baseline and args.baseline.resolve())
+    bench = Bench(args.runs, binary.earlier(args.baseline) if args.baseline else None)
     chart = args.chart.resolve()
     os.environ["PATH"] = f"{binary.build().parent}{os.pathsep}{os.environ['PATH']}"
     print(f"{platform.platform()}, {os.cpu_count()} cores, NumPy {np.__version__}, PyTorch {torch.__version__}")

@@ -45,7 +45,11 @@ class Bench:
         start_with = shell if "|" in line else process
         actions = {"tpad": start_with(line), **peers}
         if self.baseline:
-            actions["baseline"] = start_with(line.replace("tpad ", f"{shlex.quote(str(self.baseline))} ", 1))
+            earlier = line.replace("tpad ", f"{shlex.quote(str(self.baseline))} ", 1)
+            if self.succeeds(earlier):
+                actions["baseline"] = start_with(earlier)
+            else:
+                self.against_baseline.append([title, "it lacks this job"])
         os.sync()  # so that the inputs are not being written back meanwhile
         times: dict[str, list[float]] = {name: [] for name in actions}
         for _ in range((runs or self.runs) + 1):
@@ -55,9 +59,13 @@ class Bench:
                 actions[name]()
                 times[name].append(time.perf_counter() - start)
         medians = {name: statistics.median(seconds[1:]) for name, seconds in times.items()}
-        if self.baseline:
+        if "baseline" in medians:
             self.against_baseline.append([title, held_to(medians["tpad"] / medians.pop("baseline"), at_most=1.05)])
         return medians
+
+    def succeeds(self, line: str) -> bool:
+        self.clear()
+        return subprocess.run(["bash", "-o", "pipefail", "-c", line], capture_output=True, check=False).returncode == 0
 
     def peak(self, line: str) -> float:
         """Peak resident MiB of the tpad in a shell line. GNU time takes it, since a child
