@@ -10,6 +10,10 @@ import (
 // writes in large pieces, which is markedly faster.
 const blockSize = 128 << 10
 
+// longestWrite is the most that goes to a file in one call. The cache takes a longer write in
+// still larger pieces, which it is slower to find and to clear.
+const longestWrite = 2 * blockSize
+
 // A blockWriter gathers small writes and, if aligned, ends all but the last on a
 // block boundary. Large writes pass through uncopied but for their ends.
 type blockWriter struct {
@@ -23,11 +27,11 @@ type blockWriter struct {
 func (b *blockWriter) Write(p []byte) (int, error) {
 	size := len(p)
 	b.total += size
-	if ready := len(b.pending) + size; ready >= blockSize {
-		n := size
+	for ready := len(b.pending) + len(p); ready >= blockSize; ready = len(p) {
 		if b.aligned {
-			n -= ready % blockSize
+			ready = min(ready-ready%blockSize, longestWrite)
 		}
+		n := ready - len(b.pending)
 		if err := writeBoth(b.w, b.pending, p[:n]); err != nil {
 			return 0, err
 		}

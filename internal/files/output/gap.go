@@ -3,6 +3,7 @@ package output
 import (
 	"errors"
 	"io"
+	"slices"
 )
 
 // FillGap makes the file a blockio.GapFiller. Only a file that appears whole takes bytes
@@ -29,7 +30,13 @@ type gap struct {
 	start int64
 }
 
-func (g gap) WriteAt(p []byte, offset int64) (int, error) {
-	n, err := g.file.file.WriteAt(p, g.start+offset)
-	return n, g.file.explain(err)
+func (g gap) WriteAt(p []byte, offset int64) (done int, err error) {
+	for part := range slices.Chunk(p, longestWrite) {
+		n, err := g.file.file.WriteAt(part, g.start+offset+int64(done))
+		done += n
+		if err != nil {
+			return done, g.file.explain(err)
+		}
+	}
+	return done, nil
 }
