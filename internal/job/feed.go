@@ -11,7 +11,6 @@ import (
 	"example.com/tpad.git/internal/job/plan"
 	"example.com/tpad.git/internal/job/record"
 	"example.com/tpad.git/internal/tensor"
-	"example.com/tpad.git/internal/tensor/transform"
 	"example.com/tpad.git/internal/work"
 	"example.com/tpad.git/internal/work/buffer"
 )
@@ -141,18 +140,17 @@ func (r *Run) feedTiles(scope *work.Scope, f *feed, headers []header) error {
 func (r *Run) tileBatches(scope *work.Scope, t *Tile, f *feed, i int) plan.Series {
 	const sharers = 2 // the results are being joined meanwhile
 	h, in, shared := f.headers[i], f.record.Inputs[i], scope.Share(sharers)
-	tileAt, describe := t.tilesOnDemand(shared, h, in.Kept)
+	tiles := t.onDemand(shared, h, in.Kept)
 	count := in.TileCount()
 	unit := func(batch int) plan.Unit {
 		return r.unit(firstBatch(in)+batch, func(*work.Scope) ([]plan.Content, error) {
 			first := batch * f.size
-			items := transform.Items{Count: f.sentCount(count - first), DType: *h.dtype, Shape: tileAt(first).Shape}
-			items.At = func(i int) (tensor.Array, error) { return tileAt(min(first+i, count-1)), nil }
-			data, err := transform.Stack(items)
+			sent := f.sentCount(count - first)
+			data, err := tiles.batch(first, sent)
 			if err != nil {
 				return nil, fmt.Errorf("--batch-size %d: %w", f.size, err)
 			}
-			return r.withExtras(&plan.Array{Array: data, Describe: describe}, nil, slices.Repeat([]header{h}, items.Count)), nil
+			return r.withExtras(&plan.Array{Array: data, Describe: tiles.describe}, nil, slices.Repeat([]header{h}, sent)), nil
 		})
 	}
 	return plan.Series{Units: plan.List[plan.Unit]{Len: tensor.CeilDiv(count, f.size), At: unit}, Shared: shared}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"example.com/tpad.git/internal/files/input"
 	"example.com/tpad.git/internal/job/plan"
@@ -167,11 +166,11 @@ func tileFolder(h header) string {
 func (t *Tile) tileFiles(scope *work.Scope, h header, kept *tile.Kept) plan.Series {
 	const headerBytes = 128
 	grid, shared := t.Spec.TileGrid(h.shape), scope.Child()
-	tileAt, describe := t.tilesOnDemand(shared, h, kept)
+	tiles := t.onDemand(shared, h, kept)
 	dir, names := t.Out.target().In(tileFolder(h)), plan.Numbered(kept.Count(grid))
 	unit := func(number int) plan.Unit {
 		open := func(*work.Scope) ([]plan.Content, error) {
-			return []plan.Content{&plan.Array{Array: tileAt(number), Describe: describe}}, nil
+			return []plan.Content{&plan.Array{Array: tiles.tile(number), Describe: tiles.describe}}, nil
 		}
 		return t.unit(h, open, dir.In(names.Name(number)))
 	}
@@ -179,51 +178,4 @@ func (t *Tile) tileFiles(scope *work.Scope, h header, kept *tile.Kept) plan.Seri
 		Units: plan.List[plan.Unit]{Len: kept.Count(grid), At: unit}, OnFailure: plan.StopSeries, Numbered: true, Shared: shared,
 		FileBytes: grid.Cells()/float64(grid.Count())*float64(h.dtype.Size) + headerBytes,
 	}
-}
-
-// tilesOnDemand returns the tiles of an input, which is opened in the given scope when the first
-// is read. It also returns what a dry run says of them all, which it says once.
-func (t *Tile) tilesOnDemand(shared *work.Scope, h header, kept *tile.Kept) (tileAt func(number int) tensor.Array, describe func(say func(string))) {
-	grid := t.Spec.TileGrid(h.shape)
-	open := sync.OnceValues(func() (openInput, error) { return t.open(shared, h, kept) })
-	tileAt = func(number int) tensor.Array {
-		meta := tensor.Meta{DType: *h.dtype, Shape: grid.Box(kept.Place(number)).Shape}
-		return tensor.New(meta, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
-			in, err := open()
-			if err != nil {
-				return nil, err
-			}
-			return in.openTile(scope, number, access)
-		})
-	}
-	var described sync.Once
-	return tileAt, func(say func(string)) { described.Do(func() { say(describeTiles(h, grid, kept)) }) }
-}
-
-// An openInput serves all the tiles of one input.
-type openInput struct {
-	held   *input.Array
-	cutter *tile.Cutter
-}
-
-func (t *Tile) open(scope *work.Scope, h header, kept *tile.Kept) (openInput, error) {
-	held, err := t.Opener.HoldAgain(scope, h.path(), h.meta())
-	if err != nil {
-		return openInput{}, err
-	}
-	tiled, err := t.Spec.Tile(scope, held.Array)
-	if err != nil {
-		return openInput{}, err
-	}
-	const fewShards = 2
-	cutter, err := tile.NewCutter(scope, tiled.Padded, tiled.Grid, kept, t.Shard.Stride() <= fewShards)
-	return openInput{held, cutter}, err
-}
-
-func (in openInput) openTile(scope *work.Scope, number int, access tensor.Access) (tensor.Reader, error) {
-	// Opening the input again is free, and has the tile wait for a check that the file is unchanged.
-	if _, err := in.held.Open(scope, tensor.Access{Random: true}); err != nil {
-		return nil, err
-	}
-	return in.cutter.Tile(number).Open(scope, access)
 }

@@ -43,6 +43,20 @@ func (l Line) span(i int) (from, to int) {
 	return from - l.scale.Floor(l.rule.Halo[0]), to + l.scale.Floor(l.rule.Halo[1])
 }
 
+// evenlySpaced says how many of some tiles from tile i on lie equally far apart, and how far.
+// Only the last along the axis may have been moved.
+func (l Line) evenlySpaced(i, most int) (count, step int) {
+	start, _ := l.core(i)
+	if most == 1 {
+		return 1, 0
+	}
+	next, _ := l.core(i + 1)
+	if last, _ := l.core(i + most - 1); last-start != (most-1)*(next-start) {
+		most--
+	}
+	return most, next - start
+}
+
 // covered is how many cells from the start lie in some core.
 func (l Line) covered() int {
 	_, end := l.core(l.count() - 1)
@@ -141,6 +155,16 @@ func (g Grid) Counts() tensor.Shape {
 		counts[axis] = line.count()
 	}
 	return counts
+}
+
+// rowAxis is the last axis along which there are several tiles, or 0.
+func (g Grid) rowAxis() (last int) {
+	for axis, line := range g {
+		if line.count() > 1 {
+			last = axis
+		}
+	}
+	return last
 }
 
 // Count is the number of tiles.

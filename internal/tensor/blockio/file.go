@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// Reading over a gap this small costs less than another system call.
-	largestGap = 4 << 10
+	// CallBytes take as long to read as a system call does. So a gap this small is read over.
+	CallBytes = 4 << 10
 	// Cells pass through a buffer of this size, which stays in the cache.
 	stagingBytes = 256 << 10
 )
@@ -57,7 +57,7 @@ func locate(b tensor.Block, file tensor.Layout) (memory tensor.View, place tenso
 // gather reads a place in the file by the cheapest of three ways: straight into dst,
 // scattered into its rows, or through a staging buffer.
 func (f File) gather(dst tensor.View, place tensor.Layout) error {
-	pieces := cutPieces(place, largestGap)
+	pieces := cutPieces(place, CallBytes)
 	if pieces.match(dst.Layout) {
 		return dst.Use(func(memory []byte) error { return pieces.transfer(memory[dst.Offset:], f.data.ReadAt) })
 	}
