@@ -45,3 +45,7 @@ func invertFloat32(values, edges unsafe.Pointer, n int)
 
 //go:noescape
 func invertFloat64(values, edges unsafe.Pointer, n int)
+
+func transpose1(dst, src unsafe.Pointer, dstStride, srcStride, count int)
+func transpose2(dst, src unsafe.Pointer, dstStride, srcStride, count int)
+func transpose4(dst, src unsafe.Pointer, dstStride, srcStride, count int)

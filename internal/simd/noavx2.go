@@ -31,3 +31,9 @@ func measureComplex(_, _, _, _ *float64, _ int) { panic(unreachable) }
 func invertFloat32(_, _ unsafe.Pointer, _ int) { panic(unreachable) }
 
 func invertFloat64(_, _ unsafe.Pointer, _ int) { panic(unreachable) }
+
+func transpose1(_, _ unsafe.Pointer, _, _, _ int) { panic(unreachable) }
+
+func transpose2(_, _ unsafe.Pointer, _, _, _ int) { panic(unreachable) }
+
+func transpose4(_, _ unsafe.Pointer, _, _, _ int) { panic(unreachable) }

@@ -56,6 +56,23 @@ func TestCopyMatchesCellByCell(t *testing.T) {
 	}
 }
 
+func TestTransposingMatchesCellByCell(t *testing.T) {
+	for seed, r := range tensortest.Seeds(400) {
+		shape, item := tensor.Shape{1 + r.IntN(140), 1 + r.IntN(3), 1 + r.IntN(140)}, 1<<r.IntN(4)
+		dst, src := tensor.Packed(shape, tensor.C, item), tensor.Packed(shape, tensor.Fortran, item)
+		if r.IntN(4) == 0 {
+			src = src.Flip(2)
+		}
+		srcMemory := tensortest.Bytes(r, shape.Cells()*item)
+		got, want := make([]byte, len(srcMemory)), make([]byte, len(srcMemory))
+		slowCopy(dst, want, src, srcMemory)
+		tensor.Copy(tensor.NewView(dst, got), tensor.NewView(src, srcMemory))
+		if !bytes.Equal(got, want) {
+			t.Fatalf("seed %d: %+v from %+v", seed, dst, src)
+		}
+	}
+}
+
 func TestCopyWithinOneBuffer(t *testing.T) {
 	for seed, r := range tensortest.Seeds(2000) {
 		shape := append(tensortest.Shape(r, 300), 1)

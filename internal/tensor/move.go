@@ -28,6 +28,9 @@ func runLoops(dst, src unsafe.Pointer, loops []loop, run int, pattern *simd.Patt
 		repeatRuns(dst, src, inner.n*run, outer, run)
 		return
 	}
+	if pattern == nil && inner.dst == run && outer.src == run && transpose(dst, src, inner, outer, run) {
+		return
+	}
 	writesSkip := outer.dst < inner.dst
 	readsSkip := outer.src == run && inner.src > cacheLine
 	steps := inner.n
@@ -38,6 +41,29 @@ func runLoops(dst, src unsafe.Pointer, loops []loop, run int, pattern *simd.Patt
 		part := loop{min(steps, inner.n-i), inner.dst, inner.src}
 		moveRuns(unsafe.Add(dst, i*inner.dst), unsafe.Add(src, i*inner.src), part, outer, run, pattern)
 	}
+}
+
+// transpose runs a loop that writes in order within one that reads in order, a square of
+// cells at a time. It reports whether there is a kernel for that.
+func transpose(dst, src unsafe.Pointer, inner, outer loop, item int) bool {
+	side := simd.TransposeSide(item)
+	if side == 0 || min(inner.n, outer.n) < side {
+		return false
+	}
+	columns, rows := inner.n-inner.n%side, outer.n-outer.n%side
+	lineCells := cacheLine / item // so that each line is written whole, while few are being read
+	for i := 0; i < columns; i += lineCells {
+		simd.Transpose(unsafe.Add(dst, i*item), unsafe.Add(src, i*inner.src), outer.dst, inner.src, rows, min(lineCells, columns-i), item)
+	}
+	if columns < inner.n {
+		rest := loop{inner.n - columns, inner.dst, inner.src}
+		moveRuns(unsafe.Add(dst, columns*item), unsafe.Add(src, columns*inner.src), loop{rows, outer.dst, outer.src}, rest, item, nil)
+	}
+	if rows < outer.n {
+		rest := loop{outer.n - rows, outer.dst, outer.src}
+		moveRuns(unsafe.Add(dst, rows*outer.dst), unsafe.Add(src, rows*item), inner, rest, item, nil)
+	}
+	return true
 }
 
 // repeatRuns fills size bytes with one run, by doubling, for each step of outer.

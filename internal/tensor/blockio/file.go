@@ -78,11 +78,26 @@ func (f File) gather(dst tensor.View, place tensor.Layout) error {
 	return nil
 }
 
-// gatherInSlices cuts the outermost axis so that each slice fits the staging buffer.
+// sliceAxis chooses the outermost axis along which pieces can be cut, and the step that has a slice
+// fit the staging buffer. Where dst is transposed, a slice must still fill whole lines of its cache.
+func (p pieces) sliceAxis(dst tensor.Layout) (axis, step int) {
+	const lineBytes, mostCells = 64, 32
+	for i := len(p.axes) - 1; ; i-- {
+		axis = p.axes[i]
+		n := p.place.Shape[axis]
+		step = max(1, stagingBytes/tensor.CeilDiv(p.total, n))
+		if i > 0 && dst.Strides[axis] == dst.Item {
+			step = max(step, min(lineBytes/dst.Item, mostCells))
+		}
+		if step < n {
+			return axis, step
+		}
+	}
+}
+
 func (f File) gatherInSlices(dst tensor.View, p pieces) error {
-	axis := p.axes[len(p.axes)-1]
+	axis, step := p.sliceAxis(dst.Layout)
 	n := p.place.Shape[axis]
-	step := max(1, stagingBytes/p.staged.Strides[axis])
 	for from := 0; from < n; from += step {
 		count := min(step, n-from)
 		if err := f.gather(dst.With(dst.Slice(axis, from, count)), p.place.Slice(axis, from, count)); err != nil {
