@@ -13,7 +13,6 @@ import (
 	"example.com/tpad.git/internal/job/record"
 	"example.com/tpad.git/internal/job/restore"
 	"example.com/tpad.git/internal/tensor"
-	"example.com/tpad.git/internal/tensor/transform"
 	"example.com/tpad.git/internal/tile"
 	"example.com/tpad.git/internal/work"
 )
@@ -212,6 +211,15 @@ func (t *tileArrival) Release(count int) {
 	}
 }
 
-func (t *tileArrival) read(number int, b tensor.Block) error {
-	return t.readers[number/t.feed.size-t.dropped].Read(transform.InItem(b, number%t.feed.size))
+// read is a tile.ReadFunc.
+func (t *tileArrival) read(b tensor.Block) error {
+	for from, end := b.Start[0], b.Start[0]+b.Shape[0]; from < end; {
+		batch, within := from/t.feed.size, from%t.feed.size
+		count := min(end-from, t.feed.size-within)
+		if err := t.readers[batch-t.dropped].Read(b.Along(0, from, count).MovedTo(0, within)); err != nil {
+			return err
+		}
+		from += count
+	}
+	return nil
 }

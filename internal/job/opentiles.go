@@ -44,7 +44,7 @@ func newOpenTiles(scope *work.Scope, array func(number int) tensor.Array) *openT
 	return o
 }
 
-// read is a tile.ReadFunc.
+// read fills a block of one tile.
 func (o *openTiles) read(number int, b tensor.Block) error {
 	turn := &o.turns[number%len(o.turns)]
 	turn.Lock()

@@ -189,7 +189,7 @@ func (f *resultFolder) join(scope *work.Scope, options restore.Options, in recor
 			}
 			return stored
 		}
-		return newOpenTiles(scope, result).read, nil
+		return tile.OneByOne(newOpenTiles(scope, result).read), nil
 	}
 	joined, err := tiles.Join(restore.Source{Open: open, AreFiles: true})
 	if err != nil {

@@ -18,6 +18,7 @@ import (
 // The axes before the first that is cut are channels. They all have the same weights, so
 // those are worked out once for a part of the other axes, and then serve every channel.
 type blender struct {
+	whole    Joining
 	space    Joining // the axes after the channels
 	channels int     // how many axes those are
 	read     ReadFunc
@@ -33,11 +34,11 @@ type blender struct {
 }
 
 func newBlender(j Joining, read ReadFunc, d dtype.Type, budget work.Budget) *blender {
-	b := &blender{space: j, read: read, dtype: d, cellsAtOnce: budget.BlockBytes() / 16}
+	b := &blender{whole: j, space: j, read: read, dtype: d, cellsAtOnce: budget.BlockBytes() / 16}
 	b.channels = slices.IndexFunc(j.Grid, func(l Line) bool { return l.isCut })
 	b.space.Grid = j.Grid[b.channels:]
 	for axis, line := range b.space.Grid {
-		b.profiles = append(b.profiles, newProfile(j.Blend, line))
+		b.profiles = append(b.profiles, newProfile(j.Blend, line, budget.JoinBytes()/8))
 		if line.isCut {
 			b.rowAxis = axis
 		}
@@ -67,8 +68,7 @@ type mixture struct {
 
 // A weighedPiece is a piece whose rows lie one after another, and where they go in its part.
 type weighedPiece struct {
-	number int
-	box    tensor.Box // in the tile, with one cell on each axis of the channels
+	box tensor.Box // for a ReadFunc, with one tile and one cell on each axis of the channels
 	simd.Rows
 }
 
@@ -80,17 +80,32 @@ func take[T any](all *[]T, n int) []T {
 }
 
 func (b *blender) readPart(block tensor.Block, m *mixture, part, channels tensor.Box) error {
+	if b.isOfOneTile(part) { // whose bits it has, whatever the weights
+		return b.whole.copyPieces(block.Sub(withChannels(channels, part)), b.read)
+	}
 	b.weighPieces(m, part)
 	totals, memory := buffer.BorrowOf[float64](part.Shape.Cells())
 	defer memory.Release()
 	b.addUpWeights(totals, m)
 	for channel := range tensor.Consecutive(channels, tensor.C, 1).All() {
-		box := tensor.Box{Start: slices.Concat(channel.Start, part.Start), Shape: slices.Concat(channel.Shape, part.Shape)}
-		if err := b.mixChannel(block.Sub(box), m, totals); err != nil {
+		if err := b.mixChannel(block.Sub(withChannels(channel, part)), m, totals); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func withChannels(channels, part tensor.Box) tensor.Box {
+	return tensor.Box{Start: slices.Concat(channels.Start, part.Start), Shape: slices.Concat(channels.Shape, part.Shape)}
+}
+
+func (b *blender) isOfOneTile(part tensor.Box) bool {
+	for axis, line := range b.space.Grid {
+		if _, count := line.touching(part.Start[axis], part.Start[axis]+part.Shape[axis], Line.core); count > 1 {
+			return false
+		}
+	}
+	return true
 }
 
 func (b *blender) weighPieces(m *mixture, part tensor.Box) {
@@ -100,11 +115,12 @@ func (b *blender) weighPieces(m *mixture, part tensor.Box) {
 		if !p.isKept {
 			continue
 		}
-		rank, rows := b.channels+len(p.start), p.box.Shape[:b.rowAxis].Cells()
-		w := weighedPiece{number: p.number, box: tensor.Box{Start: take(&m.ints, rank), Shape: take(&m.ints, rank)}}
+		rank, rows := 1+b.channels+len(p.start), p.box.Shape[:b.rowAxis].Cells()
+		w := weighedPiece{box: tensor.Box{Start: take(&m.ints, rank), Shape: take(&m.ints, rank)}}
 		repeat(w.box.Shape, []int{1})
-		copy(w.box.Start[b.channels:], p.start)
-		copy(w.box.Shape[b.channels:], p.box.Shape)
+		w.box.Start[0] = p.number
+		copy(w.box.Start[1+b.channels:], p.start)
+		copy(w.box.Shape[1+b.channels:], p.box.Shape)
 		w.Rows = simd.Rows{
 			Starts: take(&m.ints, rows), Scales: take(&m.floats, rows),
 			Weights: take(&m.floats, p.box.Shape[b.rowAxis:].Cells()), Least: b.space.Blend.leastWeight(),
@@ -184,7 +200,7 @@ func (b *blender) mixChannel(block tensor.Block, m *mixture, totals []float64) e
 		defer bits.release()
 	}
 	for i := range m.pieces {
-		copy(m.pieces[i].box.Start, block.Start[:b.channels])
+		copy(m.pieces[i].box.Start[1:], block.Start[:b.channels])
 		if err := b.addPiece(sums, bits, &m.pieces[i]); err != nil {
 			return err
 		}
@@ -210,7 +226,7 @@ func (b *blender) mixChannel(block tensor.Block, m *mixture, totals []float64) e
 func (b *blender) addPiece(sums []float64, bits *agreement, p *weighedPiece) error {
 	cells := tensor.NewBlock(p.box, tensor.C, b.dtype.Size)
 	defer cells.Release()
-	if err := b.read(p.number, cells.Block); err != nil {
+	if err := b.read(cells.Block); err != nil {
 		return err
 	}
 	if bits != nil {

@@ -7,12 +7,25 @@ import (
 
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tensor/transform"
 	"example.com/tpad.git/internal/work"
 )
 
-// A ReadFunc fills a block with cells of one tile, numbered from that tile's first.
-// Several goroutines may call it at once.
-type ReadFunc func(number int, b tensor.Block) error
+// A ReadFunc fills a block whose first axis counts the tiles. On its other axes, it is numbered
+// from each tile's first cell. Several goroutines may call it at once.
+type ReadFunc func(tensor.Block) error
+
+// OneByOne is the ReadFunc of tiles that are each read by themselves.
+func OneByOne(read func(number int, b tensor.Block) error) ReadFunc {
+	return func(b tensor.Block) error {
+		for number := b.Start[0]; number < b.Start[0]+b.Shape[0]; number++ {
+			if err := read(number, transform.DropAxis(b.Along(0, number, 1), 0)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
 
 // A Joining says how the results for some tiles make up one array.
 type Joining struct {
@@ -113,16 +126,39 @@ func (j Joining) pieces(box tensor.Box) iter.Seq[*piece] {
 	}
 }
 
+// copyPieces reads neighbouring pieces together where they are alike, since small tiles have very many.
 func (j Joining) copyPieces(b tensor.Block, read ReadFunc) error {
+	var alike tensor.Block // its first axis counts the pieces so far
 	for p := range j.pieces(b.Box()) {
 		if !p.isKept {
 			continue
 		}
 		part := b.Sub(p.box)
 		part.Start = p.start
-		if err := read(p.number, part); err != nil {
-			return err
+		if alike.Shape != nil {
+			if extend(&alike, p.number, part) {
+				continue
+			}
+			if err := read(alike); err != nil {
+				return err
+			}
 		}
+		alike = transform.InItem(part, p.number)
 	}
-	return nil
+	if alike.Shape == nil {
+		return nil
+	}
+	return read(alike)
+}
+
+// extend adds a part of a tile to a block of those of the tiles before, if it is the same part
+// and goes as far from the last as they do from each other.
+func extend(alike *tensor.Block, number int, part tensor.Block) bool {
+	count, offset := alike.Shape[0], part.Offset-alike.Offset
+	isNext := number == alike.Start[0]+count && (count == 1 || offset == count*alike.Strides[0])
+	if !isNext || !slices.Equal(part.Start, alike.Start[1:]) || !slices.Equal(part.Shape, alike.Shape[1:]) {
+		return false
+	}
+	alike.Shape[0], alike.Strides[0] = count+1, offset/count
+	return true
 }

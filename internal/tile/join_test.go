@@ -32,13 +32,13 @@ func (a *strictArrival) Await(count int) error {
 func (a *strictArrival) Release(count int) { a.released = max(a.released, count) }
 
 func (a *strictArrival) open(scope *work.Scope) (ReadFunc, error) {
-	return func(number int, b tensor.Block) error {
+	return OneByOne(func(number int, b tensor.Block) error {
 		if number < a.released || number >= a.awaited {
 			return fmt.Errorf("tile %d is read while %d to %d are there", number, a.released, a.awaited-1)
 		}
 		reader, _ := a.tiles[number].File().Open(scope, tensor.Access{Random: true})
 		return reader.Read(b)
-	}, nil
+	}), nil
 }
 
 // joinSlowly takes the mean, cell by cell, of the kept tiles that count for it. The tiles are int8.

@@ -1,6 +1,8 @@
 package tile
 
 import (
+	"bytes"
+
 	"example.com/tpad.git/internal/simd"
 	"example.com/tpad.git/internal/work/buffer"
 )
@@ -91,15 +93,18 @@ func compareWords[W comparable](a *agreement, items []byte, starts []int) {
 	}
 }
 
-// apply gives each agreed cell its bits.
+// apply gives each agreed cell its bits. An unseen one is a hole, which may hold anything.
 func (a *agreement) apply(items []byte) {
 	states := a.states.Bytes()
-	for from := 0; from < len(states); from++ {
-		to := from
-		for to < len(states) && states[to] == agreed {
-			to++
+	next := func(state byte, from int) int {
+		if i := bytes.IndexByte(states[from:], state); i >= 0 {
+			return from + i
 		}
+		return len(states)
+	}
+	for from := next(agreed, 0); from < len(states); {
+		to := next(disputed, from)
 		copy(items[from*a.size:to*a.size], a.firsts.Bytes()[from*a.size:])
-		from = to
+		from = next(agreed, to)
 	}
 }

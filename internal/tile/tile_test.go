@@ -115,10 +115,10 @@ func (ref reference) cut(in tensortest.Cells) (tiles []tensortest.Cells) {
 func join(t *testing.T, ref reference, tiles []tensortest.Cells, blend Blend) tensor.Array {
 	t.Helper()
 	joined, err := Joining{Grid: ref.grid, Blend: blend}.Join(tiles[0].DType, func(scope *work.Scope) (ReadFunc, error) {
-		return func(number int, b tensor.Block) error {
+		return OneByOne(func(number int, b tensor.Block) error {
 			reader, _ := tiles[number].File().Open(scope, tensor.Access{Random: true})
 			return reader.Read(b)
-		}, nil
+		}), nil
 	})
 	if err != nil {
 		t.Fatal(err)

@@ -39,8 +39,7 @@ type profile struct {
 	table []float64 // for the cores of its length, unless they are very long
 }
 
-func newProfile(blend Blend, line Line) profile {
-	const longestTable = 1 << 16
+func newProfile(blend Blend, line Line, longestTable int) profile {
 	if !line.isCut {
 		return profile{blend: Mean}
 	}

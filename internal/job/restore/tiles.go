@@ -80,7 +80,10 @@ type Source struct {
 func Stacked(results tensor.Array) Source {
 	return Source{Open: func(scope *work.Scope) (tile.ReadFunc, error) {
 		reader, err := results.Open(scope, tensor.Access{Order: tensor.C, Random: true})
-		return func(number int, b tensor.Block) error { return reader.Read(transform.InItem(b, number)) }, err
+		if err != nil {
+			return nil, err
+		}
+		return reader.Read, nil
 	}}
 }
 
@@ -118,9 +121,13 @@ func (t Tiles) Join(from Source) (Restored, error) {
 func (t Tiles) openPooled(from Source) func(*work.Scope) (tile.ReadFunc, error) {
 	return func(scope *work.Scope) (tile.ReadFunc, error) {
 		read, err := from.Open(scope)
-		return func(number int, b tensor.Block) error {
-			b.Start, b.Shape, b.Strides = b.Start[t.counted:], b.Shape[t.counted:], b.Strides[t.counted:]
-			return read(number, b)
+		if t.counted == 0 {
+			return read, err
+		}
+		uncounted := func(values []int) []int { return slices.Concat(values[:1], values[1+t.counted:]) }
+		return func(b tensor.Block) error {
+			b.Start, b.Shape, b.Strides = uncounted(b.Start), uncounted(b.Shape), uncounted(b.Strides)
+			return read(b)
 		}, err
 	}
 }
