@@ -30,8 +30,8 @@ func newRootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "tpad COMMAND",
 		Short: "Pad, crop and compare NumPy .npy and .npz files, and take them through a model",
-		Long: `tpad writes the bytes that np.save(np.pad(...)) would, at the speed of a file copy,
-in at most 64 MiB of memory. Each command has its own --help.
+		Long: `tpad writes the bytes that np.save(np.pad(...)) would, in at most 64 MiB of memory.
+Each command has its own --help.
 
 An array is a path, "-" for standard input or output, or FILE.npz:NAME.
 A headerless input is FILE:DTYPE:SHAPE, as in out.bin:float32:2x3x4.
