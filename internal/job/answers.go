@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
 	"example.com/tpad.git/internal/files/input"
@@ -44,13 +43,13 @@ func newAnswers(scope *work.Scope, process *model.Process, f *feed, options rest
 
 // take waits for the answer to a batch. It has the result's description checked first, since
 // the cells of a wrong one may never come.
-func (a *answers) take(batch int, check func(tensor.Meta) error) (*model.Answer, error) {
+func (a *answers) take(batch int, check func(tensor.Meta) error) (model.Answer, error) {
 	meta, err := a.session.Header(batch)
 	if err != nil {
-		return nil, err
+		return model.Answer{}, err
 	}
 	if err := check(meta); err != nil {
-		return nil, a.refuse(batch, meta, err)
+		return model.Answer{}, a.refuse(batch, meta, err)
 	}
 	return a.session.Answer(batch)
 }
@@ -96,7 +95,7 @@ func (a *answers) array(scope *work.Scope, in record.Input) (*input.Array, error
 		return nil, err
 	}
 	scope.OnClose(func() { a.finishItem(batch) })
-	return &input.Array{Array: answer.Result, Name: a.feed.describe(batch) + ": the model's result"}, nil
+	return &input.Array{Array: answer.Result(), Name: a.feed.describe(batch) + ": the model's result"}, nil
 }
 
 // checkUpTo takes the batches of items in order. Items are written side by side, and none
@@ -118,7 +117,7 @@ func (a *answers) lengths(_ *work.Scope, in record.Input) (*input.Array, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &input.Array{Array: answer.Lengths, Name: "the model's second array for " + a.feed.describe(firstBatch(in))}, nil
+	return &input.Array{Array: answer.Lengths(), Name: "the model's second array for " + a.feed.describe(firstBatch(in))}, nil
 }
 
 // finishItem releases the batches whose items have all been written.
@@ -148,7 +147,7 @@ func (a *answers) join(scope *work.Scope, _ restore.Options, in record.Input) (r
 	// Every result is checked, even one that gives no cell.
 	scope.OnFinish(func() error {
 		err := arrival.Await(in.TileCount())
-		a.session.Release(first + arrival.taken())
+		a.session.Release(first + arrival.taken)
 		return err
 	})
 	open := func(*work.Scope) (tile.ReadFunc, error) { return arrival.read, nil }
@@ -157,69 +156,4 @@ func (a *answers) join(scope *work.Scope, _ restore.Options, in record.Input) (r
 		return joined, &model.Error{Batch: first, Err: fmt.Errorf("the model's result: %w", err)}
 	}
 	return joined, nil
-}
-
-// A tileArrival is the tile.Arrival of one input's results.
-type tileArrival struct {
-	*answers
-	scope *work.Scope
-	in    record.Input
-	tiles restore.Tiles
-	first int // batch, among all
-
-	dropped int             // of its own batches
-	readers []tensor.Reader // of those that follow
-}
-
-func (t *tileArrival) taken() int { return t.dropped + len(t.readers) }
-
-func (t *tileArrival) Await(count int) error {
-	batches := tensor.CeilDiv(count, t.feed.size)
-	t.session.Want(t.first + batches)
-	for batch := t.taken(); batch < batches; batch++ {
-		answer, err := t.take(t.first+batch, func(result tensor.Meta) error { return t.check(batch, result) })
-		if err != nil {
-			return err
-		}
-		reader, err := answer.Result.Open(t.scope, tensor.Access{Order: tensor.C, Random: true})
-		if err != nil {
-			return err
-		}
-		t.readers = append(t.readers, reader)
-		t.meter.Batches.Add(1)
-	}
-	return nil
-}
-
-// check refuses a result that does not go with the input's first.
-func (t *tileArrival) check(batch int, result tensor.Meta) error {
-	first := batch * t.feed.size
-	row := t.tiles.Meta(first, result.Order)
-	needed := slices.Concat(tensor.Shape{t.feed.sentCount(t.in.TileCount() - first)}, row.Shape)
-	if !slices.Equal(result.Shape, needed) {
-		return fmt.Errorf("its shape is %v, but %v is needed, to go with the input's first", result.Shape, needed)
-	}
-	row.DType = result.DType
-	return t.tiles.Check(first, row)
-}
-
-func (t *tileArrival) Release(count int) {
-	drop := min(count/t.feed.size, t.taken()) - t.dropped
-	if drop > 0 {
-		t.dropped, t.readers = t.dropped+drop, t.readers[drop:]
-		t.session.Release(t.first + t.dropped)
-	}
-}
-
-// read is a tile.ReadFunc.
-func (t *tileArrival) read(b tensor.Block) error {
-	for from, end := b.Start[0], b.Start[0]+b.Shape[0]; from < end; {
-		batch, within := from/t.feed.size, from%t.feed.size
-		count := min(end-from, t.feed.size-within)
-		if err := t.readers[batch-t.dropped].Read(b.Along(0, from, count).MovedTo(0, within)); err != nil {
-			return err
-		}
-		from += count
-	}
-	return nil
 }

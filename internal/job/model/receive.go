@@ -8,7 +8,6 @@ import (
 
 	"example.com/tpad.git/internal/npy"
 	"example.com/tpad.git/internal/tensor"
-	"example.com/tpad.git/internal/tensor/blockio"
 )
 
 // receive reads answers until the model's output ends or something is wrong.
@@ -36,29 +35,22 @@ func (s *Session) receiveAnswer(output *bufio.Reader, batch int) error {
 	if batch == s.batches {
 		return &Error{Batch: batch - 1, IsSlip: true, Err: fmt.Errorf("%s wrote more results than there are batches", s.process.name)}
 	}
-	answer := &Answer{Result: s.nextInQueue(meta), start: s.queue.End()}
-	s.update(func() { s.answers = append(s.answers, answer) })
+	s.update(func() { s.answers.begin(Answer{result: meta, queue: s.queue, start: s.queue.End()}, !s.hasLengths) })
 	if err := s.store(output, meta, batch); err != nil {
 		return err
 	}
-	var lengths tensor.Array
+	var lengths tensor.Meta
 	if s.hasLengths {
-		meta, err = s.readHeader(output, batch)
+		lengths, err = s.readHeader(output, batch)
 		if err != nil {
 			return err
 		}
-		lengths = s.nextInQueue(meta)
-		if err := s.store(output, meta, batch); err != nil {
+		if err := s.store(output, lengths, batch); err != nil {
 			return err
 		}
 	}
-	s.update(func() { answer.Lengths, answer.end, answer.isWhole = lengths, s.queue.End(), true })
+	s.update(func() { s.answers.finish(lengths) })
 	return nil
-}
-
-// nextInQueue is the array whose cells are about to be stored.
-func (s *Session) nextInQueue(m tensor.Meta) tensor.Array {
-	return blockio.FromFile(m, io.NewSectionReader(s.queue, s.queue.End(), int64(m.Bytes())))
 }
 
 func (s *Session) store(output io.Reader, m tensor.Meta, batch int) error {

@@ -33,19 +33,10 @@ type Session struct {
 	isReceiving bool
 	err         error // that has ended the session, but for the answers that are whole
 
-	answers  []*Answer // from the first that has not been released
-	released int
-	wanted   int // answers that have been asked for
-	step     int // by which that last grew
-	starved  int // callers that have their answer, and wait for its batch to be sent
-}
-
-// An Answer is what the model has written for one batch.
-type Answer struct {
-	Result, Lengths tensor.Array
-
-	start, end int64 // in the queue
-	isWhole    bool
+	answers answerList
+	wanted  int // answers that have been asked for
+	step    int // by which that last grew
+	starved int // callers that have their answer, and wait for its batch to be sent
 }
 
 // An Error is a failure of the model at some batch, counted from 0.
@@ -124,17 +115,16 @@ func (s *Session) failure() error {
 	return s.err
 }
 
-// await waits until the answer to a batch has begun and passes a test. The caller holds the lock.
-func (s *Session) await(batch int, isReady func(*Answer) bool) (*Answer, error) {
+// await waits until a test of the answer to a batch passes. The caller holds the lock.
+func (s *Session) await(batch int, isReady func() bool) error {
 	for {
-		if s.sendErr != nil && batch >= s.sent {
-			return nil, s.sendErr
-		}
-		if i := batch - s.released; i < len(s.answers) && isReady(s.answers[i]) {
-			return s.answers[i], nil
-		}
-		if s.err != nil {
-			return nil, s.failure()
+		switch {
+		case s.sendErr != nil && batch >= s.sent:
+			return s.sendErr
+		case isReady():
+			return nil
+		case s.err != nil:
+			return s.failure()
 		}
 		s.changed.Wait()
 	}
@@ -154,40 +144,33 @@ func (s *Session) Header(batch int) (tensor.Meta, error) {
 	s.Want(batch + 1)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	answer, err := s.await(batch, func(*Answer) bool { return true })
-	if err != nil {
+	if err := s.await(batch, func() bool { return batch < s.answers.begun }); err != nil {
 		return tensor.Meta{}, err
 	}
-	return answer.Result.Meta, nil
+	return s.answers.at(batch).result, nil
 }
 
 // Answer waits for all of the answer to a batch whose Header has come. It can be read until it is released.
-func (s *Session) Answer(batch int) (*Answer, error) {
+func (s *Session) Answer(batch int) (Answer, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	answer, err := s.await(batch, func(a *Answer) bool { return a.isWhole })
-	isChecked := func(*Answer) bool { return batch < s.sent || !s.isSending }
-	if err != nil || isChecked(answer) {
-		return answer, err
+	err := s.await(batch, func() bool { return batch < s.answers.whole })
+	isChecked := func() bool { return batch < s.sent || !s.isSending }
+	if err == nil && !isChecked() {
+		// The model has answered early. It may write more before it reads on, so that must be taken.
+		s.starved++
+		s.changed.Broadcast()
+		err = s.await(batch, isChecked)
+		s.starved--
 	}
-	// The model has answered early. It may write more before it reads on, so that must be taken.
-	s.starved++
-	defer func() { s.starved-- }()
-	s.changed.Broadcast()
-	return s.await(batch, isChecked)
+	if err != nil {
+		return Answer{}, err
+	}
+	return s.answers.at(batch), nil
 }
 
 // Release says that the answers to the first count batches will not be read again.
-func (s *Session) Release(count int) {
-	s.update(func() {
-		for s.released < count && len(s.answers) > 0 && s.answers[0].isWhole {
-			s.queue.Release(s.answers[0].end)
-			s.answers[0] = nil
-			s.answers = s.answers[1:]
-			s.released++
-		}
-	})
-}
+func (s *Session) Release(count int) { s.update(func() { s.answers.release(count) }) }
 
 // Finish waits for the model to exit. It is an error if it writes any more, or fails.
 func (s *Session) Finish() error {
@@ -225,7 +208,7 @@ func (s *Session) Explain(err error) error {
 // awaitRoom holds the receiver back while it is well ahead of whoever takes the answers. It
 // reports whether the session goes on.
 func (s *Session) awaitRoom(batch int) bool {
-	const aheadBytes, answerBytes = 4 << 20, 1 << 10 // the second is what it costs to keep one
+	const aheadBytes, answerBytes = 4 << 20, 1 << 10 // the second is the most that it costs to keep one
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for s.err == nil {
@@ -233,7 +216,7 @@ func (s *Session) awaitRoom(batch int) bool {
 		if ahead < max(s.step, 1) || s.starved > 0 || batch == s.batches {
 			return true
 		}
-		bytes := s.queue.End() - s.answers[s.wanted-s.released].start + int64(ahead*answerBytes)
+		bytes := s.queue.End() - s.answers.at(s.wanted).start + int64(ahead*answerBytes)
 		if bytes < aheadBytes {
 			return true
 		}

@@ -1,0 +1,98 @@
+package job
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+
+	"example.com/tpad.git/internal/job/model"
+	"example.com/tpad.git/internal/job/record"
+	"example.com/tpad.git/internal/job/restore"
+	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/work"
+)
+
+// A tileArrival is the tile.Arrival of one input's results.
+type tileArrival struct {
+	*answers
+	scope *work.Scope
+	in    record.Input
+	tiles restore.Tiles
+	first int // batch, among all
+
+	taken int        // of its own batches
+	spans []tileSpan // of those that are still needed
+}
+
+// A tileSpan is results that lie end to end, and are read as one array. A layer of small
+// tiles may be too many batches to keep a reader for each.
+type tileSpan struct {
+	first, end int // tiles
+	batch      tensor.Meta
+	reader     tensor.Reader
+}
+
+func (t *tileArrival) Await(count int) error {
+	batches := tensor.CeilDiv(count, t.feed.size)
+	t.session.Want(t.first + batches)
+	for ; t.taken < batches; t.taken++ {
+		answer, err := t.take(t.first+t.taken, func(result tensor.Meta) error { return t.check(t.taken, result) })
+		if err != nil {
+			return err
+		}
+		if err := t.add(answer); err != nil {
+			return err
+		}
+		t.meter.Batches.Add(1)
+	}
+	return nil
+}
+
+func (t *tileArrival) add(answer model.Answer) error {
+	result, first := answer.Result(), t.taken*t.feed.size
+	span := tileSpan{first: first, end: first + t.feed.size, batch: result.Meta}
+	if result.Order == tensor.C {
+		if last := len(t.spans) - 1; last >= 0 && t.spans[last].batch.Equal(result.Meta) {
+			t.spans[last].end = span.end
+			return nil
+		}
+		result = answer.AndFollowing(t.in.TileCount() - first)
+	}
+	var err error
+	span.reader, err = result.Open(t.scope, tensor.Access{Order: tensor.C, Random: true})
+	t.spans = append(t.spans, span)
+	return err
+}
+
+// check refuses a result that does not go with the input's first.
+func (t *tileArrival) check(batch int, result tensor.Meta) error {
+	first := batch * t.feed.size
+	row := t.tiles.Meta(first, result.Order)
+	needed := slices.Concat(tensor.Shape{t.feed.sentCount(t.in.TileCount() - first)}, row.Shape)
+	if !slices.Equal(result.Shape, needed) {
+		return fmt.Errorf("its shape is %v, but %v is needed, to go with the input's first", result.Shape, needed)
+	}
+	row.DType = result.DType
+	return t.tiles.Check(first, row)
+}
+
+func (t *tileArrival) Release(count int) {
+	batches := min(count/t.feed.size, t.taken)
+	for len(t.spans) > 0 && t.spans[0].end <= batches*t.feed.size {
+		t.spans = t.spans[1:]
+	}
+	t.session.Release(t.first + batches)
+}
+
+// read is a tile.ReadFunc.
+func (t *tileArrival) read(b tensor.Block) error {
+	for from, end := b.Start[0], b.Start[0]+b.Shape[0]; from < end; {
+		span := &t.spans[sort.Search(len(t.spans), func(i int) bool { return t.spans[i].end > from })]
+		count := min(end, span.end) - from
+		if err := span.reader.Read(b.Along(0, from, count).MovedTo(0, from-span.first)); err != nil {
+			return err
+		}
+		from += count
+	}
+	return nil
+}
