@@ -1,6 +1,7 @@
 package tile
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"sync/atomic"
@@ -51,12 +52,43 @@ func (b *blender) Read(block tensor.Block) error {
 	space := tensor.Box{Start: block.Start[b.channels:], Shape: block.Shape[b.channels:]}
 	channels := tensor.Box{Start: block.Start[:b.channels], Shape: block.Shape[:b.channels]}
 	m := new(mixture)
-	for part := range b.space.Grid.Parts(space, b.cellsAtOnce, b.dtype.Size).All() {
-		if err := b.readPart(block, m, part, channels); err != nil {
-			return err
+	for zone := range b.zones(space) {
+		for part := range b.space.Grid.Parts(zone, b.cellsAtOnce, b.dtype.Size).All() {
+			if err := b.readPart(block, m, part, channels); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
+}
+
+// zones cuts a box where tiles begin and end, if they are long and lie in one line. Most
+// zones are then of one tile, and need no arithmetic.
+func (b *blender) zones(box tensor.Box) iter.Seq[tensor.Box] {
+	longZone := b.cellsAtOnce / 16
+	return func(yield func(tensor.Box) bool) {
+		axis := b.space.Grid.rowAxis()
+		line := b.space.Grid[axis]
+		from, to := box.Start[axis], box.Start[axis]+box.Shape[axis]
+		isInLine := line.count() == b.space.Grid.Count()
+		if !isInLine || (line.step()-line.rule.Overlap)*box.Shape[axis+1:].Cells() < longZone {
+			yield(box)
+			return
+		}
+		first, count := line.touching(from, to, Line.core)
+		borders := []int{from, to}
+		for i := first; i < first+count; i++ {
+			start, end := line.core(i)
+			borders = append(borders, max(start, from), min(end, to))
+		}
+		slices.Sort(borders)
+		borders = slices.Compact(borders)
+		for i, start := range borders[:len(borders)-1] {
+			if !yield(box.Along(axis, start, borders[i+1]-start)) {
+				return
+			}
+		}
+	}
 }
 
 // A mixture is the pieces over a part of the space. Its slices are used again for the next part.
