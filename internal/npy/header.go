@@ -19,6 +19,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
+	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/tensor"
 )
 
@@ -61,7 +62,7 @@ func ReadHeader(r io.Reader) (Header, error) {
 	if err != nil {
 		return Header{}, err
 	}
-	h, hasObjects, err := parseSharing(text)
+	h, hasObjects, err := parseSharing(text, version)
 	if err != nil {
 		return Header{}, fmt.Errorf("bad header: %w", err)
 	}
@@ -116,56 +117,58 @@ func lengthFieldSize(version int) int {
 	return 4
 }
 
-func readHeaderText(r io.Reader, version int) (string, error) {
+func readHeaderText(r io.Reader, version int) ([]byte, error) {
 	var field [4]byte
 	if _, err := io.ReadFull(r, field[:lengthFieldSize(version)]); err != nil {
-		return "", eofAsTruncation(err)
+		return nil, eofAsTruncation(err)
 	}
 	length := binary.LittleEndian.Uint32(field[:])
 	if length > maxHeader {
-		return "", fmt.Errorf("bad header: its %d bytes are more than the limit of 1 MiB", length)
+		return nil, fmt.Errorf("bad header: its %d bytes are more than the limit of 1 MiB", length)
 	}
 	text := make([]byte, length)
-	if _, err := io.ReadFull(r, text); err != nil {
-		return "", eofAsTruncation(err)
-	}
+	_, err := io.ReadFull(r, text)
+	return text, eofAsTruncation(err)
+}
+
+func decodeHeader(text []byte, version int) (string, error) {
 	if version < 3 {
 		return charmap.ISO8859_1.NewDecoder().String(string(text))
 	}
 	if !utf8.Valid(text) {
-		return "", errors.New("bad header: it is not valid UTF-8")
+		return "", errors.New("it is not valid UTF-8")
 	}
 	return string(text), nil
 }
 
-// lastLong is the long header that was parsed last.
-var lastLong struct {
+// lastParsed is the header that was parsed last.
+var lastParsed struct {
 	sync.Mutex
-	text   string
-	header Header
+	text    []byte
+	version int
+	header  Header
 }
 
-// parseSharing is parseHeader, except that long headers are parsed one at a time, and share
-// their dtype with the one before if they can. Such a dtype takes up to 30 times the memory
-// of its text, and the files of one command usually have the same.
-func parseSharing(text string) (h Header, hasObjects bool, err error) {
-	const long = 16 << 10
-	if len(text) < long {
-		return parseHeader(text)
-	}
-	lastLong.Lock()
-	defer lastLong.Unlock()
-	if text != lastLong.text {
-		h, hasObjects, err = parseHeader(text)
+// parseSharing parses one header at a time, and shares what it can with the one before. The
+// files of one command usually have the same, and a dtype may take 30 times the memory of its text.
+func parseSharing(text []byte, version int) (h Header, hasObjects bool, err error) {
+	lastParsed.Lock()
+	defer lastParsed.Unlock()
+	if version != lastParsed.version || !bytes.Equal(text, lastParsed.text) {
+		decoded, err := decodeHeader(text, version)
+		if err != nil {
+			return h, false, err
+		}
+		h, hasObjects, err = parseHeader(decoded)
 		if err != nil || hasObjects {
 			return h, hasObjects, err
 		}
-		if h.DType.Equal(lastLong.header.DType) {
-			h.DType = lastLong.header.DType
+		if h.DType.Kind == dtype.Record && h.DType.Equal(lastParsed.header.DType) {
+			h.DType = lastParsed.header.DType
 		}
-		lastLong.text, lastLong.header = text, h
+		lastParsed.text, lastParsed.version, lastParsed.header = text, version, h
 	}
-	h = lastLong.header
+	h = lastParsed.header
 	h.Shape = slices.Clone(h.Shape)
 	return h, false, nil
 }

@@ -30,10 +30,11 @@ type Archive struct {
 // OpenFile opens a .npy or a .npz, told apart by its first bytes. One of its results is nil.
 func OpenFile(name string, file *io.SectionReader) (*Reader, *Archive, error) {
 	var lead [4]byte
-	cached := io.NewSectionReader(newHeadCache(file), 0, file.Size())
+	head := newHeadCache(file)
+	cached := io.NewSectionReader(head, 0, file.Size())
 	if _, err := cached.ReadAt(lead[:], 0); err != nil || !IsArchive(lead[:]) {
 		reader := NewFileReader(name, file)
-		reader.stream = cached
+		reader.stream, reader.head = cached, head.head[:head.filled]
 		return reader, nil, nil
 	}
 	archive, err := openArchive(name, file)

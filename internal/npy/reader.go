@@ -21,6 +21,7 @@ type Reader struct {
 
 	file    *io.SectionReader // nil for a stream
 	stream  io.Reader         // the file too, for reading headers
+	head    []byte            // the first bytes of a file
 	size    int               // of a stream, or unknownSize
 	taken   int               // bytes read from a stream
 	last    *Array
@@ -38,6 +39,9 @@ func NewFileReader(name string, file *io.SectionReader) *Reader {
 func NewStreamReader(name string, stream io.Reader) *Reader {
 	return &Reader{Name: name, stream: stream, size: unknownSize}
 }
+
+// Head is the first bytes of a file that OpenFile has opened.
+func (r *Reader) Head() []byte { return r.head }
 
 // Seekable reports whether arrays stay readable after the next call of Next.
 func (r *Reader) Seekable() bool { return r.file != nil }

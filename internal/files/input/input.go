@@ -169,12 +169,11 @@ func (in *Input) section(file *os.File) *io.SectionReader {
 }
 
 func (in *Input) readFile(scope *work.Scope, file *io.SectionReader) (err error) {
-	var lead [leadBytes]byte
-	n, _ := file.ReadAt(lead[:], 0) // an error comes again when the header is read
-	if compressorOf(lead[:n]) != "" {
+	in.reader, in.Archive, err = npy.OpenFile(in.Name, file)
+	if in.reader != nil && compressorOf(in.reader.Head()) != "" {
+		in.reader = nil
 		return in.readStream(scope, file)
 	}
-	in.reader, in.Archive, err = npy.OpenFile(in.Name, file)
 	return err
 }
 
