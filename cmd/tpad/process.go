@@ -30,7 +30,7 @@ func run(args []string) int {
 	a.writer.CatchSignals = signals.catch
 	scratch.CatchSignals = signals.catch
 
-	root := newRootCommand(a)
+	root := newRootCommand(a, args...)
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)
 	a.console.hideProgress()

@@ -24,7 +24,31 @@ func buildVersion() string {
 	return version
 }
 
-func newRootCommand(a *app) *cobra.Command {
+// commands are in the order in which help lists them.
+var commands = []struct {
+	name  string
+	build func(*app) *cobra.Command
+}{
+	{"pad", newPadCommand}, {"crop", newCropCommand}, {"stack", newStackCommand}, {"tile", newTileCommand},
+	{"undo", newUndoCommand}, {"run", newRunCommand}, {"fixtures", newFixturesCommand}, {"compare", newCompareCommand},
+	{"explain", newExplainCommand}, {"info", newInfoCommand}, {"show", newShowCommand},
+}
+
+// addCommands adds only the command that the arguments start with, if they do. Building
+// them all is a tenth of the time that a small file takes.
+func addCommands(root *cobra.Command, a *app, args []string) {
+	for _, c := range commands {
+		if len(args) > 0 && args[0] == c.name {
+			root.AddCommand(c.build(a))
+			return
+		}
+	}
+	for _, c := range commands {
+		root.AddCommand(c.build(a))
+	}
+}
+
+func newRootCommand(a *app, args ...string) *cobra.Command {
 	color := "auto"
 	applyColor := func() { a.console.out, a.console.err = styleFor(os.Stdout, color), styleFor(os.Stderr, color) }
 	root := &cobra.Command{
@@ -67,8 +91,7 @@ no pad, and 2 on error.`,
 	})
 	root.SetHelpFunc(func(cmd *cobra.Command, _ []string) { _, _ = fmt.Fprint(cmd.OutOrStdout(), helpText(cmd)) })
 	cobra.EnableCommandSorting = false // help lists them in this order
-	root.AddCommand(newPadCommand(a), newCropCommand(a), newStackCommand(a), newTileCommand(a), newUndoCommand(a), newRunCommand(a))
-	root.AddCommand(newFixturesCommand(a), newCompareCommand(a), newExplainCommand(a), newInfoCommand(a), newShowCommand(a))
+	addCommands(root, a, args)
 	completeFlags(root, flags)
 	for _, cmd := range root.Commands() {
 		cmd.Flags().SortFlags = false // help lists them in the order in which they were added

@@ -15,8 +15,8 @@ const (
 	// get blocks too small to be fast.
 	MaxJobs = 16
 
-	heapLimit = 48 << 20 // where the garbage collector starts to work harder; the program's code takes the rest
-	smallHeap = 4 << 20  // under which it may relax
+	heapLimit    = 48 << 20 // where the garbage collector starts to work harder; the program's code takes the rest
+	garbageBytes = 10 << 20 // that a heap of middling size may gather
 
 	maxWorkers = 4         // writing one file cannot keep more busy
 	blockBytes = 512 << 10 // fits in a core's own cache

@@ -15,11 +15,8 @@ func TuneCollector() {
 
 // pace suits the collector to the bytes that are in use, and does so again after the next collection.
 func pace(liveBytes uint64) {
-	if liveBytes < smallHeap {
-		debug.SetGCPercent(200)
-	} else {
-		debug.SetGCPercent(50)
-	}
+	const leastPercent, mostPercent = 50, 200
+	debug.SetGCPercent(min(max(int(100*garbageBytes/max(liveBytes, 1)), leastPercent), mostPercent))
 	// The next collection frees this. It holds a pointer, so that Go does not pack it with other tiny objects.
 	garbage := new(*int)
 	runtime.AddCleanup(garbage, func(struct{}) { pace(liveHeap()) }, struct{}{})

@@ -23,7 +23,7 @@ func awaitGCPercent(t *testing.T, want uint64) {
 func TestTheCollectorFollowsTheHeap(t *testing.T) {
 	TuneCollector()
 	awaitGCPercent(t, 200)
-	large := make([]byte, 2*smallHeap)
+	large := make([]byte, 2*garbageBytes)
 	awaitGCPercent(t, 50)
 	runtime.KeepAlive(large)
 	awaitGCPercent(t, 200)
