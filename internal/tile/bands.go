@@ -15,24 +15,8 @@ import (
 // band of neighbouring tiles is read at once, in long rows, and they are cut from memory.
 // A band ends where a tile is left out, so nothing is read for that.
 
-// fairCost is the readCost that is not worth a band.
+// fairCost is the blockio.ReadCost that is not worth a band.
 const fairCost = 1.25
-
-// readCost is the time that a box of an array takes to read, over that of its bytes alone.
-func readCost(array tensor.Meta, box tensor.Shape) float64 {
-	piece, gap := array.DType.Size, blockio.CallBytes
-	for _, axis := range array.Order.Axes(len(box)) {
-		if box[axis] < array.Shape[axis] {
-			if piece*box[axis] < box.Cells()*array.DType.Size { // a short gap to the next piece is read over
-				gap = min(gap, piece*(array.Shape[axis]-box[axis]))
-			}
-			piece *= box[axis]
-			break
-		}
-		piece *= box[axis]
-	}
-	return float64(piece+gap) / float64(max(piece, 1))
-}
 
 // A bandPlan gives each band some tiles along one axis, and all of them along the later axes.
 type bandPlan struct {
@@ -77,7 +61,7 @@ func largestBands(padded tensor.Meta, g Grid, kept *Kept, cells int) bandPlan {
 			break
 		}
 	}
-	plan.cost = readCost(padded, plan.shape)
+	plan.cost = blockio.ReadCost(padded, plan.shape)
 	return plan
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tensor/blockio"
 	"example.com/tpad.git/internal/tensor/transform"
 	"example.com/tpad.git/internal/work"
 )
@@ -109,7 +110,7 @@ func (c *Cutter) read(b tensor.Block) error {
 		s := c.nextStrip(b, b.Shape[0])
 		done := 0
 		var err error
-		if c.bands != nil && readCost(c.padded, s.box.Shape) > fairCost {
+		if c.bands != nil && blockio.ReadCost(c.padded, s.box.Shape) > fairCost {
 			done, err = c.bands.read(b, s)
 		}
 		if done == 0 && err == nil {

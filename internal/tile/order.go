@@ -103,16 +103,18 @@ func (j Joining) newSweep(a tensor.Array, arrival Arrival) *sweep {
 	return &sweep{j, a, arrival, axes}
 }
 
-// groups cuts the places into whole rows of tiles, so that regions are written in long
-// stretches. Short rows go together, up to some cells.
+// groups cuts the places into rows of tiles, or long parts of them, so that regions are
+// written in long stretches. Short rows go together, up to some cells.
 func (s *sweep) groups(cells int) tensor.Partition {
 	counts := make(tensor.Shape, len(s.axes))
 	for i, axis := range s.axes {
 		counts[i] = s.Grid[axis].count()
 	}
-	tiles := cells / max(s.Grid.largestPiece(s.array.Shape).Cells(), 1)
-	if len(counts) > 1 {
-		tiles = max(tiles, counts[len(counts)-1])
+	piece := s.Grid.largestPiece(s.array.Shape)
+	tiles := cells / max(piece.Cells(), 1)
+	if last := len(counts) - 1; last > 0 {
+		longStretch := cells / 64
+		tiles = max(tiles, min(counts[last], tensor.CeilDiv(longStretch, max(piece[s.axes[last]:].Cells(), 1))))
 	}
 	return tensor.Consecutive(tensor.Whole(counts), tensor.C, tiles)
 }

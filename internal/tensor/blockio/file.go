@@ -11,11 +11,27 @@ import (
 )
 
 const (
-	// CallBytes take as long to read as a system call does. So a gap this small is read over.
-	CallBytes = 4 << 10
+	// callBytes take as long to read as a system call does. So a gap this small is read over.
+	callBytes = 4 << 10
 	// Cells pass through a buffer of this size, which stays in the cache.
 	stagingBytes = 256 << 10
 )
+
+// ReadCost is the time that a box of an array takes to read, over that of its bytes alone.
+func ReadCost(array tensor.Meta, box tensor.Shape) float64 {
+	piece, gap := array.DType.Size, callBytes
+	for _, axis := range array.Order.Axes(len(box)) {
+		if box[axis] < array.Shape[axis] {
+			if piece*box[axis] < box.Cells()*array.DType.Size { // a short gap to the next piece is read over
+				gap = min(gap, piece*(array.Shape[axis]-box[axis]))
+			}
+			piece *= box[axis]
+			break
+		}
+		piece *= box[axis]
+	}
+	return float64(piece+gap) / float64(max(piece, 1))
+}
 
 // A File reads an array that lies in a file, or in anything else that has offsets.
 type File struct {
@@ -57,7 +73,7 @@ func locate(b tensor.Block, file tensor.Layout) (memory tensor.View, place tenso
 // gather reads a place in the file by the cheapest of three ways: straight into dst,
 // scattered into its rows, or through a staging buffer.
 func (f File) gather(dst tensor.View, place tensor.Layout) error {
-	pieces := cutPieces(place, CallBytes)
+	pieces := cutPieces(place, callBytes)
 	if pieces.match(dst.Layout) {
 		return dst.Use(func(memory []byte) error { return pieces.transfer(memory[dst.Offset:], f.data.ReadAt) })
 	}

@@ -14,11 +14,13 @@ func InOrder(a tensor.Array, order tensor.Order) tensor.Array {
 	meta := a.Meta
 	meta.Order = order
 	return tensor.New(meta, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
-		// Each block in the new order takes a few cells from all over the old one. For
-		// an array of many blocks it is cheaper to transpose once, into scratch room.
-		const fewBlocks = 4
+		// Each block in the new order takes cells from all over the old one. If it gets only
+		// a few from each place, it is cheaper to transpose once, into scratch room.
+		const transposingCost = 4
 		budget, item := scope.Budget(), a.DType.Size
-		if a.Bytes() <= fewBlocks*budget.BlockBytes() || item > budget.BlockBytes() || scope.IsSampling() {
+		blocks := tensor.Blocks(meta, budget)
+		readsWell := blocks.Count() <= transposingCost || blockio.ReadCost(a.Meta, blocks.Part) <= transposingCost
+		if readsWell || item > budget.BlockBytes() || scope.IsSampling() {
 			return a.Open(scope, access)
 		}
 		reader, err := a.Open(scope, tensor.Access{Order: order, Random: true})
