@@ -155,7 +155,7 @@ func (s *sweep) produce(scope *work.Scope, put func(tensor.Block) error) error {
 		if region.Shape.Cells() == 0 {
 			return nil
 		}
-		parts := s.Grid.parts(region, cells, 8*goodRead/item)
+		parts := s.partsToWrite(region, cells)
 		return scope.EachOn(workers, parts.Count(), func(_, i int) error {
 			block := tensor.NewBlock(parts.At(i), tensor.C, item)
 			defer block.Release()
@@ -186,6 +186,19 @@ func (s *sweep) produce(scope *work.Scope, put func(tensor.Block) error) error {
 		}
 	}
 	return nil
+}
+
+// partsToWrite cuts a region into parts of at most some cells. Thick ones are read well from
+// the tiles, and wide ones are written well, so it stops where the two are even.
+func (s *sweep) partsToWrite(region tensor.Box, cells int) tensor.Partition {
+	whole, item := s.array.Shape, s.array.DType.Size
+	stretch := func(part tensor.Shape) int { return part.Stretch(whole, tensor.C.Axes(len(whole))) }
+	for pieceCells := 8 * goodRead / item; ; pieceCells /= 2 {
+		parts := s.Grid.parts(region, cells, pieceCells)
+		if stretch(parts.Part) >= min(pieceCells/4, stretch(region.Shape)) {
+			return parts
+		}
+	}
 }
 
 // neededFrom is the first tile that group i or any later one reads. Under a wide overlap,
