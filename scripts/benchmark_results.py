@@ -1,6 +1,5 @@
 """The benchmark's results section: labels from tiles of scores, and tiles chosen by a mask."""
 
-import math
 import os
 
 import numpy as np
@@ -33,8 +32,7 @@ def make_scores(patches: Patches, classes: int) -> None:
 def race_labels(bench: Bench, patches: Patches, classes: int) -> list[str]:
     def numpy() -> None:
         """It sums in float32 and does not divide by the weights, which is less work than tpad's."""
-        profiles = [patches.line().weights("gaussian", patches.size)] * 3
-        weights = np.maximum(math.prod(np.ix_(*profiles)), 0.001).astype(np.float32)
+        weights = patches.gaussian()
         sums = np.zeros((classes, *patches.shape), np.float32)
         for tile, box in zip(np.load("scores.npy", mmap_mode="r"), patches.boxes(), strict=True):
             sums[:, *box] += tile * weights

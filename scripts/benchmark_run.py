@@ -1,7 +1,6 @@
 """The benchmark's run section: through a model and back, against MONAI, NumPy, the model alone, and files.
 It needs about 5 GiB of RAM and 12 GiB of disk."""
 
-import math
 import os
 import re
 import shlex
@@ -81,8 +80,7 @@ def segment(patches: Patches, batch_size: int) -> str:
 def with_numpy() -> None:
     """It sums in float32, and does not divide by the sum of the weights, which cannot change the best class."""
     volume = np.load("in.npy", mmap_mode="r")
-    profiles = [VOLUME.line().weights("gaussian", VOLUME.size)] * volume.ndim
-    weights = np.maximum(math.prod(np.ix_(*profiles)), 0.001).astype(np.float32)
+    weights = VOLUME.gaussian()
     sums = np.zeros((cheap_model.CLASSES, *volume.shape), np.float32)
     for boxes in batched(VOLUME.boxes(), TILES_IN_BATCH, strict=False):
         results = cheap_model.scores(np.stack([volume[box] for box in boxes]))

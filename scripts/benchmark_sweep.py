@@ -30,10 +30,10 @@ class Result:
     times_cp: float | None  # for a pad that only copies
     peak: float
 
-    def cells(self) -> list[str]:
+    def cells(self, floor: float = BEHIND) -> list[str]:
         return [
             f"{1000 * self.seconds:.0f}",
-            held_to(self.speed, at_least=BEHIND),
+            held_to(self.speed, at_least=floor),
             held_to(self.peak, at_most=MEMORY_LIMIT),
         ]
 

@@ -120,12 +120,15 @@ class Tiling:
             joined[target] = tile[source]
         return joined
 
-    def average(self, tiles: Iterable[Array]) -> Array:
-        """It sums small types in float32, as MONAI does, which is less work than tpad's float64."""
-        real = np.result_type(self.dtype, np.float32)
+    def weights(self) -> Array:
+        """It weighs small types in float32, as MONAI does, which is less work than tpad's float64."""
         profiles = [line.weights(self.blend, k) for line, k in zip(self.lines(), self.tile_shape(), strict=True)]
-        weights = np.maximum(math.prod(np.ix_(*profiles)), 0.001 if self.blend == "gaussian" else 0).astype(real)
-        sums, totals = np.zeros(self.shape, real), np.zeros(self.shape, real)
+        least = 0.001 if self.blend == "gaussian" else 0
+        return np.asarray(np.maximum(math.prod(np.ix_(*profiles)), least), np.result_type(self.dtype, np.float32))
+
+    def average(self, tiles: Iterable[Array]) -> Array:
+        weights = self.weights()
+        sums, totals = np.zeros(self.shape, weights.dtype), np.zeros(self.shape, weights.dtype)
         for tile, box in zip(tiles, self.boxes(), strict=True):
             sums[box] += tile * weights
             totals[box] += weights
