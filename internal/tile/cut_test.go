@@ -13,11 +13,12 @@ import (
 
 type countingFile struct {
 	*bytes.Reader
-	bytesRead int
+	bytesRead, calls int
 }
 
 func (f *countingFile) ReadAt(p []byte, offset int64) (int, error) {
 	f.bytesRead += len(p)
+	f.calls++
 	return f.Reader.ReadAt(p, offset)
 }
 
@@ -49,6 +50,37 @@ func TestLargeFortranTilesAreNotReadAgainForEachBlock(t *testing.T) {
 			t.Errorf("%s: %d bytes were read for %d", name, file.bytesRead, tiles.Bytes())
 		}
 	}
+}
+
+func TestSmallTilesTakeFewReads(t *testing.T) {
+	scope := work.NewScope(t.Context(), work.NewBudget(1, 64<<10, 0))
+	defer scope.Close()
+	rule := Axis{Core: 16, Overlap: 2, Last: Shift}
+	grid := NewGrid(tensor.Shape{1200, 1200}, []int{0, 1}, []Axis{rule, rule})
+	check := func(name string, file *countingFile, a tensor.Array) {
+		tensortest.Stream(t, scope, a)
+		if 4*file.calls > grid.Count() || file.bytesRead > 4*int(file.Size()) {
+			t.Errorf("%s: %d calls read %d bytes of %d, for %d tiles", name, file.calls, file.bytesRead, file.Size(), grid.Count())
+		}
+	}
+	open := func(m tensor.Meta) (*countingFile, tensor.Array) {
+		file := &countingFile{Reader: bytes.NewReader(make([]byte, m.Bytes()))}
+		return file, blockio.FromFile(m, file)
+	}
+	meta := tensor.Meta{DType: dtype.Type{Kind: dtype.Float, Size: 4}, Shape: tensor.Shape{1200, 1200}}
+	for name, order := range map[string]tensor.Order{"cutting C order": tensor.C, "cutting Fortran order": tensor.Fortran} {
+		meta.Order = order
+		file, in := open(meta)
+		tiles, _ := Cut(in, grid, nil)
+		check(name, file, tiles)
+	}
+
+	file, results := open(tensor.Meta{DType: meta.DType, Shape: tensor.Shape{grid.Count(), 16, 16}})
+	joined, _ := Joining{Grid: grid, Blend: Crop}.Join(meta.DType, func(scope *work.Scope) (ReadFunc, error) {
+		reader, err := results.Open(scope, tensor.Access{Random: true})
+		return reader.Read, err
+	})
+	check("joining", file, joined)
 }
 
 func TestTilesInUse(t *testing.T) {
