@@ -22,11 +22,12 @@ import (
 
 // A testModel is the program "model" of these tests. It misbehaves on request.
 type testModel struct {
-	function string // see infer
-	extras   int    // arrays that follow each batch
-	fault    string
-	at       int // the batch of the fault, from 1
-	in       *bufio.Reader
+	function   string // see infer
+	extras     int    // arrays that follow each batch
+	transposes bool   // most results are in Fortran order
+	fault      string
+	at         int // the batch of the fault, from 1
+	in         *bufio.Reader
 }
 
 func runTestModel() {
@@ -34,6 +35,7 @@ func runTestModel() {
 	flags := flag.NewFlagSet("model", flag.ExitOnError)
 	flags.StringVar(&m.function, "f", "same", "")
 	flags.IntVar(&m.extras, "extras", 0, "")
+	flags.BoolVar(&m.transposes, "transposes", false, "")
 	flags.StringVar(&m.fault, "fault", "", "")
 	flags.IntVar(&m.at, "at", 1, "")
 	log := flags.String("log", "", "a file for all that it reads")
@@ -73,7 +75,11 @@ func (m testModel) serve() {
 		for range m.extras {
 			extra, _ = readCells(m.in)
 		}
-		answer := fileOf(infer(m.function, x))
+		y := infer(m.function, x)
+		if m.transposes && batch%4 != 0 {
+			y = tensortest.Build(tensor.Meta{DType: y.DType, Shape: y.Shape, Order: tensor.Fortran}, y.At)
+		}
+		answer := fileOf(y)
 		if m.function == "lengths" {
 			answer = append(fileOf(x), fileOf(extra)...)
 		}

@@ -84,6 +84,7 @@ func TestRunWritesWhatTheThreeStepsWrite(t *testing.T) {
 		mustRun(t, dir, "undo job.json cut --out-dir want "+job.back)
 
 		line := fmt.Sprintf("run in --out-dir got %s %s %s %s -- model -f %s", job.cut, batching, oneOf(r, "", "--full-batches"), job.back, job.function)
+		line += oneOf(r, "", " -transposes")
 		mustRun(t, dir, line)
 		if want := readTree(t, dir+"/want"); len(want) == 0 || !maps.EqualFunc(readTree(t, dir+"/got"), want, bytes.Equal) {
 			t.Fatalf("seed %d: tpad %s writes other files", seed, line)

@@ -8,6 +8,7 @@ import (
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/tensor/blockio"
 	"example.com/tpad.git/internal/tensor/tensortest"
+	"example.com/tpad.git/internal/tensor/transform"
 	"example.com/tpad.git/internal/work"
 )
 
@@ -76,11 +77,54 @@ func TestSmallTilesTakeFewReads(t *testing.T) {
 	}
 
 	file, results := open(tensor.Meta{DType: meta.DType, Shape: tensor.Shape{grid.Count(), 16, 16}})
-	joined, _ := Joining{Grid: grid, Blend: Crop}.Join(meta.DType, func(scope *work.Scope) (ReadFunc, error) {
+	joined, _ := Joining{Grid: grid, Blend: Crop}.Join(meta.DType, stacked(results))
+	check("joining", file, joined)
+}
+
+// The rows of tiles are longer than a band, and blocks end elsewhere than bands do.
+func TestBatchesAcrossBands(t *testing.T) {
+	for seed, r := range tensortest.Seeds(40) {
+		in := tensortest.Random(r, dtype.Type{Kind: dtype.Uint, Size: 1}, tensor.Shape{5, 900 + r.IntN(900)})
+		grid := NewGrid(in.Shape, []int{0, 1}, []Axis{{Core: 3, Last: Shift}, {Core: 3, Overlap: r.IntN(2), Last: Shift}})
+		scope := work.NewScope(t.Context(), work.NewBudget(1+r.IntN(3), 20+r.IntN(40), 0))
+		cutter, err := NewCutter(scope, in.File(), grid, nil, true)
+		if err != nil {
+			t.Fatal(err)
+		}
+		first, repeats := r.IntN(9), 2*r.IntN(2)
+		meta := tensor.Meta{DType: in.DType, Shape: tensor.Shape{grid.Count() - first + repeats, 3, 3}}
+		batch := tensor.New(meta, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
+			return cutter.OpenBatch(scope, first, meta.Shape[0], access)
+		})
+		want := tensortest.Build(meta, func(index []int) []byte {
+			start := grid.Box(min(first+index[0], grid.Count()-1)).Start
+			return in.At([]int{start[0] + index[1], start[1] + index[2]})
+		})
+		if !bytes.Equal(tensortest.Stream(t, scope, batch), want.Data) {
+			t.Errorf("seed %d: the tiles differ", seed)
+		}
+		scope.Close()
+	}
+}
+
+// Its pieces are alike and evenly spaced, but their tiles are no neighbours.
+func TestJoiningOneColumnOfTiles(t *testing.T) {
+	scope := work.NewScope(t.Context(), work.Budget{})
+	defer scope.Close()
+	results := tensor.FromBytes(tensor.Meta{DType: dtype.Type{Kind: dtype.Uint, Size: 1}, Shape: tensor.Shape{6, 1, 1}}, []byte("abcdef"))
+	grid := NewGrid(tensor.Shape{3, 2}, []int{0, 1}, []Axis{{Parts: 3}, {Parts: 2}})
+	joined, _ := Joining{Grid: grid, Blend: Crop}.Join(results.DType, stacked(results))
+	column := tensor.Box{Start: []int{0, 1}, Shape: tensor.Shape{3, 1}}
+	if got, err := transform.Crop(joined, column).ReadAll(scope); string(got) != "bdf" {
+		t.Errorf("got %q (%v)", got, err)
+	}
+}
+
+func stacked(results tensor.Array) func(*work.Scope) (ReadFunc, error) {
+	return func(scope *work.Scope) (ReadFunc, error) {
 		reader, err := results.Open(scope, tensor.Access{Random: true})
 		return reader.Read, err
-	})
-	check("joining", file, joined)
+	}
 }
 
 func TestTilesInUse(t *testing.T) {
