@@ -24,35 +24,25 @@ func Rounding(scope *work.Scope, padded spec.Padded, want tensor.Array) (*compar
 	if err != nil {
 		return nil, err
 	}
+	terms, err := padded.SumLength(scope)
+	if err != nil {
+		return nil, err
+	}
 	magnitude, err := greatestMagnitude(scope, want)
 	magnitude = max(magnitude, format.Limits().LeastNormal) // below which the steps get no finer
 	eps := math.Ldexp(1, 1-format.Digits)
-	return &compare.Loose{Cells: cells, Atol: roundingSteps(padded) * eps * magnitude}, err
+	return &compare.Loose{Cells: cells, Atol: roundingSteps(padded, terms) * eps * magnitude}, err
 }
 
 // roundingSteps is how many eps a pad may be off by. The errors of a long sum mostly
 // cancel, so they grow as the root of its length.
-func roundingSteps(padded spec.Padded) float64 {
+func roundingSteps(padded spec.Padded, terms int) float64 {
 	const least = 16
 	rounds := func(m pad.Mode) bool {
 		return m.Computes(padded.ReflectType == "odd") && m != pad.Maximum && m != pad.Minimum
 	}
 	if !slices.ContainsFunc(padded.NamedModes(), rounds) {
 		return 0 // only the sign of a zero depends on the order
-	}
-	terms := 0
-	for axis, modes := range padded.SideModes() {
-		n := max(padded.From[axis], 1)
-		longest := 0
-		for end, mode := range modes {
-			switch width := padded.Widths[axis][end]; {
-			case width > 0 && mode == pad.Mean:
-				longest = max(longest, n)
-			case mode.IsMirror() && padded.ReflectType == "odd":
-				longest = max(longest, width/n) // each round builds on the last
-			}
-		}
-		terms += longest
 	}
 	return max(least, math.Sqrt(float64(terms)))
 }

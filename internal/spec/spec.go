@@ -128,31 +128,6 @@ func (s *Spec) apply(scope *work.Scope, in tensor.Array) (Padded, error) {
 // Mask is the bool array of the padded shape that is true on the input's cells.
 func (p Padded) Mask() (tensor.Array, error) { return pad.Mask(p.From, p.Gaps, p.Widths) }
 
-// ComputedCells is the bool array of the padded shape that is true where a value is worked
-// out, or copied from such a cell.
-func (p Padded) ComputedCells(scope *work.Scope) (tensor.Array, error) {
-	axes, err := p.sides(scope, p.DType)
-	if err != nil {
-		return tensor.Array{}, err
-	}
-	data := slices.Clone(p.Shape)
-	for axis := range axes {
-		for end, side := range axes[axis].Sides {
-			mark := pad.Side{Width: min(max(side.Width, 0), data[axis])} // a crop may have passed the data
-			data[axis] -= mark.Width
-			hasData := p.From[axis]+min(p.Widths[axis][pad.Before], 0)+min(p.Widths[axis][pad.After], 0) > 0
-			if side.Mode.Computes(side.Odd) {
-				mark.Value = []byte{1}
-			} else if side.Mode.NeedsData() && hasData {
-				mark.Mode = pad.Edge
-			}
-			axes[axis].Sides[end] = mark
-		}
-	}
-	meta := tensor.Meta{DType: dtype.Type{Kind: dtype.Bool, Size: 1}, Shape: data}
-	return pad.Pad(tensor.FromReader(meta, tensor.Constant{0}), axes)
-}
-
 // SpellSize spells what the spec did to an array as flags.
 func (s *Spec) SpellSize(p Padded) string {
 	if s.Slice.Given() {
