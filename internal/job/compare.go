@@ -55,6 +55,18 @@ func (c *Compare) LoadMask(scope *work.Scope, path input.Path) error {
 	return nil
 }
 
+// MaskFor lays the mask over an array. It is nil if there is none.
+func (c *Compare) MaskFor(array tensor.Meta) (*tensor.Array, error) {
+	if c.mask == nil {
+		return nil, nil
+	}
+	mask, err := compare.FitMask(c.mask.Array, array)
+	if err != nil {
+		return nil, err
+	}
+	return &mask, nil
+}
+
 // Run compares two files or two folders. In folders and archives it goes on after a
 // bad file or member.
 func (c *Compare) Run(scope *work.Scope, got, want input.Path) error {
@@ -227,16 +239,13 @@ func (c *Compare) Arrays(scope *work.Scope, got, want *input.Array, padded *spec
 	if c.Hints {
 		options.MaxReport = max(c.MaxReport, hint.Witnesses(c.Allow, want.Shape.Cells()))
 	}
-	if c.mask != nil {
-		under := got.Meta
-		if c.Transpose != nil {
-			under = want.Meta
-		}
-		mask, err := compare.FitMask(c.mask.Array, under)
-		if err != nil {
-			return pair, fmt.Errorf("%s: --mask %s: %w", got.Name, c.mask.Name, err)
-		}
-		options.Mask = &mask
+	under := got.Meta
+	if c.Transpose != nil {
+		under = want.Meta
+	}
+	options.Mask, err = c.MaskFor(under)
+	if err != nil {
+		return pair, fmt.Errorf("%s: --mask %s: %w", got.Name, c.mask.Name, err)
 	}
 	gotCells, wantCells := got.Array, want.Array
 	if c.Rounding && padded != nil {

@@ -131,7 +131,7 @@ func (d Diagnosis) count(n int, one, many string) string {
 	}
 	text := fmt.Sprintf("%s: %d of %d %s", d.Mode, n, d.Cases, verb)
 	if d.Known > 0 {
-		text += ", and " + words.Count(d.Known, "other is", "others are") + " known to fail"
+		text += "; " + words.Count(d.Known, "is", "are") + " known to fail"
 	}
 	return text + "."
 }

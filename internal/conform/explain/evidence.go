@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/tpad.git/internal/compare"
@@ -47,6 +48,7 @@ type Trial struct {
 	// ResultAs gives the result if it has a shape. A headerless one has any that fits its size.
 	ResultAs func(tensor.Shape) (tensor.Array, bool)
 
+	Mask           *tensor.Array  // of the cells that are compared; nil for all
 	Rounding       *compare.Loose // what another order of arithmetic may change; nil if nothing
 	AllowsRounding bool
 }
@@ -83,6 +85,9 @@ func Examine(t Trial, o Outcome) *Evidence {
 // options are those of the comparison that gave the verdict, for a box.
 func (e *Evidence) options(box tensor.Box) compare.Options {
 	options := compare.Options{Rule: e.Rule}
+	if e.Mask != nil {
+		options.Mask = new(transform.Crop(*e.Mask, box))
+	}
 	if e.AllowsRounding && e.Rounding != nil {
 		options.Loose = &compare.Loose{Cells: transform.Crop(e.Rounding.Cells, box), Atol: e.Rounding.Atol}
 	}
@@ -112,6 +117,7 @@ func (e *Evidence) isRightIn(box tensor.Box) bool {
 
 // passes reports whether a failure would pass another comparison.
 func (e *Evidence) passes(options compare.Options) bool {
+	options.Mask = cmp.Or(options.Mask, e.Mask)
 	return e.Pair.Reason == compare.Values && e.match(e.got, e.Want, options)
 }
 
@@ -123,6 +129,9 @@ func (e *Evidence) isWrongOnlyWhere(test func(got, want []byte) bool) bool {
 		return false
 	}
 	others := transform.Pairwise(got, want, func(got, want []byte) bool { return !test(got, want) })
+	if e.Mask != nil {
+		others = transform.Pairwise(others, *e.Mask, func(a, b []byte) bool { return a[0] != 0 && b[0] != 0 })
+	}
 	options := e.options(tensor.Whole(e.To))
 	options.Mask = &others
 	return e.passes(options)
@@ -150,7 +159,11 @@ func (e *Evidence) isPad(widths [][2]int, only *spec.Mode, fill spec.Fill) (Answ
 		guess.View = spec.ViewName(e.From.DType)
 	}
 	made, err := guess.Apply(e.Scope, e.In)
-	if err != nil || !e.match(got, made, compare.Options{Rule: e.Rule}) {
+	options := compare.Options{Rule: e.Rule}
+	if slices.Equal(got.Shape, e.Want.Shape) {
+		options.Mask = e.Mask
+	}
+	if err != nil || !e.match(got, made, options) {
 		return Answer{}, false
 	}
 	return answerOf(guess, only), true
@@ -172,7 +185,7 @@ func (e *Evidence) startsAs(other [][2]int, only *spec.Mode) (Answer, bool) {
 	}
 	// A crop would change what a wrap repeats, so no flags give this.
 	made, err := spec.Pad{Widths: enough, Fill: e.Fill}.Apply(e.Scope, e.In)
-	return Answer{}, err == nil && e.match(e.got, transform.Crop(made, tensor.Whole(e.To)), compare.Options{Rule: e.Rule})
+	return Answer{}, err == nil && e.match(e.got, transform.Crop(made, tensor.Whole(e.To)), compare.Options{Rule: e.Rule, Mask: e.Mask})
 }
 
 // isConstant reports whether the result is padded by the right widths with any one value.
