@@ -108,6 +108,7 @@ func compareCells(scope *work.Scope, got, want tensor.Array, gotAxes []int, opt 
 	workers := make([]worker, scope.Budget().Workers()) // opening a stream may have lowered the number
 	for i := range workers {
 		workers[i] = blank
+		workers[i].fields = slices.Clone(blank.fields) // their screens change
 		if opt.Metrics {
 			workers[i].sums = new(metricSums)
 		}
@@ -126,6 +127,9 @@ func mergeFindings(workers []worker, opt Options) Result {
 		compared += workers[i].compared
 		read += workers[i].read
 		workers[i].found.Errors = workers[i].judge.Errors
+		if heat := workers[i].found.Heat; heat != nil {
+			heat.restoreAxes()
+		}
 		total.merge(&workers[i].found)
 	}
 	total.keepFirst(opt.MaxReport)
@@ -162,5 +166,3 @@ func transposingBlocks(got tensor.Meta, gotAxes, wantAxes []int, item int, budge
 		}
 	}
 }
-
-func isPlainNative(d dtype.Type) bool { return d.Kind != dtype.Record && !d.BigEndian }

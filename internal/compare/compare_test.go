@@ -167,7 +167,7 @@ func TestToleranceTypedAsDigitsIsExact(t *testing.T) {
 
 func TestOneBadCellSurvivesShrinking(t *testing.T) {
 	h := NewHeat(tensor.Shape{1_000_000, 70_000, 3})
-	h.add([]int{999_999, 0, 2}, 1e-300)
+	h.raise(h.bin([]int{999_999, 0, 2}), 1e-300)
 	small := h.Shrink([2]int{12, 48})
 	if at := slices.IndexFunc(small.Cells, func(heat float32) bool { return heat > 0 }); at != (small.Size[0]-1)*small.Size[1] || small.Axes != [2]int{0, 1} {
 		t.Errorf("the mark is at %d of %v, on axes %v", at, small.Size, small.Axes)

@@ -1,8 +1,6 @@
 package compare
 
 import (
-	"math"
-
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/simd"
 	"example.com/tpad.git/internal/work/buffer"
@@ -10,77 +8,97 @@ import (
 
 // complexPairs are complex numbers as float64s, with the magnitudes that judging them takes.
 type complexPairs struct {
-	got, want        []float64 // two parts to a number
-	distances, sizes []float64 // |got - want| and |want|, as hypot gives them
+	simd.Pairs                 // two parts to a number
+	distances, sizes []float64 // |got - want| and |want|, as magnitude gives them
+	areModerate      bool      // it is sure that no size is over largestUsual
 }
 
 func (p *complexPairs) at(i int) (got, want dtype.Number) {
 	re, im := 2*i, 2*i+1
-	return dtype.Number{Re: p.got[re], Im: p.got[im]}, dtype.Number{Re: p.want[re], Im: p.want[im]}
+	return dtype.Number{Re: p.Got[re], Im: p.Got[im]}, dtype.Number{Re: p.Want[re], Im: p.Want[im]}
 }
 
 // measure fills in the magnitudes. Square roots are slow, but in a loop of their own the
 // processor overlaps them.
 func (p *complexPairs) measure() {
-	for i := simd.MeasureComplex(p.distances, p.sizes, p.got, p.want); i < len(p.distances); i++ {
+	for i := simd.MeasureComplex(p.distances, p.sizes, p.Got, p.Want); i < len(p.distances); i++ {
 		got, want := p.at(i)
-		p.distances[i] = hypot(got.Re-want.Re, got.Im-want.Im)
-		p.sizes[i] = hypot(want.Re, want.Im)
+		p.distances[i] = magnitude(dtype.Number{Re: got.Re - want.Re, Im: got.Im - want.Im})
+		p.sizes[i] = magnitude(want)
 	}
-}
-
-// isMeasured reports whether both magnitudes of a pair are finite numbers, and the pair is unequal.
-func (p *complexPairs) isMeasured(i int) bool {
-	return p.distances[i] > 0 && p.distances[i]+p.sizes[i] <= math.MaxFloat64
 }
 
 // complexes is judge.values for complex numbers, but faster.
-func (j *judge) complexes(f *field, got, want []byte, count int, fail *failures) {
-	floats, memory := buffer.BorrowOf[float64](6 * count)
+func (j *judge) complexes(f *field, got, want []byte, errs []float64) {
+	sizes, memory := buffer.BorrowOf[float64](len(errs))
 	defer memory.Release()
-	p := &complexPairs{floats[:2*count], floats[2*count : 4*count], floats[4*count : 5*count], floats[5*count:]}
-	dtype.Widen(p.got, got, *f.got.Type)
-	dtype.Widen(p.want, want, *f.want.Type)
+	p := complexPairs{distances: errs, sizes: sizes}
+	p.Pairs, _ = j.widen(f, got, want, 2*len(errs))
 	p.measure()
-	for i := 0; i < count; i++ {
-		got, want := p.at(i)
-		var pass bool
-		var err Distance
-		if p.isMeasured(i) {
-			err = Distance{High: p.distances[i]}
-			pass = j.unequalFinite(f, got, want, err, p.sizes[i])
-		} else {
-			pass, err = j.numbers(f, got, want)
-		}
-		if pass {
-			i += j.countUsualPasses(f, p, i+1)
-		} else {
-			fail.add(i, err)
-		}
+	p.areModerate = simd.CountBetween(sizes, 0, largestUsual) == len(sizes)
+	f.screen.prepare(f, got, want, j.MaxULP)
+	for i := f.screen.complexes(&p, 0); i < len(errs); i = f.screen.complexes(&p, i+1) {
+		x, y := p.at(i)
+		errs[i] = j.unusual(f, got, want, i, x, y)
 	}
 }
 
-// countUsualPasses counts the pairs from a position on that clearly pass, and raise none
-// of the greatest errors.
-func (j *judge) countUsualPasses(f *field, p *complexPairs, from int) int {
-	zeroPasses := j.passesZero()
-	for i := from; i < len(p.distances); i++ {
-		got, want := p.at(i)
-		d, size := p.distances[i], p.sizes[i]
-		clearlyWithin := d*(1+4*slack)+nearUnderflow < j.Atol.High+j.Rtol.High*size
-		passes := clearlyWithin || zeroPasses && got.Re == 0 && got.Im == 0
-		if !passes || !p.isMeasured(i) || !(d <= j.MaxAbs.High) || d/size > j.MaxRel {
-			return i - from
-		}
-		var steps uint64
-		if f.ulpFormat == dtype.Float64 { // this saves two calls, which take as long as the rest
-			steps = max(float64Steps(got.Re, want.Re), float64Steps(got.Im, want.Im))
-		} else if f.ulpFormat != nil {
-			steps = max(stepsBetween(f.ulpFormat, got.Re, want.Re), stepsBetween(f.ulpFormat, got.Im, want.Im))
-		}
-		if steps > j.MaxULP {
-			return i - from
-		}
+// origins stand for want when distances are screened as reals.
+var origins [valuesAtOnce]float64
+
+// byDistance settles leading pairs by their magnitudes alone, if their parts do not matter. It
+// returns the position at which it stops.
+func (s *screen) byDistance(p *complexPairs, from int) int {
+	if s.CountsSteps || s.SeesSigns || !p.areModerate {
+		return from
 	}
-	return len(p.distances) - from
+	limits := s.Limits
+	limits.ExactUpTo = -1 // square roots are rounded
+	pairs := simd.Pairs{Got: p.distances, Want: origins[:], Sizes: p.sizes, CoarseGot: origins[:], CoarseWant: origins[:]}
+	return simd.Screen(p.distances, &pairs, from, &limits)
+}
+
+// complexes is reals for complex numbers. It stores the errors in place of the distances.
+func (s *screen) complexes(p *complexPairs, from int) int {
+	const retryEvery = 64 // trying at once would be wasted on pairs that all tie
+	for i := from; i < len(p.distances); i++ {
+		if (i-from)%retryEvery == 0 {
+			i = s.byDistance(p, i)
+			if i == len(p.distances) {
+				break
+			}
+			from = i
+		}
+		got, want := p.at(i)
+		if s.SeesSigns && (areOppositeZeros(got.Re, want.Re) || areOppositeZeros(got.Im, want.Im)) {
+			return i
+		}
+		sameRe, sameIm := got.Re == want.Re, got.Im == want.Im
+		if sameRe && sameIm {
+			p.distances[i] = passed.High
+			continue
+		}
+		d, size := p.distances[i], p.sizes[i]
+		var steps uint64
+		if s.CountsSteps {
+			steps = s.steps(p.CoarseGot[2*i], p.CoarseWant[2*i])
+			steps = max(steps, s.steps(p.CoarseGot[2*i+1], p.CoarseWant[2*i+1]))
+		}
+		if !s.raisesNothing(d, size, steps) || !(size <= largestUsual) {
+			return i
+		}
+		need, doubt := d-float64(s.Rtol*size), s.doubt(d)
+		switch { // if only one part differs, no square root is taken
+		case size <= s.ExactUpTo && sameIm:
+			need, doubt = distanceUp(got.Re, want.Re), 0
+		case size <= s.ExactUpTo && sameRe:
+			need, doubt = distanceUp(got.Im, want.Im), 0
+		}
+		err, isClear := s.verdict(d, need, doubt, steps)
+		if !isClear {
+			return i
+		}
+		p.distances[i] = err
+	}
+	return len(p.distances)
 }

@@ -1,16 +1,13 @@
 package compare
 
 import (
-	"fmt"
+	"cmp"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"example.com/tpad.git/internal/dtype"
-	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/tensor/tensortest"
-	"example.com/tpad.git/internal/work"
 	"example.com/tpad.git/internal/work/buffer"
 )
 
@@ -68,51 +65,87 @@ func TestValuesAgainstJudgingEachPair(t *testing.T) {
 
 func checkAgainstEachPair(t *testing.T, seed any, rule Rule, d dtype.Type, got, want []byte) {
 	t.Helper()
-	f, count := &pairFields(d, d)[0], len(got)/d.Size
-	fast, plain := judge{Rule: rule}, judge{Rule: rule}
-	found := failures{perCell: 1}
-	fast.values(f, got, want, count, &found)
-	found.passUpTo(count)
-	for i, fastErr := range found.errs {
-		pass, err := plain.numbers(f, d.Number(itemRange(got, d.Size, i, 1)), d.Number(itemRange(want, d.Size, i, 1)))
-		if pass {
-			err = passed
-		}
-		if fastErr.exceeds(err) || err.exceeds(fastErr) {
+	checkTypesAgainstEachPair(t, seed, rule, d, d, got, want)
+}
+
+func checkTypesAgainstEachPair(t *testing.T, seed any, rule Rule, a, b dtype.Type, got, want []byte) {
+	t.Helper()
+	fast, plain, count := newWorker(rule, a, b), judge{Rule: rule}, len(got)/a.Size
+	errorAt := fast.errs.at
+	if fast.hasShorts {
+		shorts := make([]uint16, count)
+		fast.judgeShorts(shorts, got, want)
+		errorAt = func(i int) Distance { return Distance{High: cmp.Or(float64(shorts[i]), passed.High)} }
+	} else {
+		fast.judgeCells(got, want, count)
+	}
+	for i := range count {
+		err := plain.value(&fast.fields[0], itemRange(got, a.Size, i, 1), itemRange(want, b.Size, i, 1))
+		if fastErr := errorAt(i); differ(fastErr, err) {
 			t.Fatalf("seed %d: value %d has the error %v, want %v", seed, i, fastErr, err)
 		}
 	}
-	if fmt.Sprintf("%#v", fast.Errors) != fmt.Sprintf("%#v", plain.Errors) { // NaN is not equal to itself
-		t.Fatalf("seed %d: found %+v, want %+v", seed, fast.Errors, plain.Errors)
+	x, y := fast.judge.Errors, plain.Errors
+	if differ(x.MaxAbs, y.MaxAbs) || differ(x.PassingAtol, y.PassingAtol) || x.MaxRel != y.MaxRel || x.MaxULP != y.MaxULP {
+		t.Fatalf("seed %d: found %#v, want %#v", seed, x, y)
 	}
 }
 
-// Under a mask, even one that hides nothing, mismatches are located one by one.
-func TestRunsAgainstSingleMismatches(t *testing.T) {
-	for seed, r := range tensortest.Seeds(60) {
-		shape := []tensor.Shape{{3, 1100}, {1100, 2}, {21, 30}}[r.IntN(3)]
-		cells := make([]uint64, shape.Cells())
-		for i := range cells {
-			cells[i] = math.Float64bits(float64(r.IntN(40)))
+// differ takes NaN to equal itself.
+func differ(a, b Distance) bool { return a.exceeds(b) || b.exceeds(a) }
+
+// The runs are long enough for the greatest errors to settle, so that most pairs are screened.
+func TestScreensAgainstJudgingEachPair(t *testing.T) {
+	types := []dtype.Type{
+		{Kind: dtype.Uint, Size: 1}, {Kind: dtype.Int, Size: 1}, {Kind: dtype.Uint, Size: 2}, {Kind: dtype.Int, Size: 2},
+		{Kind: dtype.Int, Size: 8}, {Kind: dtype.Float, Size: 2}, {Kind: dtype.Float, Size: 4}, {Kind: dtype.Float, Size: 8},
+		dtype.Type{Kind: dtype.Void, Size: 2}.Viewed(dtype.BFloat16), {Kind: dtype.Complex, Size: 8}, {Kind: dtype.Complex, Size: 16},
+	}
+	extremes := []float64{0, math.Copysign(0, -1), 1e-20, -1e-20, 5e-324, 1.7e308, math.Inf(1), math.NaN()}
+	for seed, r := range tensortest.Seeds(1200) {
+		a := types[r.IntN(len(types))]
+		b, count := a, 2*valuesAtOnce+r.IntN(200)
+		rule := Rule{SignedZero: r.IntN(4) == 0, NaNDiffers: r.IntN(4) == 0, ULP: oneOf[uint64](r, 0, 0, 0, 1, 9)}
+		rule.Atol = oneOf(r, Distance{}, Distance{}, Distance{High: 1}, Distance{1, 1e-17}, Distance{1, -1e-17})
+		rule.Rtol.High = oneOf(r, 0, 0, 0, 0x1p-10, 1)
+		if r.IntN(8) == 0 {
+			rule = Rule{Bitwise: true}
+		} else if r.IntN(4) == 0 && a.Kind != dtype.Complex {
+			b = types[r.IntN(len(types)-2)]
 		}
-		if r.IntN(3) == 0 {
-			cells[r.IntN(len(cells))] = math.Float64bits(math.NaN())
+		scale, mean, change := oneOf(r, 1, 1, 20, 9000, 1e-6, 1e-40), oneOf(r, 0.0, 5), r.IntN(6)
+		got := make([]float64, count*a.Size/a.Part().Size)
+		want := make([]float64, len(got))
+		for i := range want {
+			w := scale * (mean + r.NormFloat64())
+			got[i], want[i] = []float64{w + 1, w + float64(i%2), w * (1 + 0x1p-10), 0, -w, w + r.Float64()*scale}[change], w
 		}
-		got, want := stored(r, "f8", shape, cells), stored(r, "f8", shape, make([]uint64, len(cells)))
-		opt := Options{MaxReport: 3, Border: [][2]int{{r.IntN(3), r.IntN(3)}, {r.IntN(9), r.IntN(9)}}}
-		report := func() string {
-			result, err := Arrays(work.NewScope(t.Context(), work.Budget{}), got, want, opt)
-			if err != nil {
-				t.Fatal(err)
-			}
-			heat := *result.Heat
-			return fmt.Sprint(result.Mismatched, result.First, result.Worst, result.Least, result.Most, result.InBorder, result.deepest, heat)
+		for range r.IntN(2) * r.IntN(4) {
+			i := r.IntN(len(got))
+			got[i], want[i] = oneOf(r, 1, oneOf(r, extremes...)), oneOf(r, extremes...)
 		}
-		byRuns := report()
-		all := tensor.FromReader(tensor.Meta{DType: dtype.Type{Kind: dtype.Bool, Size: 1}, Shape: shape}, tensor.Constant{1})
-		opt.Mask = &all
-		if singly := report(); byRuns != singly {
-			t.Fatalf("seed %d: found %.300s, want %.300s", seed, byRuns, singly)
+		gotItems, wantItems := make([]byte, count*a.Size), make([]byte, count*b.Size)
+		dtype.Narrow(gotItems, got, a)
+		dtype.Narrow(wantItems, want, b)
+		checkTypesAgainstEachPair(t, seed, rule, a, b, gotItems, wantItems)
+	}
+}
+
+func oneOf[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
+
+// Each distance rounds to 1, but that of the pair in the middle is above it.
+func TestATieThatWasRoundedDownRaisesThePassingAtol(t *testing.T) {
+	for _, pair := range [][2]float64{{1, -1e-20}, {-1e-20, 1}, {-1, 1e-20}, {1e-20, -1}} {
+		got, want := make([]float64, 40), make([]float64, 40)
+		for i := range got {
+			got[i], want[i] = 1, 0
+		}
+		got[0], want[0] = 0.5, -0.5 // the most steps
+		got[20], want[20] = pair[0], pair[1]
+		d := dtype.Type{Kind: dtype.Float, Size: 8}
+		result := mustCompare(t, vector(t, d, got...), vector(t, d, want...), Options{})
+		if result.PassingAtol.High != 1+0x1p-52 {
+			t.Errorf("%v: the passing atol is %v", pair, result.PassingAtol)
 		}
 	}
 }
@@ -148,13 +181,4 @@ func TestAComplexInfinityIsNoUsualPass(t *testing.T) {
 	got := buffer.BytesOf([]float64{0, 0, -1e300, 0, 0, 0})
 	want := buffer.BytesOf([]float64{math.Inf(1), 0, 1e300, 0, math.Inf(1), 0})
 	checkAgainstEachPair(t, 0, Rule{Rtol: Distance{High: 3}}, dtype.Type{Kind: dtype.Complex, Size: 16}, got, want)
-}
-
-func TestARunOfValuesIsSharedAmongTheirCells(t *testing.T) {
-	found := failures{perCell: 3}
-	found.add(0, Distance{High: 1})
-	found.addRun(1, []float64{5, 2, 3, 4})
-	if want := []Distance{{High: 5}, {High: 4}}; !slices.Equal(found.errs, want) {
-		t.Errorf("the cells' errors are %v, want %v", found.errs, want)
-	}
 }

@@ -3,8 +3,11 @@ package compare
 import (
 	"math"
 	"math/bits"
+	"slices"
 
+	"example.com/tpad.git/internal/simd"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/work/buffer"
 )
 
 // maxHeatSide is the most bins along a side of a Heat.
@@ -26,7 +29,7 @@ func NewHeat(shape tensor.Shape) *Heat {
 	h := &Heat{Axes: heatAxes(shape), Size: [2]int{1, 1}, Per: [2]int{1, 1}}
 	for i, axis := range h.Axes {
 		if axis >= 0 && shape[axis] > 0 {
-			// A power of two, so that add can shift instead of dividing.
+			// A power of two, so that bin can shift instead of dividing.
 			h.Per[i] = powerOfTwoAtLeast(tensor.CeilDiv(shape[axis], maxHeatSide))
 			h.Size[i] = tensor.CeilDiv(shape[axis], h.Per[i])
 		}
@@ -58,18 +61,20 @@ func heatAxes(shape tensor.Shape) [2]int {
 // Finite errors are kept within this range, so that as float32s none is 0 or +Inf.
 const leastHeat, mostHeat = 1e-37, 1e38
 
-func (h *Heat) add(index []int, err float64) {
+// bin is the position in Cells of a cell's bin.
+func (h *Heat) bin(index []int) int {
 	bin := 0
-	for i := range h.Axes {
+	for i, axis := range h.Axes {
 		bin *= h.Size[i]
-		if h.Axes[i] >= 0 {
+		if axis >= 0 {
 			log2Per := bits.TrailingZeros(uint(h.Per[i]))
-			bin += index[h.Axes[i]] >> log2Per
+			bin += index[axis] >> log2Per
 		}
 	}
-	if err < float64(h.Cells[bin]) {
-		return
-	}
+	return bin
+}
+
+func (h *Heat) raise(bin int, err float64) {
 	heat := float32(err)
 	switch {
 	case err < leastHeat:
@@ -84,6 +89,76 @@ func (h *Heat) add(index []int, err float64) {
 	}
 }
 
+// addTo adds a line's mismatches to a map. It overwrites the room, which may hold the line's ranks.
+func (l *line[R]) addTo(h *Heat, greatest R, room ranks[R]) {
+	bin := h.bin(l.at(0))
+	if bin == h.bin(l.at(len(l.ranks)-1)) {
+		h.raise(bin, errorOf(greatest))
+		return
+	}
+	per, apart := h.Per[1], 1
+	if l.axis == h.Axes[0] {
+		per, apart = h.Per[0], h.Size[1]
+	}
+	// The line may cover only a part of its first and last bins.
+	from := -l.start & (per - 1)
+	to := len(l.ranks) - (len(l.ranks)-from)&(per-1)
+	if from > 0 {
+		addPart(h, bin, l.ranks[:from])
+		bin += apart
+	}
+	if to < len(l.ranks) {
+		addPart(h, h.bin(l.at(to)), l.ranks[to:])
+	}
+	peaks := l.ranks[from:to]
+	for ; per > 1; per /= 2 {
+		peaks = peaks.halve(room)
+	}
+	addPeaks(h, bin, apart, peaks)
+}
+
+func addPart[R simd.Rank](h *Heat, bin int, part ranks[R]) {
+	if mismatched, greatest := part.survey(); mismatched > 0 {
+		h.raise(bin, errorOf(greatest))
+	}
+}
+
+// addPeaks adds a rank to each of some bins that lie some way apart.
+func addPeaks[R simd.Rank](h *Heat, bin, apart int, peaks ranks[R]) {
+	done := 0
+	if apart == 1 && len(peaks) > 0 {
+		done = simd.RaiseHeat(h.Cells[bin:], peaks, leastHeat, mostHeat)
+	}
+	for i := done; i < len(peaks); i++ {
+		if isError(peaks[i]) {
+			h.raise(bin+i*apart, errorOf(peaks[i]))
+		}
+	}
+}
+
+// swapAxes makes what runs down run across, in an empty map. A worker's map runs across in the
+// direction of its lines, so that their bins are neighbours.
+func (h *Heat) swapAxes() {
+	slices.Reverse(h.Axes[:])
+	slices.Reverse(h.Size[:])
+	slices.Reverse(h.Per[:])
+}
+
+// restoreAxes undoes any swapAxes, once the map has been filled.
+func (h *Heat) restoreAxes() {
+	if h.Axes[0] <= h.Axes[1] {
+		return
+	}
+	const item = 4
+	shape := tensor.Shape{h.Size[1], h.Size[0]}
+	cells := make([]float32, len(h.Cells))
+	dst := tensor.NewView(tensor.Packed(shape, tensor.C, item), buffer.BytesOf(cells))
+	src := tensor.NewView(tensor.Packed(shape, tensor.Fortran, item), buffer.BytesOf(h.Cells))
+	tensor.Copy(dst, src)
+	h.Cells = cells
+	h.swapAxes()
+}
+
 // Shrink returns a coarser map, of at most the given rows and columns.
 func (h *Heat) Shrink(most [2]int) *Heat {
 	small := &Heat{Axes: h.Axes}
@@ -94,10 +169,16 @@ func (h *Heat) Shrink(most [2]int) *Heat {
 		small.Per[i] = h.Per[i] * by[i]
 	}
 	small.Cells = make([]float32, small.Size[0]*small.Size[1])
-	for i, v := range h.Cells {
-		row, column := i/h.Size[1], i%h.Size[1]
-		bin := row/by[0]*small.Size[1] + column/by[1]
-		small.Cells[bin] = max(small.Cells[bin], v)
+	for row := range h.Size[0] {
+		cells := h.Cells[row*h.Size[1]:][:h.Size[1]]
+		bins := small.Cells[row/by[0]*small.Size[1]:]
+		for column := range small.Size[1] {
+			for _, heat := range cells[column*by[1] : min((column+1)*by[1], len(cells))] {
+				if heat > bins[column] {
+					bins[column] = heat
+				}
+			}
+		}
 	}
 	return small
 }

@@ -3,7 +3,6 @@ package compare
 import (
 	"bytes"
 	"math"
-	"slices"
 
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/work/buffer"
@@ -13,59 +12,68 @@ import (
 type judge struct {
 	Rule
 	Errors
-	shortcut shortcut
+	room []float64 // for widened values
 
 	// The last pair that needed withinByFractions, and its answer.
 	lastClose  [2]dtype.Number
 	lastWithin bool
 }
 
-// values judges a run of one field's packed native values, and gives fail
-// the position and absolute error of each mismatch.
-func (j *judge) values(f *field, got, want []byte, count int, fail *failures) {
+// values judges a run of one field's packed native values, and sets their errors from a position on.
+func (j *judge) values(f *field, got, want []byte, errs *failures, from, count int) {
 	a, b := f.got.Type, f.want.Type
-	seesSigns := j.SignedZero && f.ulpFormat != nil
-	byValue := !j.Bitwise && !seesSigns
-	if isReal(*a) && isReal(*b) && byValue && j.tryReals(f, got, want, count, fail) {
-		return
+	highs := errs.highs[from:][:count]
+	widens := a.IsNumber() && b.IsNumber() && !(j.Bitwise && a.Kind == dtype.Bool) // true has many spellings
+	switch {
+	case widens && a.Kind == dtype.Complex && b.Kind == dtype.Complex:
+		j.complexes(f, got, want, highs)
+	case widens && a.Kind != dtype.Complex && b.Kind != dtype.Complex && j.tryReals(f, got, want, highs):
+	default:
+		for i := range count {
+			errs.set(from+i, j.value(f, itemRange(got, a.Size, i, 1), itemRange(want, b.Size, i, 1)))
+		}
 	}
-	if a.Kind == dtype.Complex && b.Kind == dtype.Complex && !a.IsOpaque() && byValue {
-		j.complexes(f, got, want, count, fail)
-		return
+}
+
+// value is the definition of a match. It returns the absolute error of a pair, or passed.
+func (j *judge) value(f *field, got, want []byte) Distance {
+	a, b := f.got.Type, f.want.Type
+	sameBits := f.sameType && bytes.Equal(got, want)
+	if sameBits && !j.NaNDiffers {
+		return passed
 	}
-	for i := range count {
-		g, w := itemRange(got, a.Size, i, 1), itemRange(want, b.Size, i, 1)
-		sameBits := f.sameType && bytes.Equal(g, w)
-		if sameBits && !j.NaNDiffers {
-			continue
-		}
-		pass, err := false, noSize
-		switch {
-		case a.IsNumber():
-			x, y := a.Number(g), b.Number(w)
-			pass, err = j.numbers(f, x, y)
-			if seesSigns && (areOppositeZeros(x.Re, y.Re) || areOppositeZeros(x.Im, y.Im)) {
-				pass = false
-			}
-		case a.IsTime():
-			pass, err = j.times(f, buffer.Cast[int64](g)[0], buffer.Cast[int64](w)[0])
-		default:
-			pass = sameBits || a.IsText() && equalButForTrailingZeros(g, w)
-			if !pass {
-				j.unmeasurable(err)
-			}
-			if !pass && differOnlyInUnusedBytes(*a, g, w) {
-				j.InUnusedBytes++
-			}
-		}
-		if j.Bitwise {
-			pass = false
-			j.PassingAtol = infinite
-		}
+	pass, err := false, noSize
+	switch {
+	case a.IsNumber():
+		pass, err = j.signedNumbers(f, a.Number(got), b.Number(want))
+	case a.IsTime():
+		pass, err = j.times(f, buffer.Cast[int64](got)[0], buffer.Cast[int64](want)[0])
+	default:
+		pass = sameBits || a.IsText() && equalButForTrailingZeros(got, want)
 		if !pass {
-			fail.add(i, err)
+			j.unmeasurable(err)
+		}
+		if !pass && differOnlyInUnusedBytes(*a, got, want) {
+			j.InUnusedBytes++
 		}
 	}
+	if j.Bitwise {
+		pass = false
+		j.PassingAtol = infinite
+	}
+	if pass {
+		return passed
+	}
+	return err
+}
+
+// signedNumbers is numbers, but heeds SignedZero.
+func (j *judge) signedNumbers(f *field, got, want dtype.Number) (pass bool, err Distance) {
+	pass, err = j.numbers(f, got, want)
+	if pass && j.SignedZero && f.ulpFormat != nil {
+		pass = !areOppositeZeros(got.Re, want.Re) && !areOppositeZeros(got.Im, want.Im)
+	}
+	return pass, err
 }
 
 func areOppositeZeros(a, b float64) bool {
@@ -89,45 +97,6 @@ func differOnlyInUnusedBytes(d dtype.Type, got, want []byte) bool {
 
 func equalButForTrailingZeros(a, b []byte) bool {
 	return bytes.Equal(bytes.TrimRight(a, "\x00"), bytes.TrimRight(b, "\x00"))
-}
-
-// tryReals is the fast path of values. It judges nothing, and returns false, unless
-// float64 holds every value exactly.
-func (j *judge) tryReals(f *field, got, want []byte, count int, fail *failures) bool {
-	both, memory := buffer.BorrowOf[float64](2 * count)
-	defer memory.Release()
-	g, w := both[:count], both[count:]
-	if !widenExactly(g, got, *f.got.Type) || !widenExactly(w, want, *f.want.Type) {
-		return false
-	}
-	shortcut := &j.shortcut
-	j.updateShortcut(f)
-	for i := shortcut.skip(g, w, 0); i < count; i = shortcut.skip(g, w, i+1) {
-		before := j.Errors
-		pass, err := j.numbers(f, dtype.Number{Re: g[i]}, dtype.Number{Re: w[i]})
-		if !pass {
-			fail.add(i, err)
-		}
-		if j.MaxAbs.High > before.MaxAbs.High || j.MaxRel > before.MaxRel || j.MaxULP > before.MaxULP {
-			j.updateShortcut(f)
-		}
-		if !pass {
-			run := j.measureFailures(f, g[i+1:], w[i+1:])
-			fail.addRun(i+1, run)
-			i += len(run)
-		}
-	}
-	return true
-}
-
-// widenExactly converts values to float64, and reports whether that surely lost nothing.
-func widenExactly(dst []float64, src []byte, d dtype.Type) bool {
-	dtype.Widen(dst, src, d)
-	if d.Size < 8 || d.IsFloating() {
-		return true
-	}
-	const exactBelow = 1 << 52 // the difference of two such integers is exact too
-	return !slices.ContainsFunc(dst, func(v float64) bool { return math.Abs(v) >= exactBelow })
 }
 
 // numbers is the definition of a match for numbers.

@@ -38,9 +38,9 @@ func FitMask(mask tensor.Array, array tensor.Meta) (tensor.Array, error) {
 // countTrue counts the bools that are true, which any byte but 0 is.
 func countTrue(mask []byte) int { return len(mask) - bytes.Count(mask, []byte{0}) }
 
-// keepTrue moves the items where the mask is true to the front, and returns them.
-func keepTrue(items []byte, size int, mask []byte) []byte {
-	kept := items[:0]
+// keepTrue copies the items where the mask is true to the front of dst, and returns them.
+func keepTrue(dst, items []byte, size int, mask []byte) []byte {
+	kept := dst[:0]
 	for start := 0; start < len(mask); start++ {
 		end := start
 		for end < len(mask) && mask[end] != 0 {

@@ -16,5 +16,5 @@ func (m *Matcher) Match(got, want []byte) bool {
 		return true
 	}
 	m.worker.judgeCells(got, want, 1)
-	return len(m.worker.errs) == 0
+	return m.worker.errs.at(0) == passed
 }

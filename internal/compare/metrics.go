@@ -30,9 +30,9 @@ func (s *metricSums) add(f *field, gotItems, wantItems []byte, count int) {
 	}
 	both, memory := buffer.BorrowOf[float64](2 * count)
 	defer memory.Release()
-	got, want := both[:count], both[count:]
-	gotIsExact := widenExactly(got, gotItems, gotType)
-	wantIsExact := widenExactly(want, wantItems, wantType)
+	got := asFloat64s(both[:count], gotItems, &gotType)
+	want := asFloat64s(both[count:], wantItems, &wantType)
+	isExact := isExactly(got, &gotType) && isExactly(want, &wantType)
 
 	for i, g := range got {
 		w := want[i]
@@ -40,7 +40,7 @@ func (s *metricSums) add(f *field, gotItems, wantItems []byte, count int) {
 		s.wantWant.add(w, w, 0)
 		s.gotWant.add(g, w, 0)
 		difference := g - w
-		if !gotIsExact || !wantIsExact { // large integers may differ only in what widening lost
+		if !isExact { // large integers may differ only in what widening lost
 			gotLost := gotType.Number(itemRange(gotItems, gotType.Size, i, 1)).Low
 			wantLost := wantType.Number(itemRange(wantItems, wantType.Size, i, 1)).Low
 			difference += gotLost - wantLost

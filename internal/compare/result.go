@@ -154,7 +154,9 @@ func (r *Result) merge(other *Result) {
 	r.enclose(other.Least)
 	r.enclose(other.Most)
 	for i, v := range other.Heat.Cells {
-		r.Heat.Cells[i] = max(r.Heat.Cells[i], v)
+		if v > r.Heat.Cells[i] {
+			r.Heat.Cells[i] = v
+		}
 	}
 }
 

@@ -23,10 +23,52 @@ func narrow(dst *float32, src *float64, n int)
 func countBetween(values *float64, n int, least, greatest float64) int
 
 //go:noescape
-func countWithin(got, want *float64, n int, limits *Limits) int
+func screen(errs *float64, p *Pairs, from, to int, limits *Limits) int
 
 //go:noescape
-func measureFailures(got, want *float64, n int, limits *FailureLimits) int
+func stepsWithin16(got, want *byte, n int, most uint64) bool
+
+//go:noescape
+func stepsWithin32(got, want *byte, n int, most uint64) bool
+
+//go:noescape
+func stepsWithin64(got, want *byte, n int, most uint64) bool
+
+//go:noescape
+func screenInt8(errs *uint16, got, want *byte, n int, limits *ShortLimits) bool
+
+//go:noescape
+func screenUint8(errs *uint16, got, want *byte, n int, limits *ShortLimits) bool
+
+//go:noescape
+func screenInt16(errs *uint16, got, want *byte, n int, limits *ShortLimits) bool
+
+//go:noescape
+func screenUint16(errs *uint16, got, want *byte, n int, limits *ShortLimits) bool
+
+//go:noescape
+func survey(ranks unsafe.Pointer, n int) (passes int, greatest int64)
+
+//go:noescape
+func halve(dst, src unsafe.Pointer, n int)
+
+//go:noescape
+func gather(dst, src unsafe.Pointer, n, apart int)
+
+//go:noescape
+func surveyShorts(ranks unsafe.Pointer, n int) (passes int, greatest int64)
+
+//go:noescape
+func halveShorts(dst, src unsafe.Pointer, n int)
+
+//go:noescape
+func gatherShorts(dst, src unsafe.Pointer, n, apart int)
+
+//go:noescape
+func raiseHeat(heat *float32, ranks unsafe.Pointer, n int, least, most float64)
+
+//go:noescape
+func raiseHeatShorts(heat *float32, ranks unsafe.Pointer, n int)
 
 //go:noescape
 func addWeighted(sums, values *float64, step int, rows *Rows)

@@ -1,116 +1,119 @@
 package simd
 
 import (
+	"encoding/binary"
 	"math"
+	"math/big"
 	"slices"
 	"testing"
 )
 
-// within is the definition of Limits.
-func within(got, want float64, l Limits) bool {
-	d, magnitude := math.Abs(got-want), math.Abs(want)
-	steps := int64(math.MaxInt64)
-	if math.Signbit(got) == math.Signbit(want) {
-		gotBits, wantBits := math.Float64bits(got), math.Float64bits(want)
-		steps = int64(max(gotBits, wantBits) - min(gotBits, wantBits))
-	}
-	passes := d < l.Atol+float64(l.Rtol*magnitude) || steps <= l.PassingSteps
-	return d <= l.Abs && !(d > l.Rel*magnitude) && steps <= l.Steps && passes
-}
-
-func TestCountWithinMatchesItsDefinition(t *testing.T) {
-	r := needAVX2(t)
-	const pairs = 16
-	for range 3000 {
-		l := Limits{
-			Abs:          oneOf(r, 1e-3, math.MaxFloat64),
-			Rel:          oneOf(r, 1e-3, math.Inf(1)),
-			Atol:         oneOf(r, 0, 1e-3),
-			Rtol:         oneOf(r, 0, 1e-3),
-			Steps:        oneOf[int64](r, 1<<42, math.MaxInt64),
-			PassingSteps: oneOf[int64](r, 0, 1<<42),
-		}
-		got, want := make([]float64, pairs), make([]float64, pairs)
-		firstOutside := pairs
-		for i := range got {
-			want[i] = awkwardFloat(r)
-			nearby := want[i] * (1 + 4e-4*r.NormFloat64())
-			got[i] = oneOf(r, want[i], want[i], nearby)
-			if r.IntN(16) == 0 {
-				got[i] = -want[i]
-			}
-			if !within(got[i], want[i], l) {
-				firstOutside = min(firstOutside, i)
-			}
-		}
-		if n := CountWithin(got, want, &l); n != firstOutside-firstOutside%4 {
-			t.Fatalf("counted %d, but pair %d is the first outside %+v\n%v\n%v", n, firstOutside, l, got, want)
-		}
-	}
-}
-
-// failsWithin is the definition of FailureLimits.
-func failsWithin(got, want float64, l FailureLimits) bool {
+// usualError is the definition of Limits, for float64s that are not near overflow.
+func usualError(got, want float64, l Limits) (err float64, isUsual bool) {
 	d, size := math.Abs(got-want), math.Abs(want)
-	need, doubt := d-float64(l.Rtol*size), float64(l.Slack*d)+l.Tiny
-	m, n := math.Float64bits(math.Abs(got)), math.Float64bits(size)
-	if l.Narrow {
-		m, n = uint64(math.Float32bits(float32(math.Abs(got)))), uint64(math.Float32bits(float32(size)))
+	if !(d <= l.Abs) || d/size > l.Rel || l.SeesSigns && d == 0 && math.Signbit(got) != math.Signbit(want) {
+		return 0, false
 	}
+	exact := new(big.Float).SetPrec(2200).Sub(big.NewFloat(got), big.NewFloat(want))
+	up := d
+	if exact.Abs(exact).Cmp(big.NewFloat(d)) > 0 {
+		up = math.Nextafter(d, math.Inf(1))
+	}
+	need, doubt := up-float64(l.Rtol*size), 0.0
+	if size > l.ExactUpTo {
+		doubt = float64(l.Slack*d) + l.Tiny
+	}
+	m, n := math.Float64bits(math.Abs(got)), math.Float64bits(size)
 	steps := max(m, n) - min(m, n)
 	if math.Signbit(got) != math.Signbit(want) {
 		steps = m + n
 	}
-	return d <= l.Abs && !(d/size > l.Rel) && need-doubt > l.Atol && need+float64(l.Caution*doubt) <= l.PassingAtol &&
-		l.PassingSteps < steps && steps <= l.Steps
+	if l.CountsSteps && steps > l.Steps {
+		return 0, false
+	}
+	if d == 0 || need+doubt <= l.PassesUpTo || l.CountsSteps && steps < l.PassingSteps {
+		return Passed, true
+	}
+	return d, need-doubt > l.FailsOver && need+doubt <= l.PassingAtol
 }
 
-func TestMeasureFailuresMatchesItsDefinition(t *testing.T) {
+func TestScreenMatchesItsDefinition(t *testing.T) {
 	r := needAVX2(t)
 	const pairs = 12
+	inf := math.Inf(1)
 	for range 20000 {
-		l := FailureLimits{
-			Abs: math.MaxFloat64, Rel: math.Inf(1), PassingAtol: math.Inf(1), Steps: math.MaxUint64,
-			Rtol: oneOf(r, 0, 0.02), Slack: 0.01, Tiny: 0.01, Caution: oneOf(r, 0.0, 1), Narrow: r.IntN(2) == 0,
+		l := Limits{
+			Abs: oneOf(r, 1e280, 1e280, 2), Rel: oneOf(r, inf, inf, 9), PassingAtol: oneOf(r, inf, inf, 1),
+			Rtol: oneOf(r, 0, 0.02), PassesUpTo: oneOf(r, 0.0, 1), Slack: 0.01, Tiny: 0.01, ExactUpTo: oneOf(r, 0, inf),
+			LeastNormal: 0x1p-1022, Steps: oneOf[uint64](r, math.MaxUint64, 0x7FE0<<48), PassingSteps: oneOf[uint64](r, 0, 1<<51),
+			CountsSteps: r.IntN(2) == 0, SeesSigns: r.IntN(2) == 0,
 		}
-		oneStep := uint64(1) // of a float32
-		if !l.Narrow {
-			oneStep <<= 29
-		}
-		switch r.IntN(7) {
-		case 0:
-			l.Abs = 3
-		case 1:
-			l.Rel = 9
-		case 2:
-			l.Atol = 0.1
-		case 3:
-			l.PassingAtol = 3
-		case 4:
-			l.Steps = oneStep * 0x7F00_0000
-			if !l.Narrow {
-				l.Steps = 0x7FE0 << 48
-			}
-		case 5:
-			l.PassingSteps = oneStep << 21
-		}
-		got, want := make([]float64, pairs), make([]float64, pairs)
+		l.FailsOver = l.PassesUpTo
+		got, want, expected := make([]float64, pairs), make([]float64, pairs), make([]float64, pairs)
 		count := pairs
 		for i := range got {
-			got[i], want[i] = r.NormFloat64(), r.NormFloat64()
-			if r.IntN(20) == 0 {
-				got[i], want[i] = oneOf(r, got[i], awkwardFloat(r)), awkwardFloat(r)
+			want[i] = oneOf(r, r.NormFloat64(), r.NormFloat64(), 0)
+			got[i] = oneOf(r, want[i], want[i]+1, want[i]-1, -want[i], r.NormFloat64())
+			if r.IntN(40) == 0 {
+				got[i] = awkwardFloat(r)
 			}
-			if !failsWithin(got[i], want[i], l) {
+			var isUsual bool
+			expected[i], isUsual = usualError(got[i], want[i], l)
+			if !isUsual {
 				count = min(count, i-i%4)
 			}
 		}
-		measured := slices.Clone(got)
-		for i := range count {
-			measured[i] = math.Abs(got[i] - want[i])
+		errs := make([]float64, pairs)
+		n := Screen(errs, &Pairs{got, want, want, got, want}, 0, &l)
+		if n != count || !slices.Equal(errs[:n], expected[:n]) {
+			t.Fatalf("screened %d, not %d, under %+v\n%v\n%v\n%v", n, count, l, got, want, errs)
 		}
-		if n := MeasureFailures(got, want, &l); n != count || slices.Compare(got, measured) != 0 {
-			t.Fatalf("counted %d, not %d, under %+v\n%v\n%v", n, count, l, got, measured)
+	}
+}
+
+func TestStepsWithinSeesAnyOnePair(t *testing.T) {
+	r := needAVX2(t)
+	for range 3000 {
+		size := oneOf(r, 2, 4, 8)
+		count, sign := 32/size+r.IntN(40), uint64(1)<<(8*size-1)
+		a, b := 1+r.Uint64N(sign-1), r.Uint64N(sign)
+		steps := max(a, b) - min(a, b)
+		aSign, bSign := oneOf(r, 0, sign), oneOf(r, 0, sign)
+		if aSign != bSign {
+			steps = a + b
+		}
+		got, want, at := make([]byte, count*size), make([]byte, count*size), size*r.IntN(count)
+		copy(got[at:], binary.LittleEndian.AppendUint64(nil, a|aSign)[:size])
+		copy(want[at:], binary.LittleEndian.AppendUint64(nil, b|bSign)[:size])
+		if !StepsWithin(got, want, size, steps) || steps > 0 && StepsWithin(got, want, size, steps-1) {
+			t.Fatalf("%x and %x are %d steps apart", got, want, steps)
+		}
+	}
+}
+
+func TestScreenShortsSeesAnyOnePair(t *testing.T) {
+	r := needAVX2(t)
+	for range 20000 {
+		size, signed, count := 1+r.IntN(2), r.IntN(2) == 0, 16+r.IntN(40)
+		span, least := 1<<(8*size), 0
+		if signed {
+			least = -span / 2
+		}
+		g, w, at := least+r.IntN(span), least+r.IntN(span), r.IntN(count)
+		got, want := make([]byte, count*size), make([]byte, count*size)
+		copy(got[at*size:], []byte{byte(g), byte(g >> 8)}[:size])
+		copy(want[at*size:], []byte{byte(w), byte(w >> 8)}[:size])
+		d, magnitude := max(g-w, w-g), max(w, -w)
+		abs, base, times, fraction, passes := max(d-r.IntN(2), 0), r.IntN(2)*r.IntN(span), r.IntN(3), r.IntN(1<<16), max(d-r.IntN(2), 0)
+		const limit = 20000
+		l := ShortLimits{uint16(abs), uint16(base), limit, uint16(times), uint16(fraction), uint16(passes)}
+		isUsual := d <= abs && d <= base+times*min(magnitude, limit)+fraction*magnitude>>16
+		errs, expected := slices.Repeat([]uint16{9}, count), make([]uint16, count)
+		if d > passes {
+			expected[at] = uint16(d)
+		}
+		if ScreenShorts(errs, got, want, size, signed, &l) != isUsual || !slices.Equal(errs, expected) {
+			t.Fatalf("%d against %d under %+v gave %v", g, w, l, errs)
 		}
 	}
 }

@@ -16,9 +16,37 @@ func narrow(*float32, *float64, int) { panic(unreachable) }
 
 func countBetween(*float64, int, float64, float64) int { panic(unreachable) }
 
-func countWithin(_, _ *float64, _ int, _ *Limits) int { panic(unreachable) }
+func screen(_ *float64, _ *Pairs, _, _ int, _ *Limits) int { panic(unreachable) }
 
-func measureFailures(_, _ *float64, _ int, _ *FailureLimits) int { panic(unreachable) }
+func stepsWithin16(_, _ *byte, _ int, _ uint64) bool { panic(unreachable) }
+
+func stepsWithin32(_, _ *byte, _ int, _ uint64) bool { panic(unreachable) }
+
+func stepsWithin64(_, _ *byte, _ int, _ uint64) bool { panic(unreachable) }
+
+func screenInt8(_ *uint16, _, _ *byte, _ int, _ *ShortLimits) bool { panic(unreachable) }
+
+func screenUint8(_ *uint16, _, _ *byte, _ int, _ *ShortLimits) bool { panic(unreachable) }
+
+func screenInt16(_ *uint16, _, _ *byte, _ int, _ *ShortLimits) bool { panic(unreachable) }
+
+func screenUint16(_ *uint16, _, _ *byte, _ int, _ *ShortLimits) bool { panic(unreachable) }
+
+func survey(_ unsafe.Pointer, _ int) (int, int64) { panic(unreachable) }
+
+func halve(_, _ unsafe.Pointer, _ int) { panic(unreachable) }
+
+func gather(_, _ unsafe.Pointer, _, _ int) { panic(unreachable) }
+
+func surveyShorts(_ unsafe.Pointer, _ int) (int, int64) { panic(unreachable) }
+
+func halveShorts(_, _ unsafe.Pointer, _ int) { panic(unreachable) }
+
+func gatherShorts(_, _ unsafe.Pointer, _, _ int) { panic(unreachable) }
+
+func raiseHeat(_ *float32, _ unsafe.Pointer, _ int, _, _ float64) { panic(unreachable) }
+
+func raiseHeatShorts(_ *float32, _ unsafe.Pointer, _ int) { panic(unreachable) }
 
 func addWeighted(_, _ *float64, _ int, _ *Rows) { panic(unreachable) }
 
