@@ -30,23 +30,51 @@ func (c *Compare) folders(scope *work.Scope, got, want input.Path) error {
 
 	matches := append(arrays, others...)
 	slices.SortStableFunc(matches, func(a, b match) int { return words.CompareNaturally(a.name, b.name) })
-	return scope.TryEach(len(matches), func(scope *work.Scope, i int) error {
-		m := matches[i]
-		name := filepath.ToSlash(m.name)
-		gotPath, wantPath := fileFor(got, m.name), fileFor(want, m.name)
-		if isGzipped(m.name) { // on the other side, either form will do
-			m.inGot = m.inGot || gotPath.Stat() != nil
-			m.inWant = m.inWant || wantPath.Stat() != nil
+	scope.Meter().TotalFiles.Add(int64(len(matches)))
+	for len(matches) > 0 {
+		count := 0
+		for count < len(matches) && c.isSmall(got, matches[count]) {
+			count++
 		}
-		switch {
-		case m.inGot != m.inWant:
-			c.Report(compare.MissingPair(name, m.inGot))
-			return nil
-		case isHeaderless(m.name):
-			return c.headerless(scope, name, gotPath, wantPath)
+		run := matches[:max(count, 1)]
+		matches = matches[len(run):]
+		err := c.sideBySide(scope, len(run), func(c *Compare, scope *work.Scope, i int) error {
+			return c.namesakes(scope, run[i], got, want)
+		})
+		if err != nil {
+			return err
 		}
-		return c.Files(scope, name, gotPath, wantPath)
-	})
+	}
+	return nil
+}
+
+// isSmall reports whether a file has too few blocks to keep the workers busy, and may be
+// compared beside others. A mask, a pad and the notes on unused flags are shared, so they rule that out.
+func (c *Compare) isSmall(folder input.Path, m match) bool {
+	const mostBytes = 2 << 20
+	if c.mask != nil || c.Pad != nil || c.Keys != nil || c.Opener.View != nil || filepath.Ext(m.name) != ".npy" {
+		return false
+	}
+	info := input.FilePath(input.Join(folder.File(), m.name)).Stat()
+	return info != nil && info.Size() <= mostBytes
+}
+
+// namesakes compares the files of one name in two folders.
+func (c *Compare) namesakes(scope *work.Scope, m match, got, want input.Path) error {
+	name := filepath.ToSlash(m.name)
+	gotPath, wantPath := fileFor(got, m.name), fileFor(want, m.name)
+	if isGzipped(m.name) { // on the other side, either form will do
+		m.inGot = m.inGot || gotPath.Stat() != nil
+		m.inWant = m.inWant || wantPath.Stat() != nil
+	}
+	switch {
+	case m.inGot != m.inWant:
+		c.Report(compare.MissingPair(name, m.inGot))
+		return nil
+	case isHeaderless(m.name):
+		return c.headerless(scope, name, gotPath, wantPath)
+	}
+	return c.Files(scope, name, gotPath, wantPath)
 }
 
 func isHeaderless(name string) bool { return strings.EqualFold(filepath.Ext(name), ".bin") }
