@@ -23,7 +23,8 @@ type judge struct {
 func (j *judge) values(f *field, got, want []byte, errs *failures, from, count int) {
 	a, b := f.got.Type, f.want.Type
 	highs := errs.highs[from:][:count]
-	widens := a.IsNumber() && b.IsNumber() && !(j.Bitwise && a.Kind == dtype.Bool) // true has many spellings
+	losesBits := j.Bitwise && a.Kind == dtype.Bool // true has many spellings
+	widens := count > 1 && !losesBits && a.IsNumber() && b.IsNumber()
 	switch {
 	case widens && a.Kind == dtype.Complex && b.Kind == dtype.Complex:
 		j.complexes(f, got, want, highs)

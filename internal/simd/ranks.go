@@ -68,19 +68,25 @@ func Gather[R Rank](dst, src []R, apart int) int {
 	return n
 }
 
-// RaiseHeat raises leading heats to their errors, and returns how many it has seen to. Finite
-// errors are first brought between two positive bounds, which must hold all short ones. NaN
-// counts as infinity.
+// RaiseHeat raises heats to their errors, and returns how many it has seen to: all or none.
+// Finite errors are first brought between two positive bounds, which must hold all short ones.
+// NaN counts as infinity.
 func RaiseHeat[R Rank](heat []float32, ranks []R, least, most float64) int {
 	n := inVectors[R](len(ranks))
 	if n == 0 {
 		return 0
 	}
-	heat = heat[:n] // the assembly checks no bounds
-	if IsShort[R]() {
-		raiseHeatShorts(&heat[0], unsafe.Pointer(&ranks[0]), n)
-	} else {
-		raiseHeat(&heat[0], unsafe.Pointer(&ranks[0]), n, least, most)
+	heat = heat[:len(ranks)] // the assembly checks no bounds
+	raise := func(from, count int) {
+		if IsShort[R]() {
+			raiseHeatShorts(&heat[from], unsafe.Pointer(&ranks[from]), count)
+		} else {
+			raiseHeat(&heat[from], unsafe.Pointer(&ranks[from]), count, least, most)
+		}
 	}
-	return n
+	raise(0, n)
+	if last := inVectors[R](min(n, shortsPerVector)); n < len(ranks) { // raising some twice does no harm
+		raise(len(ranks)-last, last)
+	}
+	return len(ranks)
 }
