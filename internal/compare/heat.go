@@ -92,13 +92,14 @@ func (h *Heat) raise(bin int, err float64) {
 // addTo adds a line's mismatches to a map. It overwrites the room, which may hold the line's ranks.
 func (l *line[R]) addTo(h *Heat, greatest R, room ranks[R]) {
 	bin := h.bin(l.at(0))
-	if bin == h.bin(l.at(len(l.ranks)-1)) {
-		h.raise(bin, errorOf(greatest))
-		return
-	}
 	per, apart := h.Per[1], 1
 	if l.axis == h.Axes[0] {
 		per, apart = h.Per[0], h.Size[1]
+	}
+	isMapped := l.axis == h.Axes[0] || l.axis == h.Axes[1]
+	if !isMapped || l.start&(per-1)+len(l.ranks) <= per {
+		h.raise(bin, errorOf(greatest))
+		return
 	}
 	// The line may cover only a part of its first and last bins.
 	from := -l.start & (per - 1)

@@ -55,6 +55,8 @@ func (w locator[R]) noteMismatches(c *chunk, all ranks[R]) {
 	l, length, others := newLine[R](c)
 	room, memory := buffer.BorrowOf[R](length)
 	defer memory.Release()
+	var may prospects
+	before := w.found.Mismatched
 	worst := -1 // spelling is slow, so it waits for the end of the chunk
 	for slab := 0; slab < len(all); slab += length * l.apart {
 		for l.origin = slab; l.origin < slab+l.apart; l.origin++ {
@@ -63,8 +65,21 @@ func (w locator[R]) noteMismatches(c *chunk, all ranks[R]) {
 				l.ranks = all[l.origin:].gather(room, l.apart)
 			}
 			if mismatched, greatest := l.survey(); mismatched > 0 {
-				w.locate(&l, mismatched)
-				w.listFirst(c, &l)
+				if w.found.Mismatched == before {
+					w.begin(&l)
+					may = w.prospectsOf(c)
+				}
+				w.count(&l, mismatched)
+				if may.widen {
+					w.widen(&l)
+					may.widen = !w.found.encloses(c.Box)
+				}
+				if may.deepen {
+					w.deepen(&l)
+				}
+				if may.list {
+					w.listFirst(c, &l)
+				}
 				if i := w.noteWorst(&l, greatest); i >= 0 {
 					worst = l.position(i)
 				}
@@ -96,6 +111,9 @@ func (w locator[R]) errorAt(l *line[R], i int) Distance {
 func (w locator[R]) noteWorst(l *line[R], greatest R) int {
 	worst := &w.found.Worst
 	bound := Distance{High: errorOf(greatest)}
+	if bound.High < worst.Error.High {
+		return -1
+	}
 	if len(w.errs.lows) > 0 {
 		bound.Low = math.Inf(1)
 	}
@@ -121,10 +139,9 @@ func (w locator[R]) noteWorst(l *line[R], greatest R) int {
 // grow a quarter too long, so that it is seldom sorted.
 func (w locator[R]) listFirst(c *chunk, l *line[R]) {
 	found, limit := &w.found, w.opt.MaxReport
-	isEarly := func(i int) bool { return w.cutoff == nil || slices.Compare(l.at(i), w.cutoff) < 0 }
-	for i := 0; i < len(l.ranks) && isEarly(i); i++ {
+	for i := 0; i < len(l.ranks) && w.isEarly(l.at(i)); i++ {
 		i += l.ranks[i:].first()
-		if i == len(l.ranks) || !isEarly(i) {
+		if i == len(l.ranks) || !w.isEarly(l.at(i)) {
 			return
 		}
 		found.First = append(found.First, w.describe(c, l.position(i), l.at(i), w.errorAt(l, i)))
@@ -135,20 +152,49 @@ func (w locator[R]) listFirst(c *chunk, l *line[R]) {
 	}
 }
 
-// locate adds a line's mismatches to the counts, the box and the depth.
-func (w locator[R]) locate(l *line[R], mismatched int) {
+// begin prepares the findings, if a line has the first of all mismatches.
+func (w locator[R]) begin(l *line[R]) {
 	found := &w.found
-	if found.Mismatched == 0 {
-		found.beginMismatches(l.at(l.first()), w.got.Shape)
-		if l.axis == found.Heat.Axes[0] {
-			found.Heat.swapAxes()
-		}
-	}
-	found.Mismatched += mismatched
-	if len(l.index) == 0 {
-		found.deepest = w.depth(l.index)
+	if found.Mismatched > 0 {
 		return
 	}
+	found.beginMismatches(l.at(l.first()), w.got.Shape)
+	found.deepest = w.depth(found.Least)
+	if l.axis == found.Heat.Axes[0] {
+		found.Heat.swapAxes()
+	}
+}
+
+// prospects say what the lines of a chunk may still add to the findings.
+type prospects struct{ widen, deepen, list bool }
+
+func (w *worker) prospectsOf(c *chunk) prospects {
+	innermost := make([]int, len(c.Start))
+	for axis, n := range w.got.Shape {
+		innermost[axis] = min(max((n-1)/2, c.Start[axis]), c.Start[axis]+c.Shape[axis]-1)
+	}
+	return prospects{
+		widen:  !w.found.encloses(c.Box),
+		deepen: w.depth(innermost) > w.found.deepest,
+		list:   w.isEarly(c.Start),
+	}
+}
+
+// isEarly reports whether a mismatch at an index may be among the first.
+func (w *worker) isEarly(index []int) bool {
+	return w.cutoff == nil || slices.Compare(index, w.cutoff) < 0
+}
+
+func (w locator[R]) count(l *line[R], mismatched int) {
+	w.found.Mismatched += mismatched
+	if len(w.opt.Border) > 0 {
+		w.found.InBorder += mismatched - w.countInterior(l)
+	}
+}
+
+// widen makes the box hold a line's mismatches.
+func (w locator[R]) widen(l *line[R]) {
+	found := &w.found
 	least, most := found.Least[l.axis]-l.start, found.Most[l.axis]-l.start
 	if l.within(0, least).count() > 0 {
 		least = l.first()
@@ -158,10 +204,6 @@ func (w locator[R]) locate(l *line[R], mismatched int) {
 	}
 	found.enclose(l.at(least))
 	found.enclose(l.at(most))
-	w.deepen(l)
-	if w.opt.Border != nil {
-		found.InBorder += mismatched - w.countInterior(l)
-	}
 }
 
 func (w locator[R]) countInterior(l *line[R]) int {

@@ -166,6 +166,16 @@ func (r *Result) enclose(index []int) {
 	}
 }
 
+// encloses reports whether a box lies within that of the mismatches.
+func (r *Result) encloses(box tensor.Box) bool {
+	for axis, start := range box.Start {
+		if start < r.Least[axis] || start+box.Shape[axis]-1 > r.Most[axis] {
+			return false
+		}
+	}
+	return true
+}
+
 // maxChannels is the longest axis that is taken for channels, such as RGBA, rather
 // than for a direction in space.
 const maxChannels = 4
