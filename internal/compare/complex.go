@@ -87,6 +87,10 @@ func (s *screen) complexes(p *complexPairs, from int) int {
 		if !s.raisesNothing(d, size, steps) || !(size <= largestUsual) {
 			return i
 		}
+		if s.passesZero && got.Re == 0 && got.Im == 0 { // with an rtol of 1, every such pair is a tie
+			p.distances[i] = passed.High
+			continue
+		}
 		need, doubt := d-float64(s.Rtol*size), s.doubt(d)
 		switch { // if only one part differs, no square root is taken
 		case size <= s.ExactUpTo && sameIm:

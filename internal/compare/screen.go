@@ -11,7 +11,8 @@ import (
 // arithmetic and raise none of the greatest errors. Its limits err towards judging.
 type screen struct {
 	simd.Limits
-	ulpFormat *dtype.FloatFormat
+	ulpFormat  *dtype.FloatFormat
+	passesZero bool // see Rule.passesZero
 }
 
 // largestUsual keeps the numbers of a usual pair below nearOverflow, unless they are equal.
@@ -23,6 +24,7 @@ func newScreen(rule Rule, f *field) screen {
 	if rule.Bitwise {
 		rule = Rule{SignedZero: true}
 	}
+	s.passesZero = rule.passesZero()
 	s.Slack, s.Tiny, s.Rtol = slack, nearUnderflow, rule.Rtol.High
 	s.PassesUpTo, s.FailsOver = rule.Atol.High, rule.Atol.High
 	if rule.Atol.Low < 0 {

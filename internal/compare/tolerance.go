@@ -86,7 +86,7 @@ func (j *judge) within(got, want dtype.Number, d, size float64) bool {
 }
 
 // passesZero reports whether rtol is at least 1. A got of zero is |want| away, so it then passes.
-func (j *judge) passesZero() bool { return !(Distance{High: 1}).exceeds(j.Rtol) }
+func (r Rule) passesZero() bool { return !(Distance{High: 1}).exceeds(r.Rtol) }
 
 // notePassingAtol raises the atol that would pass everything to cover a finite pair.
 func (j *judge) notePassingAtol(got, want dtype.Number, d Distance, size float64, integers bool) {
