@@ -2,52 +2,32 @@ package job
 
 import (
 	"errors"
-	"sync"
 
 	"example.com/tpad.git/internal/compare"
+	"example.com/tpad.git/internal/tensor/blockio"
 	"example.com/tpad.git/internal/work"
 )
-
-// turns let numbered jobs that run at once speak in order.
-type turns struct {
-	changed *sync.Cond
-	current int
-}
-
-func (t *turns) await(i int) {
-	t.changed.L.Lock()
-	defer t.changed.L.Unlock()
-	for t.current != i {
-		t.changed.Wait()
-	}
-}
-
-func (t *turns) pass() {
-	t.changed.L.Lock()
-	defer t.changed.L.Unlock()
-	t.current++
-	t.changed.Broadcast()
-}
 
 // sideBySide calls do for several of count files at once, each in a scope of its own. Pairs,
 // warnings and failures come out as if the calls were made in turn. It goes on after a
 // failure, so it returns an error only when the work is cancelled.
 func (c *Compare) sideBySide(scope *work.Scope, count int, do func(c *Compare, scope *work.Scope, i int) error) error {
 	jobs := min(count, 2*scope.Budget().Workers()-1) // some to spare, since jobs wait for their turns
-	t := turns{changed: sync.NewCond(new(sync.Mutex))}
+	turns := blockio.NewTurnstile()
+	turns.Patience = 0
 	return scope.EachOn(jobs, count, func(_, i int) error {
 		own, share := c, scope.Share(jobs)
 		if jobs > 1 {
-			own = c.inTurn(share, func() { t.await(i) })
+			own = c.inTurn(share, func() { turns.Await(i) })
 		}
 		err := share.Run(func(share *work.Scope) error { return do(own, share, i) })
-		t.await(i)
-		defer t.pass()
-		if scope.Err() == nil {
-			scope.Reporter().Fail(err)
-			scope.Meter().Files.Add(1)
-		}
-		return scope.Err()
+		return turns.Take(i, func() error {
+			if scope.Err() == nil {
+				scope.Reporter().Fail(err)
+				scope.Meter().Files.Add(1)
+			}
+			return scope.Err()
+		})
 	})
 }
 
