@@ -40,8 +40,8 @@ func firstMistake(evidence *Evidence) (claim, really string) {
 			return m.Claim([]Outcome{failure}), strings.Join(answer.Args, " ")
 		}
 	}
-	i := slices.IndexFunc(Symptoms, func(s Symptom) bool { return s.Shows(evidence) })
-	return Symptoms[i].Claim, ""
+	i := slices.IndexFunc(Symptoms(), func(s Symptom) bool { return s.Shows(evidence) })
+	return Symptoms()[i].Claim, ""
 }
 
 func TestMistakesAreNamed(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"slices"
+	"sync"
 
 	"example.com/tpad.git/internal/compare"
 	"example.com/tpad.git/internal/dtype"
@@ -19,12 +20,15 @@ type Symptom struct {
 	IsAllThereIs bool
 }
 
-// Symptoms lists what failures may show, the most telling first. Each failure shows some.
-var Symptoms = slices.Concat(plainSymptoms(), places(), []Symptom{
-	{Claim: "have the data right and the padding wrong", Shows: func(e *Evidence) bool { return e.dataIsRight }},
-	{Claim: "are wrong in the data itself", Shows: func(e *Evidence) bool { return e.isLocated && !e.dataIsRight }},
-	{Claim: "have wrong cells", Shows: hasReason(compare.Values)},
-	{Claim: "have the wrong shape or size", Shows: hasReason(compare.Shape)},
+// Symptoms lists what failures may show, the most telling first. Every failure shows at least one.
+// The list is built on first use, so that other commands do not pay for it when they start.
+var Symptoms = sync.OnceValue(func() []Symptom {
+	return slices.Concat(plainSymptoms(), places(), []Symptom{
+		{Claim: "have the data right and the padding wrong", Shows: func(e *Evidence) bool { return e.dataIsRight }},
+		{Claim: "are wrong in the data itself", Shows: func(e *Evidence) bool { return e.isLocated && !e.dataIsRight }},
+		{Claim: "have wrong cells", Shows: hasReason(compare.Values)},
+		{Claim: "have the wrong shape or size", Shows: hasReason(compare.Shape)},
+	})
 })
 
 func hasReason(reason compare.Reason) func(*Evidence) bool {
