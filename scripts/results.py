@@ -113,7 +113,10 @@ def random_value(r: Random, dtype: np.dtype[Any]) -> tuple[int, list[str]]:
     return value, ["--value", str(value)] if value else []
 
 
-def tile(r: Random, tpad: Tpad, array: Array, cutting: Cutting) -> tuple[list[Array], list[bool], bool]:
+type Tiled = tuple[list[Array], list[bool], bool]  # the tiles, which of them are kept, and whether each is a file
+
+
+def tile(r: Random, tpad: Tpad, array: Array, cutting: Cutting) -> Tiled:
     """Checks the tiles and their origins. It returns all the tiles, which were kept, and whether they are files."""
     start_afresh(tpad)
     mode = r.choice(("constant", *COPY_MODES))
@@ -156,11 +159,17 @@ def undo_of_tiles(r: Random, tpad: Tpad, results: list[Array], *, are_files: boo
     return Undo(r, tpad, [name], {f"in/{file}": in_any_order(r, result) for file, result in pairs})
 
 
-def after_tile(r: Random, tpad: Tpad) -> str:
+def cut_random_array(r: Random, tpad: Tpad, *, is_changed: bool) -> tuple[tuple[int, ...], Cutting, Tiled]:
+    """Tiles an array, which is large now and then. Returns its shape, how it was cut, and what came of that."""
     is_large = r.random() < LARGE_SHARE
     shape = r.choice(LARGE_SHAPES) if is_large else random_shape(r)
-    cutting = random_cutting(r, shape, is_large=is_large, is_changed=True)
-    tiles, kept, are_files = tile(r, tpad, in_any_order(r, random_values(r, random_dtype(r, NUMBERS), shape)), cutting)
+    cutting = random_cutting(r, shape, is_large=is_large, is_changed=is_changed)
+    return shape, cutting, tile(r, tpad, in_any_order(r, random_values(r, random_dtype(r, NUMBERS), shape)), cutting)
+
+
+def after_tile(r: Random, tpad: Tpad) -> str:
+    shape, cutting, (tiles, kept, are_files) = cut_random_array(r, tpad, is_changed=True)
+    is_large = shape in LARGE_SHAPES
     if not any(kept):
         return "tile: none kept"
 
@@ -200,10 +209,7 @@ def after_tile(r: Random, tpad: Tpad) -> str:
 
 
 def pooled_tiles(r: Random, tpad: Tpad) -> str:
-    is_large = r.random() < LARGE_SHARE
-    shape = r.choice(LARGE_SHAPES) if is_large else random_shape(r)
-    cutting = random_cutting(r, shape, is_large=is_large, is_changed=False)
-    _, kept, are_files = tile(r, tpad, in_any_order(r, random_values(r, random_dtype(r, NUMBERS), shape)), cutting)
+    _, cutting, (_, kept, are_files) = cut_random_array(r, tpad, is_changed=False)
     if not any(kept):
         return "tile: none kept"
     dtype, row = random_dtype(r, NUMBERS), r.choice(((), (1,), (5,), (300,), (2, 3)))
