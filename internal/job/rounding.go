@@ -47,7 +47,7 @@ func roundingSteps(padded spec.Padded, terms int) float64 {
 	return max(least, math.Sqrt(float64(terms)))
 }
 
-// greatestMagnitude is that of the finite parts of an array of floats.
+// greatestMagnitude is the greatest finite absolute value in an array. The two parts of a complex number count separately.
 func greatestMagnitude(scope *work.Scope, a tensor.Array) (float64, error) {
 	const cellsAtOnce = 16 << 10
 	a, err := transform.Convert(a, a.DType.Native())

@@ -15,7 +15,7 @@ import (
 // band of neighbouring tiles is read at once, in long rows, and they are cut from memory.
 // A band ends where a tile is left out, so nothing is read for that.
 
-// fairCost is the blockio.ReadCost that is not worth a band.
+// Tiles whose blockio.ReadCost is at most fairCost are read straight from the file, with no band.
 const fairCost = 1.25
 
 // A bandPlan gives each band some tiles along one axis, and all of them along the later axes.

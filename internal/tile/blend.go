@@ -112,7 +112,7 @@ func take[T any](all *[]T, n int) []T {
 }
 
 func (b *blender) readPart(block tensor.Block, m *mixture, part, channels tensor.Box) error {
-	if b.isOfOneTile(part) { // whose bits it has, whatever the weights
+	if b.isOfOneTile(part) { // the mean of one tile is that tile, whatever the weights
 		return b.whole.copyPieces(block.Sub(withChannels(channels, part)), b.read)
 	}
 	b.weighPieces(m, part)

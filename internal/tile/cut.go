@@ -17,7 +17,7 @@ func Cut(padded tensor.Array, g Grid, kept *Kept) (tensor.Array, error) {
 		return tensor.Array{}, err
 	}
 	return tensor.New(meta, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
-		// Transposing the whole array costs about as much as reading it this often.
+		// Transposing the whole array takes about as long as reading it this many times.
 		const transposingCost = 8
 		source := padded
 		if b := planBands(padded.Meta, g, kept, scope.Budget()); kept == nil && (b.tiles == 1 || b.cost > transposingCost) {
@@ -131,7 +131,7 @@ type strip struct {
 	box          tensor.Box // of the padded array: what a block needs of them all
 }
 
-// nextStrip returns up to some of the first tiles of a block.
+// nextStrip returns the strip with which a block starts. It has no more tiles than most.
 func (c *Cutter) nextStrip(b tensor.Block, most int) strip {
 	s := strip{place: c.kept.Place(b.Start[0]), count: 1}
 	s.box = c.box(s.place)

@@ -188,8 +188,8 @@ func (s *sweep) produce(scope *work.Scope, put func(tensor.Block) error) error {
 	return nil
 }
 
-// partsToWrite cuts a region into parts of at most some cells. Thick ones are read well from
-// the tiles, and wide ones are written well, so it stops where the two are even.
+// partsToWrite cuts a region into parts of at most some cells. A thick part takes few reads
+// from the tiles, and a wide one takes few writes. So it makes them thinner until their rows are long.
 func (s *sweep) partsToWrite(region tensor.Box, cells int) tensor.Partition {
 	whole, item := s.array.Shape, s.array.DType.Size
 	stretch := func(part tensor.Shape) int { return part.Stretch(whole, tensor.C.Axes(len(whole))) }

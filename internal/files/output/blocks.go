@@ -10,8 +10,8 @@ import (
 // writes in large pieces, which is markedly faster.
 const blockSize = 128 << 10
 
-// longestWrite is the most that goes to a file in one call. The cache takes a longer write in
-// still larger pieces, which it is slower to find and to clear.
+// longestWrite is the most that goes to a file in one call. Longer writes were measured to be
+// slower: the kernel spends more time on getting pages for them.
 const longestWrite = 2 * blockSize
 
 // A blockWriter gathers small writes and, if aligned, ends all but the last on a

@@ -11,13 +11,13 @@ import (
 )
 
 const (
-	// callBytes take as long to read as a system call does. So a gap this small is read over.
+	// A system call takes as long as reading this many bytes. So a gap this small is read, not skipped.
 	callBytes = 4 << 10
 	// Cells pass through a buffer of this size, which stays in the cache.
 	stagingBytes = 256 << 10
 )
 
-// ReadCost is the time that a box of an array takes to read, over that of its bytes alone.
+// ReadCost is how many times longer a box of an array takes to read than as many bytes in one long stretch.
 func ReadCost(array tensor.Meta, box tensor.Shape) float64 {
 	piece, gap := array.DType.Size, callBytes
 	for _, axis := range array.Order.Axes(len(box)) {
