@@ -50,7 +50,7 @@ func Copy(dst, src View) {
 // checkBounds panics if a cell lies outside the memory, since the kernels use raw
 // pointers and would not notice. It returns the capacity left after the last cell.
 func (v View) checkBounds() (room int) {
-	from, to := v.extent()
+	from, to := v.Extent()
 	if from < 0 || to > len(v.memory) {
 		panic("tensor: a view reaches outside its memory")
 	}

@@ -53,8 +53,8 @@ func (l Layout) Box(start []int, shape Shape) Layout {
 	return l
 }
 
-// extent is the range of bytes that the cells of a non-empty layout touch.
-func (l Layout) extent() (from, to int) {
+// Extent is the range of bytes that the cells of a non-empty layout touch.
+func (l Layout) Extent() (from, to int) {
 	from, to = l.Offset, l.Offset+l.Item
 	for axis, n := range l.Shape {
 		reach := (n - 1) * l.Strides[axis]

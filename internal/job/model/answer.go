@@ -1,7 +1,6 @@
 package model
 
 import (
-	"io"
 	"sort"
 
 	"example.com/tpad.git/internal/tensor"
@@ -32,7 +31,7 @@ func (a Answer) AndFollowing(rows int) tensor.Array {
 }
 
 func (a Answer) array(m tensor.Meta, offset int) tensor.Array {
-	return blockio.FromFile(m, io.NewSectionReader(a.queue, a.start+int64(offset), int64(m.Bytes())))
+	return blockio.FromFileAt(m, a.queue, int(a.start)+offset)
 }
 
 // An answerList has the answers that have not been released. Of neighbours that are alike it

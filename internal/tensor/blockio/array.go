@@ -9,9 +9,14 @@ import (
 )
 
 // FromFile makes an array of the packed cells in a file.
-func FromFile(m tensor.Meta, data io.ReaderAt) tensor.Array {
+func FromFile(m tensor.Meta, data io.ReaderAt) tensor.Array { return FromFileAt(m, data, 0) }
+
+// FromFileAt is FromFile for cells that start at an offset.
+func FromFileAt(m tensor.Meta, data io.ReaderAt, offset int) tensor.Array {
 	return tensor.New(m, func(scope *work.Scope, _ tensor.Access) (tensor.Reader, error) {
-		return File{m.Layout(), data, scope}, nil
+		layout := m.Layout()
+		layout.Offset = offset
+		return File{layout, data, scope}, nil
 	})
 }
 

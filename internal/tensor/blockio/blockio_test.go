@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -33,9 +34,61 @@ func (f scatteringFile) ScatterAt(parts [][]byte, offset int64) error {
 	return nil
 }
 
+// A holdingFile has two of every three chunks in memory.
+type holdingFile struct {
+	*bytes.Reader
+	content []byte
+	chunk   int
+}
+
+func (f holdingFile) HeldFrom(offset int64) []byte {
+	number := int(offset) / f.chunk
+	if number%3 == 2 {
+		return nil
+	}
+	return f.content[offset:min((number+1)*f.chunk, len(f.content))]
+}
+
+// A mappingFile fails every other time, once it has given wrong bytes.
+type mappingFile struct {
+	*bytes.Reader
+	content []byte
+	sizes   *[]int
+}
+
+func (f mappingFile) Map(offset int64, size int, use func([]byte)) bool {
+	*f.sizes = append(*f.sizes, size)
+	if len(*f.sizes)%2 == 0 {
+		use(make([]byte, size))
+		return false
+	}
+	use(f.content[offset:][:size:size])
+	return true
+}
+
+func TestShortRowsComeFromMappingsOfALimitedSize(t *testing.T) {
+	const rows, columns, first, width = 9000, 1000, 70, 30
+	content := tensortest.Bytes(rand.New(rand.NewPCG(1, 0)), rows*columns)
+	var sizes []int
+	array := blockio.FromFile(tensor.Meta{DType: uint8Type, Shape: tensor.Shape{rows, columns}}, mappingFile{bytes.NewReader(content), content, &sizes})
+	reader, _ := array.Open(work.NewScope(t.Context(), work.Budget{}), tensor.Access{})
+	got := tensor.NewBlock(tensor.Box{Start: []int{0, first}, Shape: tensor.Shape{rows, width}}, tensor.Fortran, 1)
+	if err := reader.Read(got.Block); err != nil {
+		t.Fatal(err)
+	}
+	for i, cell := range got.Bytes() {
+		if row, column := i%rows, first+i/rows; cell != content[row*columns+column] {
+			t.Fatalf("cell %d, %d is wrong", row, column)
+		}
+	}
+	if len(sizes) < 2 || slices.Max(sizes) > 2<<20 {
+		t.Errorf("mapped %v bytes", sizes)
+	}
+}
+
 func TestFileReadsAnyBoxIntoAnyLayout(t *testing.T) {
 	scattered := 0
-	for seed, r := range tensortest.Seeds(1000) {
+	for seed, r := range tensortest.Seeds(1500) {
 		shape, item := tensortest.Shape(r, 300), tensortest.Void(r).Size
 		if shape.Cells() < 500 && r.IntN(3) == 0 {
 			item = 700 // makes gaps worth skipping, and boxes larger than the staging buffer
@@ -43,8 +96,11 @@ func TestFileReadsAnyBoxIntoAnyLayout(t *testing.T) {
 		place, fileSize := tensortest.Layout(r, shape, item)
 		content := tensortest.Bytes(r, fileSize)
 		var data io.ReaderAt = bytes.NewReader(content)
-		if r.IntN(2) == 0 {
+		switch r.IntN(3) {
+		case 0:
 			data = scatteringFile{bytes.NewReader(content), &scattered}
+		case 1:
+			data = holdingFile{bytes.NewReader(content), content, 1 + r.IntN(fileSize+1)}
 		}
 		reader, _ := blockio.FromFile(tensor.Meta{DType: uint8Type}, data).Open(tensortest.Scope(t, r), tensor.Access{})
 		file := reader.(blockio.File)

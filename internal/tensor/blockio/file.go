@@ -53,7 +53,11 @@ func (f File) Read(b tensor.Block) error {
 	if err := f.scope.Err(); err != nil { // a single block may take a long pass over the file
 		return err
 	}
-	return f.gather(locate(b, f.Layout))
+	dst, place := locate(b, f.Layout)
+	if holder, ok := f.data.(Holder); ok {
+		return f.gatherHeld(holder, dst, place)
+	}
+	return f.gather(dst, place)
 }
 
 // locate pairs a block's memory with its place in a file. Both are turned so that
@@ -70,8 +74,8 @@ func locate(b tensor.Block, file tensor.Layout) (memory tensor.View, place tenso
 	return b.View, place
 }
 
-// gather reads a place in the file by the cheapest of three ways: straight into dst,
-// scattered into its rows, or through a staging buffer.
+// gather reads a place in the file by the cheapest of four ways: straight into dst,
+// scattered into its rows, from a mapping, or through a staging buffer.
 func (f File) gather(dst tensor.View, place tensor.Layout) error {
 	pieces := cutPieces(place, callBytes)
 	if pieces.match(dst.Layout) {
@@ -82,8 +86,16 @@ func (f File) gather(dst tensor.View, place tensor.Layout) error {
 			return dst.Use(func(memory []byte) error { return pieces.scatter(scatterer, rows, memory) })
 		}
 	}
+	if mapper, ok := f.data.(Mapper); ok && pieces.areWorthMapping() {
+		if pieces.total > mappedBytes {
+			return f.gatherInSlices(dst, pieces, mappedBytes)
+		}
+		if copyMapped(mapper, dst, place) {
+			return nil
+		}
+	}
 	if pieces.total > stagingBytes && len(pieces.axes) > 0 {
-		return f.gatherInSlices(dst, pieces)
+		return f.gatherInSlices(dst, pieces, stagingBytes)
 	}
 	staging := buffer.Borrow(pieces.total)
 	defer staging.Release()
@@ -95,13 +107,13 @@ func (f File) gather(dst tensor.View, place tensor.Layout) error {
 }
 
 // sliceAxis chooses the outermost axis along which pieces can be cut, and the step that has a slice
-// fit the staging buffer. Where dst is transposed, a slice must still fill whole lines of its cache.
-func (p pieces) sliceAxis(dst tensor.Layout) (axis, step int) {
+// fit some bytes. Where dst is transposed, a slice must still fill whole lines of its cache.
+func (p pieces) sliceAxis(dst tensor.Layout, bytes int) (axis, step int) {
 	const lineBytes, mostCells = 64, 32
 	for i := len(p.axes) - 1; ; i-- {
 		axis = p.axes[i]
 		n := p.place.Shape[axis]
-		step = max(1, stagingBytes/tensor.CeilDiv(p.total, n))
+		step = max(1, bytes/tensor.CeilDiv(p.total, n))
 		if i > 0 && dst.Strides[axis] == dst.Item {
 			step = max(step, min(lineBytes/dst.Item, mostCells))
 		}
@@ -111,8 +123,8 @@ func (p pieces) sliceAxis(dst tensor.Layout) (axis, step int) {
 	}
 }
 
-func (f File) gatherInSlices(dst tensor.View, p pieces) error {
-	axis, step := p.sliceAxis(dst.Layout)
+func (f File) gatherInSlices(dst tensor.View, p pieces, bytes int) error {
+	axis, step := p.sliceAxis(dst.Layout, bytes)
 	n := p.place.Shape[axis]
 	for from := 0; from < n; from += step {
 		count := min(step, n-from)

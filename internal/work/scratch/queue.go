@@ -118,6 +118,15 @@ func (q *Queue) ReadAt(p []byte, offset int64) (int, error) {
 	return len(p), nil
 }
 
+// HeldFrom makes the queue a blockio.Holder.
+func (q *Queue) HeldFrom(offset int64) []byte {
+	c, _ := q.chunkAt(offset)
+	if c.memory == nil {
+		return nil
+	}
+	return c.memory[offset%int64(q.chunkSize):]
+}
+
 func (q *Queue) chunkAt(offset int64) (chunk, bool) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()

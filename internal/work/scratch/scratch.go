@@ -68,3 +68,6 @@ func (m memory) ReadAt(p []byte, offset int64) (int, error) {
 }
 
 func (m memory) WriteAt(p []byte, offset int64) (int, error) { return copy(m[offset:], p), nil }
+
+// HeldFrom makes memory a blockio.Holder.
+func (m memory) HeldFrom(offset int64) []byte { return m[offset:] }
