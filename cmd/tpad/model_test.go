@@ -25,6 +25,7 @@ type testModel struct {
 	function   string // see infer
 	extras     int    // arrays that follow each batch
 	transposes bool   // most results are in Fortran order
+	bursts     bool   // all results are written at the end, in one piece
 	fault      string
 	at         int // the batch of the fault, from 1
 	in         *bufio.Reader
@@ -36,6 +37,7 @@ func runTestModel() {
 	flags.StringVar(&m.function, "f", "same", "")
 	flags.IntVar(&m.extras, "extras", 0, "")
 	flags.BoolVar(&m.transposes, "transposes", false, "")
+	flags.BoolVar(&m.bursts, "bursts", false, "")
 	flags.StringVar(&m.fault, "fault", "", "")
 	flags.IntVar(&m.at, "at", 1, "")
 	log := flags.String("log", "", "a file for all that it reads")
@@ -66,6 +68,7 @@ func runTestModel() {
 }
 
 func (m testModel) serve() {
+	var previous, burst []byte
 	for batch := 1; ; batch++ {
 		x, err := readCells(m.in)
 		if err != nil {
@@ -84,12 +87,20 @@ func (m testModel) serve() {
 			answer = append(fileOf(x), fileOf(extra)...)
 		}
 		if batch == m.at {
-			answer = m.misbehave(x, answer)
+			answer = m.misbehave(x, answer, previous)
 		}
 		if m.fault == "skips-two" && batch == m.at+1 {
 			continue
 		}
-		_, _ = os.Stdout.Write(answer)
+		previous = answer
+		if m.bursts {
+			burst = append(burst, answer...)
+		} else {
+			_, _ = os.Stdout.Write(answer)
+		}
+	}
+	if m.bursts {
+		_, _ = os.Stdout.Write(burst)
 	}
 	if m.fault == "fails-last" {
 		os.Exit(4)
@@ -97,7 +108,7 @@ func (m testModel) serve() {
 }
 
 // misbehave returns what is written in place of the answer.
-func (m testModel) misbehave(x tensortest.Cells, answer []byte) []byte {
+func (m testModel) misbehave(x tensortest.Cells, answer, previous []byte) []byte {
 	reshaped := func(shape tensor.Shape, d dtype.Type) []byte {
 		meta := tensor.Meta{DType: d, Shape: shape}
 		return fileOf(tensortest.Cells{Meta: meta, Data: make([]byte, meta.Bytes())})
@@ -137,6 +148,8 @@ func (m testModel) misbehave(x tensortest.Cells, answer []byte) []byte {
 		return nil
 	case "repeats":
 		return slices.Repeat(answer, 2)
+	case "echoes":
+		return previous
 	case "count":
 		return reshaped(slices.Concat(tensor.Shape{x.Shape[0] + 5}, x.Shape[1:]), x.DType)
 	case "shape":

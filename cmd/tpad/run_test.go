@@ -84,11 +84,30 @@ func TestRunWritesWhatTheThreeStepsWrite(t *testing.T) {
 		mustRun(t, dir, "undo job.json cut --out-dir want "+job.back)
 
 		line := fmt.Sprintf("run in --out-dir got %s %s %s %s -- model -f %s", job.cut, batching, oneOf(r, "", "--full-batches"), job.back, job.function)
-		line += oneOf(r, "", " -transposes")
+		line += oneOf(r, "", " -transposes") + oneOf(r, "", " -bursts")
 		mustRun(t, dir, line)
 		if want := readTree(t, dir+"/want"); len(want) == 0 || !maps.EqualFunc(readTree(t, dir+"/got"), want, bytes.Equal) {
 			t.Fatalf("seed %d: tpad %s writes other files", seed, line)
 		}
+	}
+}
+
+func TestSmallBatchesAreSentEachAsAnArrayWithItsNames(t *testing.T) {
+	const size, batchSize, tiles = 1000, 3, 1502 // several blocks of batches, and a short batch
+	dir := t.TempDir()
+	cells := tensortest.Random(rand.New(rand.NewPCG(1, 2)), uint8s, tensor.Shape{size * tiles})
+	saveCells(t, dir+"/a", cells)
+	mustRun(t, dir, fmt.Sprintf("run a -o b.npy --size %d --batch-size %d --send names -- model -extras 1 -log sent", size, batchSize))
+
+	var want []byte
+	for batch := range slices.Chunk(cells.Data, size*batchSize) {
+		rows := len(batch) / size
+		names := tensor.Meta{DType: dtype.Type{Kind: dtype.Unicode, Size: 4}, Shape: tensor.Shape{rows}}
+		want = append(want, fileOf(tensortest.Cells{Meta: tensor.Meta{DType: uint8s, Shape: tensor.Shape{rows, size}}, Data: batch})...)
+		want = append(want, fileOf(tensortest.Cells{Meta: names, Data: bytes.Repeat([]byte("a\x00\x00\x00"), rows)})...)
+	}
+	if files := readTree(t, dir); !bytes.Equal(files["sent"], want) || !bytes.Equal(files["b.npy"], files["a"]) {
+		t.Error("the model has read other bytes, or the output is not the input")
 	}
 }
 

@@ -89,7 +89,11 @@ func TestEachFailureOfAModelIsNamedAndLeavesNoWrongFile(t *testing.T) {
 		{runTiles + "-- model -fault shape -at 2", alike, []string{"in/b.npy, batch 2", "--scale 1/2"}, "a"},
 		{runTiles + "-- model -fault shape -at 3", []int{8, 16}, []string{"in/b.npy, batch 3", "(2, 2)"}, "a"},
 		{runTiles + "-- model -fault dtype -at 3", []int{8, 16}, []string{"in/b.npy, batch 3", "float32"}, "a"},
+		{runTiles + "-- model -bursts -fault dtype -at 4", []int{8, 48}, []string{"in/b.npy, batch 4", "float32"}, "a"},
+		{"run in --out-dir out --grid 5 -- model -bursts -fault echoes -at 5", []int{14}, []string{"batch 5", "(1, 2)"}, ""},
 
+		{runTiles + "-- model -bursts -fault echoes -at 4", []int{28}, []string{"batch 4", "fit batch 3", slipped}, ""},
+		{runTiles + "-- model -bursts -fault repeats -at 2", []int{32}, []string{"more results", slipped}, "a.suspect"},
 		{runItems + "-- model -fault quits -at 3", alike, []string{"in/c.npy, batch 3", "2 of 5 results", slipped}, "a.suspect b.suspect"},
 		{runItems + "-- model -fault tears -at 2", alike, []string{"in/b.npy, batch 2", slipped}, "a.suspect"},
 		{runTiles + "-- model -fault skips -at 2", alike, []string{"4 of 5 results", slipped}, "a.suspect b.suspect c.suspect d.suspect"},

@@ -33,7 +33,7 @@ type answers struct {
 
 // newAnswers starts sending the feed to the model, until the scope closes.
 func newAnswers(scope *work.Scope, process *model.Process, f *feed, options restore.Options) *answers {
-	send := func(scope *work.Scope, to *bufio.Writer, sent func()) error {
+	send := func(scope *work.Scope, to *bufio.Writer, sent func(int)) error {
 		_, err := plan.Runner{Sink: plan.Stream{To: to, Sent: sent}}.Execute(scope, f.plan)
 		return err
 	}
@@ -143,7 +143,7 @@ func (a *answers) join(scope *work.Scope, _ restore.Options, in record.Input) (r
 	if err != nil {
 		return restore.Restored{}, a.refuse(first, meta, err)
 	}
-	arrival := &tileArrival{answers: a, scope: scope, in: in, tiles: tiles, first: first}
+	arrival := &tileArrival{answers: a, scope: scope, in: in, tiles: tiles, first: first, isUniform: in.Grid().IsUniform()}
 	// Every result is checked, even one that gives no cell.
 	scope.OnFinish(func() error {
 		err := arrival.Await(in.TileCount())

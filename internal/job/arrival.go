@@ -15,10 +15,11 @@ import (
 // A tileArrival is the tile.Arrival of one input's results.
 type tileArrival struct {
 	*answers
-	scope *work.Scope
-	in    record.Input
-	tiles restore.Tiles
-	first int // batch, among all
+	scope     *work.Scope
+	in        record.Input
+	tiles     restore.Tiles
+	first     int  // batch, among all
+	isUniform bool // all its tiles have one shape
 
 	taken int        // of its own batches
 	spans []tileSpan // of those that are still needed
@@ -35,22 +36,34 @@ type tileSpan struct {
 func (t *tileArrival) Await(count int) error {
 	batches := tensor.CeilDiv(count, t.feed.size)
 	t.session.Want(t.first + batches)
-	for ; t.taken < batches; t.taken++ {
+	for t.taken < batches {
 		answer, err := t.take(t.first+t.taken, func(result tensor.Meta) error { return t.check(t.taken, result) })
 		if err != nil {
 			return err
 		}
-		if err := t.add(answer); err != nil {
+		taken := min(1+t.rightAfter(answer), batches-t.taken)
+		if err := t.add(answer, taken); err != nil {
 			return err
 		}
-		t.meter.Batches.Add(1)
+		t.taken += taken
+		t.meter.Batches.Add(int64(taken))
 	}
 	return nil
 }
 
-func (t *tileArrival) add(answer model.Answer) error {
+// rightAfter counts the answers after one that has passed its check, which are known to pass too.
+func (t *tileArrival) rightAfter(answer model.Answer) int {
+	if !t.isUniform || answer.Result().Order != tensor.C {
+		return 0
+	}
+	fullBatchesLeft := max(t.in.TileCount()/t.feed.size-t.taken-1, 0)
+	return min(t.session.AlikeAfter(t.first+t.taken), fullBatchesLeft)
+}
+
+// add takes some answers that are alike, given the first.
+func (t *tileArrival) add(answer model.Answer, count int) error {
 	result, first := answer.Result(), t.taken*t.feed.size
-	span := tileSpan{first: first, end: first + t.feed.size, batch: result.Meta}
+	span := tileSpan{first: first, end: first + count*t.feed.size, batch: result.Meta}
 	if result.Order == tensor.C {
 		if last := len(t.spans) - 1; last >= 0 && t.spans[last].batch.Equal(result.Meta) {
 			t.spans[last].end = span.end

@@ -77,10 +77,13 @@ func (f *feed) sentCount(own int) int {
 	return min(own, f.size)
 }
 
-// unit is one batch: its data, and then the extras.
-func (r *Run) unit(batch int, open func(*work.Scope) ([]plan.Content, error)) plan.Unit {
-	outputs := slices.Repeat([]plan.Target{{Path: fmt.Sprint("batch ", batch+1)}}, 1+len(r.Send))
-	return plan.Unit{Outputs: outputs, Open: open}
+// batchUnit is the unit that starts with a batch.
+func batchUnit(batch int, open func(*work.Scope) (*plan.Batches, error)) plan.Unit {
+	contents := func(scope *work.Scope) ([]plan.Content, error) {
+		batches, err := open(scope)
+		return []plan.Content{batches}, err
+	}
+	return plan.Unit{Outputs: []plan.Target{{Path: fmt.Sprint("batch ", batch+1)}}, Open: contents}
 }
 
 func (r *Run) feedItems(scope *work.Scope, f *feed, items []header) (err error) {
@@ -97,15 +100,15 @@ func (r *Run) feedItems(scope *work.Scope, f *feed, items []header) (err error) 
 		in.Output, in.Items = strconv.Itoa(i/f.size), f.sentCount(in.Items)
 	}
 	unit := func(batch int) plan.Unit {
-		return r.unit(batch, func(scope *work.Scope) ([]plan.Content, error) {
+		return batchUnit(batch, func(scope *work.Scope) (*plan.Batches, error) {
 			own := batches[batch]
 			items := slices.Concat(own, slices.Repeat(own[len(own)-1:], f.sentCount(len(own))-len(own)))
 			stack, err := s.newStacked(scope, items)
 			if err != nil {
 				return nil, err
 			}
-			extras := map[Extra]tensor.Array{Mask: stack.mask, Lengths: stack.lengths}
-			return r.withExtras(s.content(stack, fmt.Sprint("batch ", batch+1)), extras, items), nil
+			extras := r.extras(items, map[Extra]tensor.Array{Mask: stack.mask, Lengths: stack.lengths})
+			return &plan.Batches{Array: s.content(stack, fmt.Sprint("batch ", batch+1)), Count: 1, Extras: extras}, nil
 		})
 	}
 	f.plan.Series = plan.ListOf(plan.Series{Units: plan.List[plan.Unit]{Len: len(batches), At: unit}})
@@ -142,31 +145,45 @@ func (r *Run) tileBatches(scope *work.Scope, t *Tile, f *feed, i int) plan.Serie
 	h, in, shared := f.headers[i], f.record.Inputs[i], scope.Share(sharers)
 	tiles := t.onDemand(shared, h, in.Kept)
 	count := in.TileCount()
-	unit := func(batch int) plan.Unit {
-		return r.unit(firstBatch(in)+batch, func(*work.Scope) ([]plan.Content, error) {
+	last, together := tensor.CeilDiv(count, f.size)-1, f.batchesTogether(tiles, shared.Budget())
+	unit := func(number int) plan.Unit {
+		batch := min(number*together, last)
+		batches := max(min(together, last-batch), 1) // the last may be short, so it goes alone
+		return batchUnit(firstBatch(in)+batch, func(*work.Scope) (*plan.Batches, error) {
 			first := batch * f.size
 			sent := f.sentCount(count - first)
-			data, err := tiles.batch(first, sent)
+			data, err := tiles.batch(first, batches*sent)
 			if err != nil {
 				return nil, fmt.Errorf("--batch-size %d: %w", f.size, err)
 			}
-			return r.withExtras(&plan.Array{Array: data, Describe: tiles.describe}, nil, slices.Repeat([]header{h}, sent)), nil
+			extras := r.extras(slices.Repeat([]header{h}, sent), nil)
+			return &plan.Batches{Array: &plan.Array{Array: data, Describe: tiles.describe}, Count: batches, Extras: extras}, nil
 		})
 	}
-	return plan.Series{Units: plan.List[plan.Unit]{Len: tensor.CeilDiv(count, f.size), At: unit}, Shared: shared}
+	return plan.Series{Units: plan.List[plan.Unit]{Len: tensor.CeilDiv(last, together) + 1, At: unit}, Shared: shared}
 }
 
-// withExtras lists what is sent for a batch, given the input of each of its rows.
-func (r *Run) withExtras(data *plan.Array, extras map[Extra]tensor.Array, rows []header) []plan.Content {
-	contents := []plan.Content{data}
+// batchesTogether is how many batches of tiles are cut at once. They fit one block, so none
+// waits to be sent while another is read.
+func (f *feed) batchesTogether(tiles *tilesOnDemand, budget work.Budget) int {
+	tileBytes := tiles.meta(0).Bytes()
+	if tileBytes == 0 || !tiles.grid.IsUniform() {
+		return 1
+	}
+	return max(budget.BlockBytes()/tileBytes/f.size, 1)
+}
+
+// extras lists what is sent after a batch, given the input of each of its rows and all but the names.
+func (r *Run) extras(rows []header, known map[Extra]tensor.Array) []tensor.Array {
+	var arrays []tensor.Array
 	for _, extra := range r.Send {
-		array := extras[extra]
+		array := known[extra]
 		if extra == Names {
 			array = namesOf(rows)
 		}
-		contents = append(contents, &plan.Array{Array: array})
+		arrays = append(arrays, array)
 	}
-	return contents
+	return arrays
 }
 
 // namesOf is the paths of some inputs, as np.array makes an array of strings.

@@ -61,8 +61,27 @@ func (l *answerList) finish(lengths tensor.Meta) {
 	l.whole++
 }
 
+// repeat adds whole answers that are like the last.
+func (l *answerList) repeat(count int) {
+	l.begun += count
+	l.whole += count
+}
+
+// firstAfter finds the first of the kept answers that is for a later batch.
+func (l *answerList) firstAfter(batch int) int {
+	return sort.Search(len(l.firsts), func(i int) bool { return l.firsts[i].batch > batch })
+}
+
+// endOfAlike is the first batch after this one whose answer is different, or not whole yet.
+func (l *answerList) endOfAlike(batch int) int {
+	if next := l.firstAfter(batch); next < len(l.firsts) {
+		return l.firsts[next].batch
+	}
+	return l.whole
+}
+
 func (l *answerList) at(batch int) Answer {
-	first := l.firsts[sort.Search(len(l.firsts), func(i int) bool { return l.firsts[i].batch > batch })-1]
+	first := l.firsts[l.firstAfter(batch)-1]
 	first.start += int64(batch-first.batch) * int64(first.result.Bytes())
 	return first.Answer
 }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -13,9 +14,9 @@ import (
 // receive reads answers until the model's output ends or something is wrong.
 func (s *Session) receive() {
 	defer s.update(func() { s.isReceiving = false })
-	output := bufio.NewReaderSize(s.process, 32<<10)
-	for batch := 0; s.awaitRoom(batch); batch++ {
-		err := s.receiveAnswer(output, batch)
+	output := bufio.NewReaderSize(s.process, bufferBytes)
+	for batch := 0; s.awaitRoom(batch); {
+		count, err := s.receiveSome(output, batch)
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 			s.fail(s.judgeEnd(batch))
 			return
@@ -24,14 +25,45 @@ func (s *Session) receive() {
 			s.fail(err)
 			return
 		}
+		batch += count
 	}
 }
 
-func (s *Session) receiveAnswer(output *bufio.Reader, batch int) error {
-	meta, err := s.readHeader(output, batch)
+// receiveSome takes the answer to a batch, and any like it that have come along. It returns how many that was.
+func (s *Session) receiveSome(output *bufio.Reader, batch int) (count int, err error) {
+	var header bytes.Buffer
+	meta, err := s.readHeader(output, &header, batch)
 	if err != nil {
-		return err
+		return 0, err
 	}
+	if err := s.receiveAnswer(output, meta, batch); err != nil || s.hasLengths {
+		return 1, err
+	}
+	alike := 0
+	for batch+1+alike < s.batches && skipHeader(output, header.Bytes(), meta.Bytes()) {
+		if err = s.store(output, meta, batch+1+alike); err != nil {
+			break
+		}
+		alike++
+	}
+	if alike > 0 {
+		s.update(func() { s.answers.repeat(alike) })
+	}
+	return 1 + alike, err
+}
+
+// skipHeader passes over the next header if it is the given one, and its cells have come too.
+func skipHeader(output *bufio.Reader, header []byte, cellBytes int) bool {
+	next, _ := output.Peek(output.Buffered())
+	if len(next)-len(header) < cellBytes || !bytes.HasPrefix(next, header) {
+		return false
+	}
+	_, _ = output.Discard(len(header))
+	return true
+}
+
+// receiveAnswer takes the rest of an answer whose first header has come.
+func (s *Session) receiveAnswer(output *bufio.Reader, meta tensor.Meta, batch int) (err error) {
 	if batch == s.batches {
 		return &Error{Batch: batch - 1, IsSlip: true, Err: fmt.Errorf("%s wrote more results than there are batches", s.process.name)}
 	}
@@ -41,7 +73,7 @@ func (s *Session) receiveAnswer(output *bufio.Reader, batch int) error {
 	}
 	var lengths tensor.Meta
 	if s.hasLengths {
-		lengths, err = s.readHeader(output, batch)
+		lengths, err = s.readHeader(output, io.Discard, batch)
 		if err != nil {
 			return err
 		}
@@ -66,7 +98,8 @@ func (s *Session) store(output io.Reader, m tensor.Meta, batch int) error {
 }
 
 // readHeader refuses text at its first byte, since a model that prints may then wait for long.
-func (s *Session) readHeader(output *bufio.Reader, batch int) (tensor.Meta, error) {
+// It copies the header's bytes to seen.
+func (s *Session) readHeader(output *bufio.Reader, seen io.Writer, batch int) (tensor.Meta, error) {
 	const longestQuote = 80
 	if _, err := output.Peek(1); err != nil {
 		return tensor.Meta{}, err
@@ -78,7 +111,7 @@ func (s *Session) readHeader(output *bufio.Reader, batch int) (tensor.Meta, erro
 	if text := npy.TextBefore(lead); text != nil {
 		return refuse(fmt.Errorf("%s wrote %q where a .npy array must start; have it print to standard error", s.process.name, text))
 	}
-	header, err := npy.ReadHeader(output)
+	header, err := npy.ReadHeader(io.TeeReader(output, seen))
 	if errors.Is(err, npy.ErrTruncatedHeader) {
 		return tensor.Meta{}, io.ErrUnexpectedEOF
 	}

@@ -14,6 +14,9 @@ import (
 	"example.com/tpad.git/internal/work/scratch"
 )
 
+// bufferBytes is what is gathered for one write to the model, or one read from it.
+const bufferBytes = 64 << 10
+
 // A Session sends batches to a model and receives its answers, both at once. Neither waits
 // for the other, so no order of the model's reads and writes can block them.
 type Session struct {
@@ -49,8 +52,8 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Err.Error() }
 
-// A Sender writes all the batches, and calls sent after each.
-type Sender func(scope *work.Scope, to *bufio.Writer, sent func()) error
+// A Sender writes all the batches, and calls sent whenever some more have gone.
+type Sender func(scope *work.Scope, to *bufio.Writer, sent func(batches int)) error
 
 // Begin starts sending and receiving. The model is stopped when the scope closes or is cancelled.
 func Begin(scope *work.Scope, process *Process, batches int, hasLengths bool, send Sender) *Session {
@@ -89,7 +92,7 @@ func (s *Session) fail(err error) {
 
 func (s *Session) send(scope *work.Scope, send Sender) {
 	err := scope.Run(func(scope *work.Scope) error {
-		return send(scope, bufio.NewWriterSize(s.process, 64<<10), func() { s.update(func() { s.sent++ }) })
+		return send(scope, bufio.NewWriterSize(s.process, bufferBytes), func(batches int) { s.update(func() { s.sent += batches }) })
 	})
 	isRefused, sent := errors.Is(err, errNotReading), 0
 	s.update(func() {
@@ -167,6 +170,13 @@ func (s *Session) Answer(batch int) (Answer, error) {
 		return Answer{}, err
 	}
 	return s.answers.at(batch), nil
+}
+
+// AlikeAfter counts the answers after one that are like it, and can be read without waiting.
+func (s *Session) AlikeAfter(batch int) int {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return max(min(s.answers.endOfAlike(batch), s.sent)-batch-1, 0)
 }
 
 // Release says that the answers to the first count batches will not be read again.

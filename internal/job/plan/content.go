@@ -12,7 +12,7 @@ import (
 	"example.com/tpad.git/internal/work"
 )
 
-// Content is what goes into one file: an Array, an Archive, a Text or a Promise.
+// Content is what goes into one file: an Array, Batches, an Archive, a Text or a Promise.
 type Content interface {
 	// announce counts the content as work to do, and returns a size that its file will reach.
 	announce(*work.Scope) (int, error)

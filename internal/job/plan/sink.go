@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"bufio"
 	"io"
 	"iter"
 	"os"
@@ -99,30 +98,6 @@ func (s *Folders) Put(scope *work.Scope, files []File) error {
 func (s *Folders) Remove(scope *work.Scope, r output.Removal) error {
 	return s.Writer.RemoveBeforeCommit(scope, r)
 }
-
-// Stream is the sink that writes the files one after another, as into a model's input.
-type Stream struct {
-	To   *bufio.Writer // is flushed after each unit
-	Sent func()        // is then called
-}
-
-func (s Stream) Put(scope *work.Scope, files []File) error {
-	for _, f := range files {
-		if err := f.Content.write(scope, s.To); err != nil {
-			return err
-		}
-	}
-	if err := scope.Finish(); err != nil {
-		return err
-	}
-	if err := s.To.Flush(); err != nil {
-		return err
-	}
-	s.Sent()
-	return nil
-}
-
-func (s Stream) Remove(*work.Scope, output.Removal) error { return nil }
 
 // DryRun is the sink that writes nothing. It says what the others would do, and refuses
 // what they would refuse before they read a cell.
