@@ -65,3 +65,5 @@ func transpose1(_, _ unsafe.Pointer, _, _, _ int) { panic(unreachable) }
 func transpose2(_, _ unsafe.Pointer, _, _, _ int) { panic(unreachable) }
 
 func transpose4(_, _ unsafe.Pointer, _, _, _ int) { panic(unreachable) }
+
+func moveRuns(_, _ unsafe.Pointer, _, _, _, _ int) { panic(unreachable) }

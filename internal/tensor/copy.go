@@ -16,7 +16,7 @@ type loop struct{ n, dst, src int }
 
 const (
 	shortLoop  = 8   // too few steps to pay for starting the loop
-	widestMove = 32  // longer runs go to memmove
+	widestMove = 32  // longer runs are moved in vectors
 	longRepeat = 256 // bytes from which a repeated run is worth doubling
 )
 

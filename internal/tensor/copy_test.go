@@ -56,6 +56,22 @@ func TestCopyMatchesCellByCell(t *testing.T) {
 	}
 }
 
+func TestRowsOfEveryLengthAreCopiedAndNothingElse(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 0))
+	for length := 1; length < 1100; length++ {
+		shape := tensor.Shape{2, 3, length}
+		dst := tensor.Packed(tensor.Shape{2, 4, length + 2}, tensor.C, 1).Box([]int{0, 0, 1}, shape)
+		src := tensor.Packed(shape, tensor.C, 1).Flip(1)
+		got, srcMemory := tensortest.Bytes(r, 8*(length+2)), tensortest.Bytes(r, shape.Cells())
+		want := slices.Clone(got)
+		slowCopy(dst, want, src, srcMemory)
+		tensor.Copy(tensor.NewView(dst, got), tensor.NewView(src, srcMemory))
+		if !bytes.Equal(got, want) {
+			t.Fatalf("rows of %d bytes", length)
+		}
+	}
+}
+
 func TestTransposingMatchesCellByCell(t *testing.T) {
 	for seed, r := range tensortest.Seeds(400) {
 		shape, item := tensor.Shape{1 + r.IntN(140), 1 + r.IntN(3), 1 + r.IntN(140)}, 1<<r.IntN(4)

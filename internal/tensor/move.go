@@ -105,6 +105,10 @@ func moveRuns(dst, src unsafe.Pointer, inner, outer loop, run int, pattern *simd
 		moveOverlapping[uint64](dst, src, inner, outer, run-8)
 	case run <= widestMove:
 		moveOverlapping[[16]byte](dst, src, inner, outer, run-16)
+	case simd.MovesRuns(run):
+		for i := range outer.n {
+			simd.MoveRuns(unsafe.Add(dst, i*outer.dst), unsafe.Add(src, i*outer.src), inner.n, inner.dst, inner.src, run)
+		}
 	default:
 		for i := range outer.n {
 			for j := range inner.n {
