@@ -8,7 +8,7 @@ import (
 )
 
 // Narrow stores floats as packed native numbers; a complex number takes two.
-// Values meant for integers must be whole, and are clamped to the dtype's range.
+// Values meant for integers are rounded, a tie to even, and clamped to the dtype's range.
 // Every NaN is stored as NumPy's nan, because the bits of a computed NaN vary by processor.
 func Narrow(dst []byte, src []float64, d Type) {
 	switch d.Kind {
@@ -43,7 +43,7 @@ func narrowFloats(dst []byte, src []float64, format *FloatFormat) {
 		done := simd.Narrow(values, src)
 		narrowEach(values[done:], src[done:])
 	case format == Float16:
-		done := simd.ToFloat16(buffer.Cast[simd.Float16](dst), src)
+		done := simd.FromFloats(buffer.Cast[simd.Float16](dst), src)
 		narrowFloat16(buffer.Cast[uint16](dst)[done:], src[done:])
 	case format == BFloat16:
 		narrowBFloat16(buffer.Cast[uint16](dst), src)
@@ -94,21 +94,21 @@ func narrowIntegers[T8, T16, T32, T64 integer](dst []byte, src []float64, d Type
 	least, beyond := d.integerRange()
 	switch d.Size {
 	case 1:
-		clampEach(buffer.Cast[T8](dst), src, least, beyond)
+		roundEach(buffer.Cast[T8](dst), src, least, beyond)
 	case 2:
-		clampEach(buffer.Cast[T16](dst), src, least, beyond)
+		roundEach(buffer.Cast[T16](dst), src, least, beyond)
 	case 4:
-		clampEach(buffer.Cast[T32](dst), src, least, beyond)
+		roundEach(buffer.Cast[T32](dst), src, least, beyond)
 	default:
-		clampEach(buffer.Cast[T64](dst), src, least, beyond)
+		roundEach(buffer.Cast[T64](dst), src, least, beyond)
 	}
 }
 
-func clampEach[T integer](dst []T, src []float64, least, beyond float64) {
+func roundEach[T integer](dst []T, src []float64, least, beyond float64) {
 	lowest := T(least)
 	highest := ^lowest // signed or not, the two ends of the range differ in every bit
-	for i, v := range src {
-		switch {
+	for i := simd.FromFloats(dst, src); i < len(src); i++ {
+		switch v := math.RoundToEven(src[i]); {
 		case v >= beyond:
 			dst[i] = highest
 		case v > least:

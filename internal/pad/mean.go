@@ -1,7 +1,6 @@
 package pad
 
 import (
-	"math"
 	"slices"
 
 	"example.com/tpad.git/internal/dtype"
@@ -58,10 +57,6 @@ func storeMeans(results []byte, sums []float64, count int, d dtype.Type) {
 	switch {
 	case d.Kind == dtype.Complex:
 		divideComplex(sums, divisor, dtype.Float64)
-	case d.Kind == dtype.Int || d.Kind == dtype.Uint:
-		for i, sum := range sums {
-			sums[i] = math.RoundToEven(sum / divisor)
-		}
 	case d.FloatFormat() == dtype.Float16: // rounded to its accumulator first
 		for i, sum := range sums {
 			sums[i] = float64(float32(sum / divisor))

@@ -22,9 +22,11 @@ func ToFloats[F float32 | float64, T any](dst []F, src []T) int {
 	return convert(convertersFor[T]().toFloat64, dst, src)
 }
 
-// ToFloat16 is like Narrow. It rounds each value once.
-func ToFloat16(dst []Float16, src []float64) int {
-	return convert(convertersFor[Float16]().fromFloat64, dst, src)
+// FromFloats converts leading values of src, and returns how many. It handles the types that
+// ToFloats does, and rounds each value once, a tie to even. Integers are clamped, and a NaN gives
+// the lowest. As a Float16 it gives NumPy's nan.
+func FromFloats[T any](dst []T, src []float64) int {
+	return convert(convertersFor[T]().fromFloat64, dst, src)
 }
 
 func convert[To, From any](kernel convertKernel, dst []To, src []From) int {

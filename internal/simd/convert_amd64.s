@@ -4,6 +4,7 @@
 
 #define UNORDERED 3
 #define NUMPY_NAN32 0x7FC00000
+#define GREATEST_INT32 0x41DFFFFFFFC00000 // as a float64
 #define TO_NEAREST_EVEN 0
 
 // CONVERT is the body of a convertKernel. STEP converts the values from number AX on, and
@@ -54,6 +55,33 @@ next:                  \
 	VBLENDVPS  X1, X7, X0, X0         \
 	VCVTPS2PH  $TO_NEAREST_EVEN, X0, (DI)(AX*2)
 
+// FROM_FLOAT64 is the body of a convertKernel to integers. It rounds 8 values to int32 in X0
+// and X1, and PACK_AND_STORE clamps them further. A NaN, like a value that is too low, gives the lowest.
+#define FROM_FLOAT64(PACK_AND_STORE) \
+	MOVQ         $GREATEST_INT32, AX \
+	VMOVQ        AX, X7              \
+	VPBROADCASTQ X7, Y7              \
+	CONVERT(8, TO_INT32 PACK_AND_STORE)
+
+#define TO_INT32 \
+	VMINPD     (SI)(AX*8), Y7, Y0   \
+	VMINPD     32(SI)(AX*8), Y7, Y1 \
+	VCVTPD2DQY Y0, X0               \
+	VCVTPD2DQY Y1, X1;
+
+#define STORE_BYTES(PACK) \
+	VPACKSSDW X1, X0, X0 \
+	PACK      X0, X0, X0 \
+	VMOVQ     X0, (DI)(AX*1)
+
+#define STORE_SHORTS(PACK) \
+	PACK    X1, X0, X0 \
+	VMOVDQU X0, (DI)(AX*2)
+
+#define STORE_INT32 \
+	VMOVDQU X0, (DI)(AX*4) \
+	VMOVDQU X1, 16(DI)(AX*4)
+
 TEXT ·int8ToFloat32(SB), NOSPLIT, $0-24
 	CONVERT(8, TO_FLOAT32(VPMOVSXBD, 1))
 
@@ -94,3 +122,18 @@ TEXT ·float64ToFloat16(SB), NOSPLIT, $0-24
 	VPCMPEQQ     Y6, Y6, Y6
 	VPSRLQ       $35, Y6, Y6 // the lowest 29 bits
 	CONVERT(4, FLOAT64_TO_FLOAT16)
+
+TEXT ·float64ToInt8(SB), NOSPLIT, $0-24
+	FROM_FLOAT64(STORE_BYTES(VPACKSSWB))
+
+TEXT ·float64ToUint8(SB), NOSPLIT, $0-24
+	FROM_FLOAT64(STORE_BYTES(VPACKUSWB))
+
+TEXT ·float64ToInt16(SB), NOSPLIT, $0-24
+	FROM_FLOAT64(STORE_SHORTS(VPACKSSDW))
+
+TEXT ·float64ToUint16(SB), NOSPLIT, $0-24
+	FROM_FLOAT64(STORE_SHORTS(VPACKUSDW))
+
+TEXT ·float64ToInt32(SB), NOSPLIT, $0-24
+	FROM_FLOAT64(STORE_INT32)

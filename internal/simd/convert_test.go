@@ -51,12 +51,43 @@ func TestToFloat16RoundsOnce(t *testing.T) {
 		want = append(want, sign|bits, bits, bits+bits%2, bits+1)
 	}
 	got := make([]Float16, len(src))
-	ToFloat16(got, src)
+	FromFloats(got, src)
 	for i := range want {
 		if got[i] != want[i] {
 			t.Fatalf("%v became %#x, want %#x", src[i], got[i], want[i])
 		}
 	}
+}
+
+func checkToIntegers[T int8 | uint8 | int16 | uint16 | int32](t *testing.T, lowest, highest T) {
+	t.Helper()
+	src := []float64{math.NaN(), math.Inf(1), math.Inf(-1), 1e300, -1e300, 1 << 32, 1 << 16, -(1 << 16)}
+	for _, middle := range []float64{float64(lowest), 0, float64(highest)} {
+		for step := -4.0; step < 4; step++ {
+			tie := middle + step + 0.5
+			src = append(src, middle+step, math.Nextafter(tie, math.Inf(-1)), tie, math.Nextafter(tie, math.Inf(1)))
+		}
+	}
+	got := make([]T, len(src))
+	FromFloats(got, src)
+	for i, v := range src {
+		want := lowest
+		if v > float64(lowest) {
+			want = T(min(math.RoundToEven(v), float64(highest)))
+		}
+		if got[i] != want {
+			t.Errorf("%v became %d as %T, want %d", v, got[i], want, want)
+		}
+	}
+}
+
+func TestIntegersAreRoundedAndClamped(t *testing.T) {
+	needAVX2(t)
+	checkToIntegers[int8](t, math.MinInt8, math.MaxInt8)
+	checkToIntegers[uint8](t, 0, math.MaxUint8)
+	checkToIntegers[int16](t, math.MinInt16, math.MaxInt16)
+	checkToIntegers[uint16](t, 0, math.MaxUint16)
+	checkToIntegers[int32](t, math.MinInt32, math.MaxInt32)
 }
 
 func TestReverseWordsMatchesAPlainLoop(t *testing.T) {

@@ -241,11 +241,6 @@ func (b *blender) mixChannel(block tensor.Block, m *mixture, totals []float64) e
 		b.comparesBits.Store(true)
 		return b.mixChannel(block, m, totals)
 	}
-	if b.dtype.IsInteger() {
-		for i, mean := range sums {
-			sums[i] = math.RoundToEven(mean)
-		}
-	}
 	dtype.Narrow(out.Bytes(), sums, b.dtype)
 	b.dtype.Swap(out.Bytes())
 	if bits != nil {
