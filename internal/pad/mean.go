@@ -5,6 +5,7 @@ import (
 
 	"example.com/tpad.git/internal/dtype"
 	"example.com/tpad.git/internal/simd"
+	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/work/buffer"
 )
 
@@ -104,47 +105,79 @@ func addRows[F dtype.Real](sums, rows []F) {
 }
 
 func addAlongLanes[F dtype.Real](s sample, sums []F) error {
-	d, step := s.dtype, s.count
-	isConverted := d.BigEndian || !d.IsFloating() || d.FloatFormat() == dtype.Float16
-	if isConverted {
-		step = castBuffer
+	d := s.dtype
+	if isConverted := d.BigEndian || !d.IsFloating() || d.FloatFormat() == dtype.Float16; isConverted {
+		return addCastBuffers(s, sums)
 	}
-	part, memory := buffer.BorrowOf[F](len(sums))
-	defer memory.Release()
-	for from := 0; from < s.count; from += step {
-		if err := sumLanes(s, part, from, min(step, s.count-from)); err != nil {
-			return err
-		}
-		addRows(sums, part)
-	}
-	return nil
+	return addHalves(s, sums)
 }
 
-// sumLanes stores the pairwise sum of some cells of each lane. If they are too many
-// to load, it splits them where pairwise would, so the size of a block makes no difference.
-func sumLanes[F dtype.Real](s sample, sums []F, from, count int) error {
-	floats := s.floatsPerCell()
-	if count <= s.rowsAtOnce() || count*floats <= pairwiseLeaf {
-		return s.loadRows(from, count, func(items []byte) {
-			asFloats(items, s.dtype, func(values []F) {
-				for i := 0; i < len(sums); i += floats {
-					re, im := pairwise(values[i*count:][:count*floats], floats)
-					sums[i] = re
-					if floats == 2 {
-						sums[i+1] = im
-					}
-				}
-			})
+// addCastBuffers sums each buffer of a lane pairwise, and adds those sums one by one.
+func addCastBuffers[F dtype.Real](s sample, sums []F) error {
+	s.chunkRows = tensor.CeilDiv(s.rowsAtOnce(), castBuffer) * castBuffer
+	return s.scan(func(c chunk) {
+		parts, memory := buffer.BorrowOf[F](tensor.CeilDiv(c.count, castBuffer) * len(sums))
+		defer memory.Release()
+		sumStretches(s, parts, c, castBuffer)
+		c.inTurn(func() { addRows(sums, parts) })
+	})
+}
+
+// addHalves sums each lane pairwise. Lanes that are too long to load are halved where pairwise
+// would halve them, so the size of a block makes no difference.
+func addHalves[F dtype.Real](s sample, sums []F) error {
+	floats, depth := s.floatsPerCell(), 0
+	for n := s.count; n > s.rowsAtOnce() && n*floats > 2*pairwiseLeaf; n /= 2 {
+		depth++
+	}
+	// The bits of a chunk's number say which half it lies in, from the highest down.
+	rows := func(i int) (from, count int) {
+		count = s.count
+		for bit := depth - 1; bit >= 0; bit-- {
+			half := pairwiseSplit(count*floats) / floats
+			if i>>bit&1 == 0 {
+				count = half
+			} else {
+				from, count = from+half, count-half
+			}
+		}
+		return from, count
+	}
+	var waiting [][]F // the sums of first halves, the shortest last
+	err := s.scanChunks(1<<depth, rows, func(c chunk) {
+		sum := make([]F, len(sums))
+		sumStretches(s, sum, c, c.count)
+		c.inTurn(func() {
+			for i := c.number; i%2 == 1; i /= 2 {
+				first := waiting[len(waiting)-1]
+				addRows(first, sum)
+				sum, waiting = first, waiting[:len(waiting)-1]
+			}
+			waiting = append(waiting, sum)
 		})
+	})
+	if err == nil {
+		addRows(sums, waiting[0])
 	}
-	half := pairwiseSplit(count*floats) / floats
-	if err := sumLanes(s, sums, from, half); err != nil {
-		return err
-	}
-	rest := make([]F, len(sums))
-	err := sumLanes(s, rest, from+half, count-half)
-	addRows(sums, rest)
 	return err
+}
+
+// sumStretches cuts a chunk's lanes into stretches of a length. For each, it stores the
+// pairwise sum of every lane.
+func sumStretches[F dtype.Real](s sample, sums []F, c chunk, length int) {
+	floats := s.floatsPerCell()
+	asFloats(c.items, s.dtype, func(values []F) {
+		for from := 0; from < c.count; from += length {
+			for lane := range s.laneCount() {
+				re, im := pairwise(values[(lane*c.count+from)*floats:][:min(length, c.count-from)*floats], floats)
+				sums[0] = re
+				if floats == 2 {
+					sums[1] = im
+				}
+				sums = sums[floats:]
+			}
+		}
+	})
 }
 
 func pairwiseSplit(floats int) int { return floats / 2 / partialSums * partialSums }

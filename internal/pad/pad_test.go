@@ -202,6 +202,26 @@ func TestMeansAreSummedInNumPysOrder(t *testing.T) {
 	}
 }
 
+func TestBlocksAndWorkersChangeNoBitOfALongMean(t *testing.T) {
+	for seed, r := range tensortest.Seeds(60) {
+		d := []dtype.Type{float32Type, {Kind: dtype.Complex, Size: 8}}[r.IntN(2)]
+		shape := tensor.Shape{1 + r.IntN(2), 100 + r.IntN(1<<r.IntN(17))}
+		values := make([]float64, shape.Cells()*floatsIn(d))
+		for i := range values {
+			values[i] = r.NormFloat64()
+		}
+		data := make([]byte, 4*len(values))
+		dtype.Narrow(data, values, d)
+		d.BigEndian = r.IntN(2) == 0
+		d.Swap(data)
+		padded := must(Pad(tensor.FromBytes(tensor.Meta{DType: d, Shape: shape}, data), Uniform([][2]int{{}, {1, 0}}, Side{Mode: Mean})))
+		want := must(padded.ReadAll(work.NewScope(t.Context(), work.NewBudget(1, 1<<24, 0))))
+		if got := tensortest.Save(t, work.NewScope(t.Context(), work.NewBudget(3, 64<<r.IntN(12), 1<<20)), padded); !bytes.Equal(got, want) {
+			t.Fatalf("seed %d: the mean of %v %v differs from that of one block", seed, d, shape)
+		}
+	}
+}
+
 // With a large block the lanes are held and selected from; with a small one they are searched in passes.
 func TestMediansInPassesMatchHeldOnes(t *testing.T) {
 	kinds := []dtype.Type{{Kind: dtype.Float, Size: 2}, float32Type, {Kind: dtype.Float, Size: 8}, {Kind: dtype.Complex, Size: 8}, {Kind: dtype.Complex, Size: 16}, {Kind: dtype.Bool, Size: 1}}

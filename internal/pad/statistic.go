@@ -111,40 +111,39 @@ func (s sample) reduce(results []byte) error {
 // rowsAtOnce is how many cells of each lane to load together.
 func (s sample) rowsAtOnce() int { return cmp.Or(s.chunkRows, s.cellsAtOnce()/s.laneCount(), 1) }
 
-// loadRows hands use some cells of each lane, counted from the start of the sample.
-func (s sample) loadRows(from, count int, use func(items []byte)) error {
-	rows, err := s.load(s.data, s.group.Along(s.axis, s.from+from, count))
-	defer rows.Release()
-	if err == nil {
-		use(rows.Bytes())
-	}
-	return err
-}
-
 // A chunk is some rows of a sample, packed.
 type chunk struct {
-	items       []byte
-	from, count int
+	items               []byte
+	number, from, count int
 	// inTurn runs an action after those of all earlier chunks, and alone. Call it once.
 	inTurn func(action func())
 }
 
 // scan loads the whole sample, a chunk at a time. It may call use on several at once.
 func (s sample) scan(use func(chunk)) error {
-	step, turns := s.rowsAtOnce(), blockio.NewTurnstile()
-	return s.scope.EachOn(s.workers, tensor.CeilDiv(s.count, step), func(_, i int) error {
-		c := chunk{from: i * step, count: min(step, s.count-i*step)}
+	step := s.rowsAtOnce()
+	rows := func(i int) (from, count int) { return i * step, min(step, s.count-i*step) }
+	return s.scanChunks(tensor.CeilDiv(s.count, step), rows, use)
+}
+
+// scanChunks is scan, for chunks whose rows the caller chooses.
+func (s sample) scanChunks(chunks int, rows func(number int) (from, count int), use func(chunk)) error {
+	turns := blockio.NewTurnstile()
+	return s.scope.EachOn(s.workers, chunks, func(_, i int) error {
+		c := chunk{number: i}
+		c.from, c.count = rows(i)
 		c.inTurn = func(action func()) {
 			_ = turns.Take(i, func() error { action(); return nil }) // no action fails
 		}
-		err := s.loadRows(c.from, c.count, func(items []byte) {
-			c.items = items
-			use(c)
-		})
+		loaded, err := s.load(s.data, s.group.Along(s.axis, s.from+c.from, c.count))
+		defer loaded.Release()
 		if err != nil {
 			c.inTurn(func() {}) // later chunks are waiting
+			return err
 		}
-		return err
+		c.items = loaded.Bytes()
+		use(c)
+		return nil
 	})
 }
 
