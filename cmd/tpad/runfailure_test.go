@@ -136,6 +136,20 @@ func TestEachFailureOfAModelIsNamedAndLeavesNoWrongFile(t *testing.T) {
 	}
 }
 
+func TestALargeResultIsJoinedWhileItComes(t *testing.T) {
+	const line = "run in/a.npy -o out.npy --size 300000 --overlap 100 --batch-size 30 -- model "
+	dir := t.TempDir()
+	input := saveInputs(t, dir, 12<<20)["a.npy"]
+	if status, message := finish(t, dir, line+"-fault tears -at 2"); status != exitError || readTree(t, dir)["out.npy"] != nil {
+		t.Errorf("a result that lacks a byte gives status %d, or a file: %s", status, message)
+	}
+	for _, habit := range []string{"", "-fault streams", "-transposes"} {
+		if status, message := finish(t, dir, line+habit); status != exitOK || !bytes.Equal(readTree(t, dir)["out.npy"], input) {
+			t.Errorf("%q gives status %d, or a wrong file: %s", habit, status, message)
+		}
+	}
+}
+
 func TestNoOrderOfAModelsReadsAndWritesBlocksTheJob(t *testing.T) {
 	const large = 6 << 20 // more than the pipes hold, and than is received ahead
 	for _, line := range []string{runItems, "run in --out-dir out --size 2000000 --overlap 100 --batch-size 2 "} {

@@ -41,17 +41,18 @@ func newAnswers(scope *work.Scope, process *model.Process, f *feed, options rest
 	return &answers{session: session, feed: f, options: options, meter: scope.Meter(), done: map[int]int{}}
 }
 
-// take waits for the answer to a batch. It has the result's description checked first, since
-// the cells of a wrong one may never come.
-func (a *answers) take(batch int, check func(tensor.Meta) error) (model.Answer, error) {
-	meta, err := a.session.Header(batch)
+// begin waits for the answer to a batch to begin, and has the result's description checked.
+// That comes first, since the cells of a wrong one may never come.
+func (a *answers) begin(batch int, check func(tensor.Meta) error) (model.Answer, error) {
+	answer, err := a.session.Header(batch)
 	if err != nil {
-		return model.Answer{}, err
+		return answer, err
 	}
+	meta := answer.Result().Meta
 	if err := check(meta); err != nil {
-		return model.Answer{}, a.refuse(batch, meta, err)
+		return answer, a.refuse(batch, meta, err)
 	}
-	return a.session.Answer(batch)
+	return answer, nil
 }
 
 // refuse is the error for a result that does not go with its batch.
@@ -104,7 +105,7 @@ func (a *answers) checkUpTo(batch int) error {
 	a.checking.Lock()
 	defer a.checking.Unlock()
 	for ; a.checked <= batch; a.checked++ {
-		if _, err := a.take(a.checked, func(result tensor.Meta) error { return a.fit(a.checked, result) }); err != nil {
+		if _, err := a.begin(a.checked, func(result tensor.Meta) error { return a.fit(a.checked, result) }); err != nil {
 			return err
 		}
 	}
@@ -135,21 +136,17 @@ func (a *answers) finishItem(batch int) {
 
 func (a *answers) join(scope *work.Scope, _ restore.Options, in record.Input) (restore.Restored, error) {
 	first := firstBatch(in)
-	meta, err := a.session.Header(first)
+	answer, err := a.session.Header(first)
 	if err != nil {
 		return restore.Restored{}, err
 	}
+	meta := answer.Result().Meta
 	tiles, err := a.tiles(in, 0, meta)
 	if err != nil {
 		return restore.Restored{}, a.refuse(first, meta, err)
 	}
 	arrival := &tileArrival{answers: a, scope: scope, in: in, tiles: tiles, first: first, isUniform: in.Grid().IsUniform()}
-	// Every result is checked, even one that gives no cell.
-	scope.OnFinish(func() error {
-		err := arrival.Await(in.TileCount())
-		a.session.Release(first + arrival.taken)
-		return err
-	})
+	scope.OnFinish(arrival.finish)
 	open := func(*work.Scope) (tile.ReadFunc, error) { return arrival.read, nil }
 	joined, err := tiles.Join(restore.Source{Open: open, Arrival: arrival})
 	if err != nil {

@@ -21,7 +21,7 @@ type tileArrival struct {
 	first     int  // batch, among all
 	isUniform bool // all its tiles have one shape
 
-	taken int        // of its own batches
+	taken int        // of its own batches, whose answers have begun
 	spans []tileSpan // of those that are still needed
 }
 
@@ -37,7 +37,7 @@ func (t *tileArrival) Await(count int) error {
 	batches := tensor.CeilDiv(count, t.feed.size)
 	t.session.Want(t.first + batches)
 	for t.taken < batches {
-		answer, err := t.take(t.first+t.taken, func(result tensor.Meta) error { return t.check(t.taken, result) })
+		answer, err := t.begin(t.first+t.taken, func(result tensor.Meta) error { return t.check(t.taken, result) })
 		if err != nil {
 			return err
 		}
@@ -48,7 +48,20 @@ func (t *tileArrival) Await(count int) error {
 		t.taken += taken
 		t.meter.Batches.Add(int64(taken))
 	}
-	return nil
+	if batches < t.taken || batches == 0 { // a later answer has begun, or none is needed
+		return nil
+	}
+	return t.session.AwaitRows(t.first+batches-1, count-(batches-1)*t.feed.size)
+}
+
+// finish waits for all of every result, even one that gives no cell, and releases them.
+func (t *tileArrival) finish() error {
+	if err := t.Await(t.in.TileCount()); err != nil {
+		return err
+	}
+	_, err := t.session.Answer(t.first + t.taken - 1)
+	t.session.Release(t.first + t.taken)
+	return err
 }
 
 // rightAfter counts the answers after one that has passed its check, which are known to pass too.
@@ -90,11 +103,15 @@ func (t *tileArrival) check(batch int, result tensor.Meta) error {
 }
 
 func (t *tileArrival) Release(count int) {
-	batches := min(count/t.feed.size, t.taken)
+	if t.taken == 0 {
+		return
+	}
+	batches := min(count/t.feed.size, t.taken-1) // the last may still be coming
 	for len(t.spans) > 0 && t.spans[0].end <= batches*t.feed.size {
 		t.spans = t.spans[1:]
 	}
 	t.session.Release(t.first + batches)
+	t.session.ReleaseRows(t.first+batches, min(count-batches*t.feed.size, t.feed.size))
 }
 
 // read is a tile.ReadFunc.

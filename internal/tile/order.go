@@ -173,6 +173,9 @@ func (s *sweep) produce(scope *work.Scope, put func(tensor.Block) error) error {
 			return makeRegion(1, region)
 		})
 	}
+	if s.arrival != nil && !s.mixes() {
+		workers = 1 // it only copies, so a second would wait for the file on a core that the model needs
+	}
 	for i := range groups.Count() {
 		region, _, end := s.region(groups.At(i))
 		if s.arrival != nil {

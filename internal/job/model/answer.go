@@ -30,6 +30,22 @@ func (a Answer) AndFollowing(rows int) tensor.Array {
 	return a.array(meta, 0)
 }
 
+// endOfRows is the offset in the queue by which the result's first rows have come.
+func (a Answer) endOfRows(rows int) int64 {
+	if a.result.Order != tensor.C {
+		rows = a.result.Shape[0]
+	}
+	return a.start + int64(rows*(a.result.Bytes()/a.result.Shape[0]))
+}
+
+// startOfRows is the offset in the queue before which the rows from this one on have no cell.
+func (a Answer) startOfRows(row int) int64 {
+	if a.result.Order != tensor.C {
+		return a.start
+	}
+	return a.endOfRows(row)
+}
+
 func (a Answer) array(m tensor.Meta, offset int) tensor.Array {
 	return blockio.FromFileAt(m, a.queue, int(a.start)+offset)
 }
@@ -72,12 +88,12 @@ func (l *answerList) firstAfter(batch int) int {
 	return sort.Search(len(l.firsts), func(i int) bool { return l.firsts[i].batch > batch })
 }
 
-// endOfAlike is the first batch after this one whose answer is different, or not whole yet.
+// endOfAlike is the first batch after this one whose answer is different, or has not begun.
 func (l *answerList) endOfAlike(batch int) int {
 	if next := l.firstAfter(batch); next < len(l.firsts) {
 		return l.firsts[next].batch
 	}
-	return l.whole
+	return l.begun
 }
 
 func (l *answerList) at(batch int) Answer {

@@ -90,11 +90,23 @@ func (s *Session) store(output io.Reader, m tensor.Meta, batch int) error {
 		_, err := io.CopyN(io.Discard, output, int64(m.Bytes()))
 		return err
 	}
-	err := s.queue.Fill(output, m.Bytes())
+	err := s.fillQueue(output, m.Bytes())
 	if err == nil || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return err
 	}
 	return &Error{Batch: batch, Err: fmt.Errorf("cannot keep its result: %w", err)}
+}
+
+// fillQueue lets a large result be used while it comes, so that it need not be kept whole.
+func (s *Session) fillQueue(output io.Reader, size int) error {
+	const step = 512 << 10
+	for ; size > step; size -= step {
+		if err := s.queue.Fill(output, step); err != nil {
+			return err
+		}
+		s.update(func() { s.stored = s.queue.End() })
+	}
+	return s.queue.Fill(output, size)
 }
 
 // readHeader refuses text at its first byte, since a model that prints may then wait for long.

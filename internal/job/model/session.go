@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/work"
 	"example.com/tpad.git/internal/work/scratch"
 )
@@ -37,9 +36,10 @@ type Session struct {
 	err         error // that has ended the session, but for the answers that are whole
 
 	answers answerList
-	wanted  int // answers that have been asked for
-	step    int // by which that last grew
-	starved int // callers that have their answer, and wait for its batch to be sent
+	stored  int64 // bytes of the queue that can be read, even if their answer is not whole
+	wanted  int   // answers that have been asked for
+	step    int   // by which that last grew
+	starved int   // callers that have their answer, and wait for its batch to be sent
 }
 
 // An Error is a failure of the model at some batch, counted from 0.
@@ -142,15 +142,24 @@ func (s *Session) Want(count int) {
 	})
 }
 
-// Header describes the result for a batch, as soon as it has begun.
-func (s *Session) Header(batch int) (tensor.Meta, error) {
+// Header returns the answer to a batch as soon as it has begun. Its cells may not have come.
+func (s *Session) Header(batch int) (Answer, error) {
 	s.Want(batch + 1)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if err := s.await(batch, func() bool { return batch < s.answers.begun }); err != nil {
-		return tensor.Meta{}, err
+		return Answer{}, err
 	}
-	return s.answers.at(batch).result, nil
+	return s.answers.at(batch), nil
+}
+
+// AwaitRows waits for the first rows of a result whose Header has come. Nothing that is made
+// from them may be trusted before Answer has returned.
+func (s *Session) AwaitRows(batch, rows int) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	end := s.answers.at(batch).endOfRows(rows)
+	return s.await(batch, func() bool { return batch < s.answers.whole || s.stored >= end })
 }
 
 // Answer waits for all of the answer to a batch whose Header has come. It can be read until it is released.
@@ -172,15 +181,22 @@ func (s *Session) Answer(batch int) (Answer, error) {
 	return s.answers.at(batch), nil
 }
 
-// AlikeAfter counts the answers after one that are like it, and can be read without waiting.
+// AlikeAfter counts the answers after one that have begun, and are like it.
 func (s *Session) AlikeAfter(batch int) int {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return max(min(s.answers.endOfAlike(batch), s.sent)-batch-1, 0)
+	return s.answers.endOfAlike(batch) - batch - 1
 }
 
 // Release says that the answers to the first count batches will not be read again.
 func (s *Session) Release(count int) { s.update(func() { s.answers.release(count) }) }
+
+// ReleaseRows is Release for the first rows of a result whose Header has come.
+func (s *Session) ReleaseRows(batch, rows int) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.queue.Release(min(s.answers.at(batch).startOfRows(rows), s.stored))
+}
 
 // Finish waits for the model to exit. It is an error if it writes any more, or fails.
 func (s *Session) Finish() error {

@@ -23,7 +23,8 @@ type Queue struct {
 	mutex sync.Mutex
 	first int64   // the number of the first chunk that is held
 	held  []chunk // from that one on
-	free  []chunk
+
+	freeMemory, freeInFile []chunk
 }
 
 // A chunk is in memory, or else in the file.
@@ -78,9 +79,10 @@ func (q *Queue) lastChunk(isNew bool) (chunk, error) {
 }
 
 func (q *Queue) takeChunk() (chunk, error) {
-	if last := len(q.free) - 1; last >= 0 {
-		c := q.free[last]
-		q.free = q.free[:last]
+	if c, ok := pop(&q.freeMemory); ok {
+		return c, nil
+	}
+	if c, ok := pop(&q.freeInFile); ok {
 		return c, nil
 	}
 	isWithinShare := (len(q.held)+1)*q.chunkSize <= q.scope.Budget().StoreBytes()
@@ -96,6 +98,15 @@ func (q *Queue) takeChunk() (chunk, error) {
 	}
 	q.fileChunks++
 	return chunk{offset: (q.fileChunks - 1) * int64(q.chunkSize)}, nil
+}
+
+func pop(chunks *[]chunk) (c chunk, ok bool) {
+	last := len(*chunks) - 1
+	if last < 0 {
+		return chunk{}, false
+	}
+	c, *chunks = (*chunks)[last], (*chunks)[:last]
+	return c, true
 }
 
 // ReadAt reads bytes that have been added and not released.
@@ -142,7 +153,11 @@ func (q *Queue) Release(offset int64) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	for ; q.first < offset/int64(q.chunkSize); q.first++ {
-		q.free = append(q.free, q.held[0])
+		if c := q.held[0]; c.memory != nil {
+			q.freeMemory = append(q.freeMemory, c)
+		} else {
+			q.freeInFile = append(q.freeInFile, c)
+		}
 		q.held = q.held[1:]
 	}
 }

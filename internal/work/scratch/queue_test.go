@@ -43,7 +43,7 @@ func TestAQueueGivesBackWhatItHoldsInRoomThatIsUsedAgain(t *testing.T) {
 			start += r.IntN(end - start + 1)
 			q.Release(int64(start))
 		}
-		chunks := len(q.held) + len(q.free)
+		chunks := len(q.held) + len(q.freeMemory) + len(q.freeInFile)
 		if inMemory := (chunks - int(q.fileChunks)) * chunkSize; inMemory > memory || chunks > longestHeld/chunkSize+2 {
 			t.Errorf("seed %d: it took %d chunks of %d bytes, with %d bytes in memory", seed, chunks, chunkSize, inMemory)
 		}
