@@ -91,6 +91,10 @@ func invertFloat64(values, edges unsafe.Pointer, n int)
 func transpose1(dst, src unsafe.Pointer, dstStride, srcStride, count int)
 func transpose2(dst, src unsafe.Pointer, dstStride, srcStride, count int)
 func transpose4(dst, src unsafe.Pointer, dstStride, srcStride, count int)
+func transpose8(dst, src unsafe.Pointer, dstStride, srcStride, count int)
 
 //go:noescape
 func moveRuns(dst, src unsafe.Pointer, n, dstStep, srcStep, size int)
+
+//go:noescape
+func shuffleOver(dst, src unsafe.Pointer, n, dstStep, srcStep int, pattern *Pattern)

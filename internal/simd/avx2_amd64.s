@@ -67,6 +67,26 @@ last:
 	VMOVDQU X2, (DI)
 	RET
 
+// This is shuffle, but it stores zeros in the bytes that are marked Keep.
+TEXT ·shuffleOver(SB), NOSPLIT, $0-48
+	MOVQ    dst+0(FP), DI
+	MOVQ    src+8(FP), SI
+	MOVQ    n+16(FP), CX
+	MOVQ    dstStep+24(FP), R8
+	MOVQ    srcStep+32(FP), R9
+	MOVQ    pattern+40(FP), AX
+	VMOVDQU (AX), X7
+
+next:
+	VMOVDQU (SI), X0
+	VPSHUFB X7, X0, X0
+	VMOVDQU X0, (DI)
+	ADDQ    R9, SI
+	ADDQ    R8, DI
+	DECQ    CX
+	JNZ     next
+	RET
+
 TEXT ·widen(SB), NOSPLIT, $0-24
 	MOVQ dst+0(FP), DI
 	MOVQ src+8(FP), SI

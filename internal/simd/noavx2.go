@@ -66,4 +66,8 @@ func transpose2(_, _ unsafe.Pointer, _, _, _ int) { panic(unreachable) }
 
 func transpose4(_, _ unsafe.Pointer, _, _, _ int) { panic(unreachable) }
 
+func transpose8(_, _ unsafe.Pointer, _, _, _ int) { panic(unreachable) }
+
 func moveRuns(_, _ unsafe.Pointer, _, _, _, _ int) { panic(unreachable) }
+
+func shuffleOver(_, _ unsafe.Pointer, _, _, _ int, _ *Pattern) { panic(unreachable) }

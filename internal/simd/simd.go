@@ -4,7 +4,10 @@
 // Enabled names have them for NEON. Otherwise, and with the purego build tag, they handle none.
 package simd
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // Window is how many bytes Shuffle moves at a time.
 const Window = 16
@@ -22,6 +25,12 @@ type Pattern [Window]byte
 //   - no window of dst includes a byte that an earlier window changes;
 //   - no byte that is copied from src is changed by any window.
 func Shuffle(dst, src unsafe.Pointer, n, dstStep, srcStep int, pattern *Pattern) {
+	// Windows that overlap much are slow to merge with dst. If they leave no byte out, only the last need that.
+	if hasAVX2() && n > Window && dstStep < Window && !slices.Contains(pattern[:dstStep], Keep) {
+		overwritten := n - Window/dstStep
+		shuffleOver(dst, src, overwritten, dstStep, srcStep, pattern)
+		dst, src, n = unsafe.Add(dst, overwritten*dstStep), unsafe.Add(src, overwritten*srcStep), n-overwritten
+	}
 	shuffle(dst, src, n, dstStep, srcStep, pattern)
 }
 

@@ -158,6 +158,30 @@ func TestShuffleMatchesAPlainLoop(t *testing.T) {
 	}
 }
 
+func TestShufflingIntoOneStretchWritesNothingPastIt(t *testing.T) {
+	r := needVectors(t)
+	for step := 1; step <= Window; step++ {
+		pattern := Pattern(bytes.Repeat([]byte{Keep}, Window))
+		for i := range step {
+			pattern[i] = byte(r.IntN(Window))
+		}
+		for n := 1; n < 3*Window; n++ {
+			src, got := make([]byte, n*Window), bytes.Repeat([]byte{1}, n*step+Window)
+			for i := range src {
+				src[i] = byte(r.Uint32())
+			}
+			want := slices.Clone(got)
+			for i := range n * step {
+				want[i] = src[i/step*Window+int(pattern[i%step])]
+			}
+			Shuffle(unsafe.Pointer(&got[0]), unsafe.Pointer(&src[0]), n, step, Window, &pattern)
+			if !bytes.Equal(got, want) {
+				t.Fatalf("%d windows of %d bytes:\n got %x\nwant %x", n, step, got, want)
+			}
+		}
+	}
+}
+
 func checkNetwork[F float32 | float64](t *testing.T, r *rand.Rand) {
 	const rows, columns = 9, 32
 	got := make([]F, rows*columns)

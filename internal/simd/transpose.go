@@ -13,7 +13,7 @@ func TransposeSide(item int) int {
 		return 0
 	case item == 1 || item == 2:
 		return 8
-	case item == 4:
+	case item == 4 || item == 8:
 		return 4
 	}
 	return 0
@@ -22,7 +22,7 @@ func TransposeSide(item int) int {
 // Transpose fills rows of dst with the columns of src. Both counts are positive multiples
 // of TransposeSide. It checks no bounds.
 func Transpose(dst, src unsafe.Pointer, dstStride, srcStride, rows, columns, item int) {
-	kernel := [...]transposeKernel{1: transpose1, 2: transpose2, 4: transpose4}[item]
+	kernel := [...]transposeKernel{1: transpose1, 2: transpose2, 4: transpose4, 8: transpose8}[item]
 	side := TransposeSide(item)
 	for row := 0; row < rows; row += side {
 		kernel(unsafe.Add(dst, row*dstStride), unsafe.Add(src, row*item), dstStride, srcStride, columns/side)

@@ -17,6 +17,7 @@ next:                         \
 	ADDQ $BYTES, DI           \
 	DECQ CX                   \
 	JNZ  next                 \
+	VZEROUPPER                \
 	RET
 
 #define LOAD4(MOVE, A, B, C, D) \
@@ -91,6 +92,23 @@ next:                         \
 	ZIP8(X1, X3)                   \
 	STORE4(DI, X0, X2, X1, X3)
 
+// Each register gets the same half of two rows, so that the cells never cross its middle.
+#define SQUARE8 \
+	VMOVDQU     (SI), X0                      \
+	VMOVDQU     (SI)(R9*1), X1                \
+	VMOVDQU     16(SI), X2                    \
+	VMOVDQU     16(SI)(R9*1), X3              \
+	VINSERTI128 $1, (SI)(R9*2), Y0, Y0        \
+	VINSERTI128 $1, (SI)(R11*1), Y1, Y1       \
+	VINSERTI128 $1, 16(SI)(R9*2), Y2, Y2      \
+	VINSERTI128 $1, 16(SI)(R11*1), Y3, Y3     \
+	LEAQ        (SI)(R9*4), SI                \
+	VPUNPCKLQDQ Y1, Y0, Y4                    \
+	VPUNPCKHQDQ Y1, Y0, Y5                    \
+	VPUNPCKLQDQ Y3, Y2, Y6                    \
+	VPUNPCKHQDQ Y3, Y2, Y7                    \
+	STORE4(DI, Y4, Y5, Y6, Y7)
+
 TEXT ·transpose1(SB), NOSPLIT, $0-40
 	TRANSPOSE(8, SQUARE1)
 
@@ -99,3 +117,6 @@ TEXT ·transpose2(SB), NOSPLIT, $0-40
 
 TEXT ·transpose4(SB), NOSPLIT, $0-40
 	TRANSPOSE(16, SQUARE4)
+
+TEXT ·transpose8(SB), NOSPLIT, $0-40
+	TRANSPOSE(32, SQUARE8)
