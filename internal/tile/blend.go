@@ -25,14 +25,18 @@ type blender struct {
 	read     ReadFunc
 	dtype    dtype.Type
 	profiles []profile
-	// rowAxis is the last axis of the space that is cut. A row is the cells from that axis on.
-	rowAxis     int
-	cellsAtOnce int
+	// lastCut is the last axis of the space that is cut. A row is the cells from that axis on.
+	lastCut        int
+	cellsAtOnce    int
+	channelsAtOnce int // that are read together, so that small tiles are not read in scraps
 
 	// Where all tiles have the same bits, so must the cell. The mean sees to that, unless it
 	// is a NaN, or the dtype has as many digits as a float64. Then bits must be compared.
 	comparesBits atomic.Bool
 }
+
+// With more, their sums would leave room for only a few cells of each.
+const mostChannelsAtOnce = 16
 
 func newBlender(j Joining, read ReadFunc, d dtype.Type, budget work.Budget) *blender {
 	b := &blender{whole: j, space: j, read: read, dtype: d, cellsAtOnce: budget.BlockBytes() / 16}
@@ -41,10 +45,12 @@ func newBlender(j Joining, read ReadFunc, d dtype.Type, budget work.Budget) *ble
 	for axis, line := range b.space.Grid {
 		b.profiles = append(b.profiles, newProfile(j.Blend, line, budget.JoinBytes()/8))
 		if line.isCut {
-			b.rowAxis = axis
+			b.lastCut = axis
 		}
 	}
 	b.comparesBits.Store(d.Size == 8)
+	piece, channels := b.space.Grid.largestPiece(b.space.Grid.shape()), j.Grid[:b.channels].shape()
+	b.channelsAtOnce = min(channels.Cells(), tensor.CeilDiv(2*goodRead/d.Size, piece.Cells()), mostChannelsAtOnce)
 	return b
 }
 
@@ -53,7 +59,7 @@ func (b *blender) Read(block tensor.Block) error {
 	channels := tensor.Box{Start: block.Start[:b.channels], Shape: block.Shape[:b.channels]}
 	m := new(mixture)
 	for zone := range b.zones(space) {
-		for part := range b.space.Grid.Parts(zone, b.cellsAtOnce, b.dtype.Size).All() {
+		for part := range b.space.Grid.Parts(zone, max(b.cellsAtOnce/min(b.channelsAtOnce, channels.Shape.Cells()), 1), b.dtype.Size).All() {
 			if err := b.readPart(block, m, part, channels); err != nil {
 				return err
 			}
@@ -100,7 +106,7 @@ type mixture struct {
 
 // A weighedPiece is a piece whose rows lie one after another, and where they go in its part.
 type weighedPiece struct {
-	box tensor.Box // for a ReadFunc, with one tile and one cell on each axis of the channels
+	box tensor.Box // for a ReadFunc, with one tile; the channels are set before each read
 	simd.Rows
 }
 
@@ -119,8 +125,8 @@ func (b *blender) readPart(block tensor.Block, m *mixture, part, channels tensor
 	totals, memory := buffer.BorrowOf[float64](part.Shape.Cells())
 	defer memory.Release()
 	b.addUpWeights(totals, m)
-	for channel := range tensor.Consecutive(channels, tensor.C, 1).All() {
-		if err := b.mixChannel(block.Sub(withChannels(channel, part)), m, totals); err != nil {
+	for some := range tensor.Consecutive(channels, tensor.C, b.channelsAtOnce).All() {
+		if err := b.mix(block.Sub(withChannels(some, part)), m, totals); err != nil {
 			return err
 		}
 	}
@@ -147,15 +153,14 @@ func (b *blender) weighPieces(m *mixture, part tensor.Box) {
 		if !p.isKept {
 			continue
 		}
-		rank, rows := 1+b.channels+len(p.start), p.box.Shape[:b.rowAxis].Cells()
+		rank, rows := 1+b.channels+len(p.start), p.box.Shape[:b.lastCut].Cells()
 		w := weighedPiece{box: tensor.Box{Start: take(&m.ints, rank), Shape: take(&m.ints, rank)}}
-		repeat(w.box.Shape, []int{1})
-		w.box.Start[0] = p.number
+		w.box.Start[0], w.box.Shape[0] = p.number, 1
 		copy(w.box.Start[1+b.channels:], p.start)
 		copy(w.box.Shape[1+b.channels:], p.box.Shape)
 		w.Rows = simd.Rows{
 			Starts: take(&m.ints, rows), Scales: take(&m.floats, rows),
-			Weights: take(&m.floats, p.box.Shape[b.rowAxis:].Cells()), Least: b.space.Blend.leastWeight(),
+			Weights: take(&m.floats, p.box.Shape[b.lastCut:].Cells()), Least: b.space.Blend.leastWeight(),
 		}
 		b.placeRows(&w.Rows, p, part, strides)
 		b.weighRow(w.Weights, p)
@@ -170,7 +175,7 @@ func (b *blender) placeRows(rows *simd.Rows, p *piece, part tensor.Box, strides 
 		rows.Starts[0] += (start - part.Start[axis]) * strides[axis]
 	}
 	count := 1
-	for axis, n := range p.box.Shape[:b.rowAxis] {
+	for axis, n := range p.box.Shape[:b.lastCut] {
 		from, to := b.space.Grid[axis].core(p.place[axis])
 		for row := count - 1; row >= 0; row-- { // backwards, so that none is overwritten before its turn
 			start, scale := rows.Starts[row], rows.Scales[row]
@@ -185,9 +190,9 @@ func (b *blender) placeRows(rows *simd.Rows, p *piece, part tensor.Box, strides 
 
 // weighRow stores the weight along the row's axis of each cell of a piece's rows.
 func (b *blender) weighRow(weights []float64, p *piece) {
-	from, to := b.space.Grid[b.rowAxis].core(p.place[b.rowAxis])
-	count, inner := p.box.Shape[b.rowAxis], p.box.Shape[b.rowAxis+1:].Cells()
-	b.profiles[b.rowAxis].fill(weights[:count], p.box.Start[b.rowAxis]-from, to-from)
+	from, to := b.space.Grid[b.lastCut].core(p.place[b.lastCut])
+	count, inner := p.box.Shape[b.lastCut], p.box.Shape[b.lastCut+1:].Cells()
+	b.profiles[b.lastCut].fill(weights[:count], p.box.Start[b.lastCut]-from, to-from)
 	if inner == 1 {
 		return
 	}
@@ -219,11 +224,11 @@ func (b *blender) addUpWeights(totals []float64, m *mixture) {
 	}
 }
 
-// mixChannel fills a block that has one cell on each axis of the channels.
-func (b *blender) mixChannel(block tensor.Block, m *mixture, totals []float64) error {
+// mix fills a block, which is some channels of the mixture's part.
+func (b *blender) mix(block tensor.Block, m *mixture, totals []float64) error {
 	out := tensor.NewBlock(block.Box(), tensor.C, b.dtype.Size)
 	defer out.Release()
-	sums, memory := buffer.BorrowOf[float64](len(totals))
+	sums, memory := buffer.BorrowOf[float64](block.Shape.Cells())
 	defer memory.Release()
 	repeat(sums, []float64{math.Copysign(0, -1)}) // to which adding -0 gives -0
 	var bits *agreement
@@ -233,13 +238,16 @@ func (b *blender) mixChannel(block tensor.Block, m *mixture, totals []float64) e
 	}
 	for i := range m.pieces {
 		copy(m.pieces[i].box.Start[1:], block.Start[:b.channels])
+		copy(m.pieces[i].box.Shape[1:], block.Shape[:b.channels])
 		if err := b.addPiece(sums, bits, &m.pieces[i]); err != nil {
 			return err
 		}
 	}
-	if hasNaN := divide(sums, totals); hasNaN && bits == nil {
-		b.comparesBits.Store(true)
-		return b.mixChannel(block, m, totals)
+	for channel := range slices.Chunk(sums, len(totals)) {
+		if hasNaN := divide(channel, totals); hasNaN && bits == nil {
+			b.comparesBits.Store(true)
+			return b.mix(block, m, totals)
+		}
 	}
 	dtype.Narrow(out.Bytes(), sums, b.dtype)
 	b.dtype.Swap(out.Bytes())
@@ -256,13 +264,18 @@ func (b *blender) addPiece(sums []float64, bits *agreement, p *weighedPiece) err
 	if err := b.read(cells.Block); err != nil {
 		return err
 	}
-	if bits != nil {
-		bits.add(cells.Bytes(), p.Starts)
-	}
-	values, memory := buffer.BorrowOf[float64](p.box.Shape.Cells())
+	channels := p.box.Shape[:1+b.channels].Cells()
+	values, memory := buffer.BorrowOf[float64](p.box.Shape.Cells() / channels)
 	defer memory.Release()
-	b.dtype.Swap(cells.Bytes())
-	dtype.Widen(values, cells.Bytes(), b.dtype)
-	addWeighted(sums, values, len(p.Weights), &p.Rows)
+	for channel := range channels {
+		items := cells.Bytes()[channel*len(values)*b.dtype.Size:][:len(values)*b.dtype.Size]
+		first := channel * (len(sums) / channels)
+		if bits != nil {
+			bits.add(items, first, p.Starts)
+		}
+		b.dtype.Swap(items)
+		dtype.Widen(values, items, b.dtype)
+		addWeighted(sums[first:], values, len(p.Weights), &p.Rows)
+	}
 	return nil
 }

@@ -148,6 +148,15 @@ func (g Grid) Pooled(row tensor.Shape) Grid {
 	return append(pooled, NewGrid(row, nil, nil)...)
 }
 
+// shape is that of the whole array.
+func (g Grid) shape() tensor.Shape {
+	shape := make(tensor.Shape, len(g))
+	for axis, line := range g {
+		shape[axis] = line.length()
+	}
+	return shape
+}
+
 // Counts is the number of tiles along each axis.
 func (g Grid) Counts() tensor.Shape {
 	counts := make(tensor.Shape, len(g))

@@ -40,10 +40,7 @@ func (j Joining) Join(d dtype.Type, open func(*work.Scope) (ReadFunc, error)) (t
 	if j.Blend != Crop && d.Kind != dtype.Int && d.Kind != dtype.Uint && (d.Kind != dtype.Float || d.IsOpaque()) {
 		return tensor.Array{}, fmt.Errorf("the %s blend takes integers and floats, not %v; the crop blend takes any dtype", j.Blend, d)
 	}
-	meta := tensor.Meta{DType: d, Shape: make(tensor.Shape, len(j.Grid))}
-	for axis, line := range j.Grid {
-		meta.Shape[axis] = line.length()
-	}
+	meta := tensor.Meta{DType: d, Shape: j.Grid.shape()}
 	if _, err := meta.Shape.Bytes(d.Size); err != nil {
 		return tensor.Array{}, err
 	}

@@ -64,25 +64,25 @@ func (a *agreement) release() {
 	a.states.Release()
 }
 
-// add takes rows of items, which start at the given cells.
-func (a *agreement) add(items []byte, starts []int) {
+// add takes rows of items, which start at the given cells, counted from a first one.
+func (a *agreement) add(items []byte, first int, starts []int) {
 	switch a.size {
 	case 1:
-		compareWords[uint8](a, items, starts)
+		compareWords[uint8](a, items, first, starts)
 	case 2:
-		compareWords[uint16](a, items, starts)
+		compareWords[uint16](a, items, first, starts)
 	case 4:
-		compareWords[uint32](a, items, starts)
+		compareWords[uint32](a, items, first, starts)
 	default:
-		compareWords[uint64](a, items, starts)
+		compareWords[uint64](a, items, first, starts)
 	}
 }
 
-func compareWords[W comparable](a *agreement, items []byte, starts []int) {
+func compareWords[W comparable](a *agreement, items []byte, first int, starts []int) {
 	words := buffer.Cast[W](items)
 	n := len(words) / len(starts)
 	for r, start := range starts {
-		firsts, states := buffer.Cast[W](a.firsts.Bytes())[start:][:n], a.states.Bytes()[start:][:n]
+		firsts, states := buffer.Cast[W](a.firsts.Bytes())[first+start:][:n], a.states.Bytes()[first+start:][:n]
 		for i, word := range words[r*n:][:n] {
 			if states[i] == unseen {
 				firsts[i], states[i] = word, agreed
