@@ -48,7 +48,8 @@ func (s *Stack) newStacked(scope *work.Scope, items []header) (*stacked, error) 
 	}
 
 	count, streamed := len(items), slices.ContainsFunc(items, func(h header) bool { return h.isStreamed })
-	st.data, err = transform.Stack(transform.Items{Count: count, DType: *items[0].dtype, Shape: shape, At: st.itemAt, Streamed: streamed})
+	areFortran := !slices.ContainsFunc(items, func(h header) bool { return h.order == tensor.C })
+	st.data, err = transform.Stack(transform.Items{Count: count, DType: *items[0].dtype, Shape: shape, At: st.itemAt, Streamed: streamed, AreFortran: areFortran})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Out.Path, err)
 	}

@@ -128,3 +128,15 @@ func (p Partition) All() iter.Seq[Box] {
 func (p Partition) Each(scope *work.Scope, do func(worker int, part Box) error) error {
 	return scope.Each(p.Count(), func(worker, i int) error { return do(worker, p.At(i)) })
 }
+
+// Produce is Each, for parts that are read and then handed to put.
+func (p Partition) Produce(scope *work.Scope, r Reader, item int, put func(Block) error) error {
+	return p.Each(scope, func(_ int, part Box) error {
+		block := NewBlock(part, p.Order, item)
+		defer block.Release()
+		if err := r.Read(block.Block); err != nil {
+			return err
+		}
+		return put(block.Block)
+	})
+}

@@ -151,30 +151,23 @@ func (s *sweep) produce(scope *work.Scope, put func(tensor.Block) error) error {
 	item := s.array.DType.Size
 	cells := scope.Budget().JoinBytes() / item
 	groups := s.groups(cells)
-	makeRegion := func(workers int, region tensor.Box) error {
+	makeRegion := func(scope *work.Scope, region tensor.Box) error {
 		if region.Shape.Cells() == 0 {
 			return nil
 		}
-		parts := s.partsToWrite(region, cells)
-		return scope.EachOn(workers, parts.Count(), func(_, i int) error {
-			block := tensor.NewBlock(parts.At(i), tensor.C, item)
-			defer block.Release()
-			if err := reader.Read(block.Block); err != nil {
-				return err
-			}
-			return put(block.Block)
-		})
+		return s.partsToWrite(region, cells).Produce(scope, reader, item, put)
 	}
 
-	workers := scope.Budget().Workers()
-	if s.arrival == nil && groups.Count() >= 4*workers {
+	alone := scope.Child()
+	alone.UseOneWorker()
+	if s.arrival == nil && groups.Count() >= 4*scope.Budget().Workers() {
 		return groups.Each(scope, func(_ int, group tensor.Box) error {
 			region, _, _ := s.region(group)
-			return makeRegion(1, region)
+			return makeRegion(alone, region)
 		})
 	}
 	if s.arrival != nil && !s.mixes() {
-		workers = 1 // it only copies, so a second would wait for the file on a core that the model needs
+		scope = alone // it only copies, so a second worker would wait for the file on a core that the model needs
 	}
 	for i := range groups.Count() {
 		region, _, end := s.region(groups.At(i))
@@ -184,7 +177,7 @@ func (s *sweep) produce(scope *work.Scope, put func(tensor.Block) error) error {
 				return err
 			}
 		}
-		if err := makeRegion(workers, region); err != nil {
+		if err := makeRegion(scope, region); err != nil {
 			return err
 		}
 	}

@@ -77,6 +77,9 @@ func (b Budget) LaneBytes() int {
 // the scores of many classes. Each of those must give it enough to be worth reading.
 func (b Budget) JoinBytes() int { return 4 * b.BlockBytes() }
 
+// MapBytes is how much of a file a worker may map at once. That counts as the process's memory.
+func (b Budget) MapBytes() int { return 4 * b.BlockBytes() }
+
 // BandBytes is what a job may hold of a row of tiles that it is cutting.
 func (b Budget) BandBytes() int { return 30 * b.BlockBytes() / max(b.jobs, 1) }
 

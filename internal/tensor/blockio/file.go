@@ -87,8 +87,8 @@ func (f File) gather(dst tensor.View, place tensor.Layout) error {
 		}
 	}
 	if mapper, ok := f.data.(Mapper); ok && pieces.areWorthMapping() {
-		if pieces.total > mappedBytes {
-			return f.gatherInSlices(dst, pieces, mappedBytes)
+		if most := f.scope.Budget().MapBytes(); pieces.total > most {
+			return f.gatherInSlices(dst, pieces, most)
 		}
 		if copyMapped(mapper, dst, place) {
 			return nil

@@ -20,9 +20,6 @@ type Mapper interface {
 	Map(offset int64, size int, use func([]byte)) bool
 }
 
-// mappedBytes is the most that a worker maps at once. It counts as the process's memory.
-const mappedBytes = 2 << 20
-
 // gatherHeld halves a place until its parts each lie in one stretch of memory.
 func (f File) gatherHeld(holder Holder, dst tensor.View, place tensor.Layout) error {
 	from, to := place.Extent()

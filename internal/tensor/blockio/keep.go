@@ -39,14 +39,7 @@ func packedBox(box tensor.Box, order tensor.Order, item int) tensor.Layout {
 
 // Fill stores a reader's cells, part by part.
 func (room Room) Fill(r tensor.Reader, parts tensor.Partition) error {
-	return parts.Each(room.scope, func(_ int, part tensor.Box) error {
-		block := tensor.NewBlock(part, parts.Order, room.Item)
-		defer block.Release()
-		if err := r.Read(block.Block); err != nil {
-			return err
-		}
-		return room.Put(block.Block)
-	})
+	return parts.Produce(room.scope, r, room.Item, room.Put)
 }
 
 // Put stores a block's cells.

@@ -17,14 +17,7 @@ func KeepInParts(scope *work.Scope, r tensor.Reader, parts tensor.Partition, ite
 		return nil, err
 	}
 	kept := keptParts{parts, item, store, scope}
-	return kept, parts.Each(scope, func(_ int, part tensor.Box) error {
-		block := tensor.NewBlock(part, parts.Order, item)
-		defer block.Release()
-		if err := r.Read(block.Block); err != nil {
-			return err
-		}
-		return WriteBlock(store, kept.layout(part), block.Block)
-	})
+	return kept, parts.Produce(scope, r, item, func(b tensor.Block) error { return WriteBlock(store, kept.layout(b.Box()), b) })
 }
 
 // keptParts reads an array whose parts lie one after another, each packed.

@@ -19,6 +19,8 @@ type Items struct {
 	// Streamed says that some come from streams. They are then read by one worker,
 	// which saves copying each to scratch room.
 	Streamed bool
+	// AreFortran says that all are in that order.
+	AreFortran bool
 }
 
 // Stack puts arrays side by side along a new first axis, in C order. Each is open
@@ -28,21 +30,45 @@ func Stack(items Items) (tensor.Array, error) {
 	if _, err := meta.Shape.Bytes(items.DType.Size); err != nil {
 		return tensor.Array{}, err
 	}
-	return tensor.New(meta, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
-		s := &stackReader{Items: items, scope: scope, shared: map[int]*sharedItem{}}
-		s.access = tensor.Access{Order: tensor.C, Random: !access.IsSinglePass() || access.Order != tensor.C}
-		s.inOrder = items.Streamed && scope.UseOneWorker()
-		scope.OnFinish(s.finish)
-		scope.OnClose(s.close)
-		return s, nil
-	}), nil
+	stacked := tensor.New(meta, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
+		return newStackReader(scope, items, !access.IsSinglePass() || access.Order != tensor.C), nil
+	})
+	return stacked.WithProducer(func(budget work.Budget) tensor.Producer { return items.inThickBlocks(meta, budget) }), nil
+}
+
+// inThickBlocks transposes each item in a few passes, which is faster than through scratch room.
+// It is nil for items that would take many, and for those that fit an ordinary block.
+func (items Items) inThickBlocks(stacked tensor.Meta, budget work.Budget) tensor.Producer {
+	const mostPasses = 8
+	item := items.DType.Size
+	itemBytes := items.Shape.Cells() * item
+	blockBytes := min(itemBytes, budget.TransposeBytes())
+	isMiddling := budget.BlockBytes() < itemBytes && itemBytes <= mostPasses*blockBytes
+	if !items.AreFortran || items.Streamed || !isMiddling || item > blockBytes {
+		return nil
+	}
+	return func(scope *work.Scope, put func(tensor.Block) error) error {
+		reader := newStackReader(scope, items, true)
+		reader.keepsOrder = true
+		return tensor.Consecutive(tensor.Whole(stacked.Shape), tensor.C, blockBytes/item).Produce(scope, reader, item, put)
+	}
+}
+
+func newStackReader(scope *work.Scope, items Items, isRandom bool) *stackReader {
+	s := &stackReader{Items: items, scope: scope, shared: map[int]*sharedItem{}}
+	s.access = tensor.Access{Order: tensor.C, Random: isRandom}
+	s.inOrder = items.Streamed && scope.UseOneWorker()
+	scope.OnFinish(s.finish)
+	scope.OnClose(s.close)
+	return s
 }
 
 type stackReader struct {
 	Items
-	scope   *work.Scope
-	access  tensor.Access // to the items
-	inOrder bool          // one goroutine makes all the reads
+	scope      *work.Scope
+	access     tensor.Access // to the items
+	inOrder    bool          // one goroutine makes all the reads
+	keepsOrder bool          // no item is transposed into scratch room
 
 	mutex  sync.Mutex
 	shared map[int]*sharedItem
@@ -75,7 +101,10 @@ func (s *stackReader) open(scope *work.Scope, i int) (tensor.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return InOrder(item, tensor.C).Open(scope, s.access)
+	if !s.keepsOrder {
+		item = InOrder(item, tensor.C)
+	}
+	return item.Open(scope, s.access)
 }
 
 func (s *stackReader) readWhole(i int, b tensor.Block) error {

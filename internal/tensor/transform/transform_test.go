@@ -119,7 +119,7 @@ func TestStackOpensEachItemOnceAndFinishesIt(t *testing.T) {
 			}))
 		}
 		stack, err := transform.Stack(transform.Items{
-			Count: len(cells), DType: d, Shape: shape, Streamed: r.IntN(2) == 0,
+			Count: len(cells), DType: d, Shape: shape, Streamed: r.IntN(2) == 0, AreFortran: r.IntN(3) > 0,
 			At: func(i int) (tensor.Array, error) { return arrays[i], nil },
 		})
 		if err != nil {
