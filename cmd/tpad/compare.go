@@ -144,6 +144,7 @@ func (c *compareCommand) run(scope *work.Scope, args []string) error {
 		err = scope.Child().Run(func(scope *work.Scope) error { return c.compareResults(scope, args[0], r) })
 	case c.fixtures == "" && len(args) == 2:
 		r.many = input.IsFolder(args[0])
+		c.job.OmitHeat = r.many && c.png == ""
 		err = scope.Child().Run(func(scope *work.Scope) error { return c.comparePaths(scope, input.ParsePaths(args)) })
 		r.passedOver = c.job.PassedOver
 	default:

@@ -22,10 +22,11 @@ type Options struct {
 	MaxReport int      // how many mismatches to keep; the first is always kept, and never over MaxListed
 	Border    [][2]int // for each axis; may be nil
 
-	Mask    *tensor.Array // if set, only its true cells are compared; it comes from FitMask
-	Loose   *Loose        // may be nil
-	Allow   Allowance
-	Metrics bool // work them out, if both arrays hold real numbers
+	Mask     *tensor.Array // if set, only its true cells are compared; it comes from FitMask
+	Loose    *Loose        // may be nil
+	Allow    Allowance
+	OmitHeat bool // no map of the mismatches will be drawn
+	Metrics  bool // work them out, if both arrays hold real numbers
 
 	// Transpose, if set, is applied to got first. All else then follows want's axes.
 	Transpose []int

@@ -83,7 +83,9 @@ func (w locator[R]) noteMismatches(c *chunk, all ranks[R]) {
 				if i := w.noteWorst(&l, greatest); i >= 0 {
 					worst = l.position(i)
 				}
-				l.addTo(w.found.Heat, greatest, room)
+				if w.found.Heat != nil {
+					l.addTo(w.found.Heat, greatest, room)
+				}
 			}
 			advance(l.index, c.Box, others)
 		}
@@ -158,8 +160,12 @@ func (w locator[R]) begin(l *line[R]) {
 	if found.Mismatched > 0 {
 		return
 	}
-	found.beginMismatches(l.at(l.first()), w.got.Shape)
+	found.beginMismatches(l.at(l.first()))
 	found.deepest = w.depth(found.Least)
+	if w.opt.OmitHeat {
+		return
+	}
+	found.Heat = NewHeat(w.got.Shape)
 	if l.axis == found.Heat.Axes[0] {
 		found.Heat.swapAxes()
 	}

@@ -55,7 +55,7 @@ type Result struct {
 	Least, Most []int // the corners of the box that holds every mismatch
 	InBorder    int   // mismatches within Options.Border
 	deepest     int   // the greatest distance of a mismatch from an edge: see Rim
-	Heat        *Heat
+	Heat        *Heat // nil under Options.OmitHeat
 }
 
 // Equal reports whether a comparison ran to its end and found no more mismatches than
@@ -119,10 +119,9 @@ func (m *Mismatch) beatenBy(err Distance, index []int) bool {
 }
 
 // beginMismatches prepares the result for its first mismatch.
-func (r *Result) beginMismatches(index []int, shape tensor.Shape) {
+func (r *Result) beginMismatches(index []int) {
 	r.Least = slices.Clone(index)
 	r.Most = slices.Clone(index)
-	r.Heat = NewHeat(shape)
 	r.Worst.Error = passed
 }
 
@@ -153,6 +152,9 @@ func (r *Result) merge(other *Result) {
 	}
 	r.enclose(other.Least)
 	r.enclose(other.Most)
+	if r.Heat == nil {
+		return
+	}
 	for i, v := range other.Heat.Cells {
 		if v > r.Heat.Cells[i] {
 			r.Heat.Cells[i] = v

@@ -149,11 +149,15 @@ func (d Type) spellNumber(n Number) string {
 
 // spellFloat spells v with the fewest digits that read back as v in d's float format.
 func (d Type) spellFloat(v float64) string {
-	const mostDigits = 9                  // enough for any float32
+	const mostDigits = 5                  // enough for any float of 16 bits
 	if !d.IsShortFloat() || d.Size == 1 { // a float8 is spelled in full, or 448 would be 450
 		return SpellFloat(v)
 	}
 	format := d.FloatFormat()
+	if format == Float32 {
+		short, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', -1, 32), 64)
+		return SpellFloat(short)
+	}
 	for digits := 1; digits <= mostDigits; digits++ {
 		text := strconv.FormatFloat(v, 'e', digits-1, 64)
 		short, _ := strconv.ParseFloat(text, 64)

@@ -25,6 +25,7 @@ type Compare struct {
 	Border    table.Table[int]
 	Allow     compare.Allowance
 	Metrics   bool
+	OmitHeat  bool     // no map of the mismatches will be drawn
 	Rounding  bool     // padding that is computed may differ by rounding
 	Keys      []string // if set, the only members of archives that are compared
 	Raw       bool     // got is headerless, with want's dtype and shape
@@ -235,7 +236,7 @@ func (c *Compare) Arrays(scope *work.Scope, got, want *input.Array, padded *spec
 		}
 	}
 	pair.Border = border
-	options := compare.Options{Rule: c.Rule, MaxReport: c.MaxReport, Border: border, Allow: c.Allow, Metrics: c.Metrics, Transpose: c.Transpose}
+	options := compare.Options{Rule: c.Rule, MaxReport: c.MaxReport, Border: border, Allow: c.Allow, Metrics: c.Metrics, OmitHeat: c.OmitHeat, Transpose: c.Transpose}
 	if c.Hints {
 		options.MaxReport = max(c.MaxReport, hint.Witnesses(c.Allow, want.Shape.Cells()))
 	}

@@ -131,7 +131,7 @@ func (s *search) compare(got, want tensor.Array, mask *tensor.Array, axes []int)
 	if s.mustStop() {
 		return compare.Result{}
 	}
-	options := compare.Options{Rule: s.Rule, Allow: s.Allow, Mask: mask, Transpose: axes, StopEarly: true}
+	options := compare.Options{Rule: s.Rule, Allow: s.Allow, Mask: mask, Transpose: axes, StopEarly: true, OmitHeat: true}
 	result, err := compare.Arrays(s.scope, got, want, options)
 	s.err = err
 	s.effort.reading += startCost + result.Read*s.effort.item
