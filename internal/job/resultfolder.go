@@ -22,6 +22,7 @@ type resultFolder struct {
 	age        *ageCheck
 	dir        string
 	transposer tile.Transposer
+	batches    lastBatch
 }
 
 // path is that of an input's result, or of the folder of its tiles.
@@ -138,6 +139,15 @@ func (f *resultFolder) open(scope *work.Scope, in record.Input) (*input.Input, e
 }
 
 func (f *resultFolder) array(scope *work.Scope, in record.Input) (*input.Array, error) {
+	if in.Items > 1 {
+		return f.batches.array(scope, in.Output, func(scope *work.Scope) (*input.Array, error) {
+			result, err := f.open(scope, in)
+			if err != nil {
+				return nil, err
+			}
+			return holdInC(scope, result)
+		})
+	}
 	result, err := f.open(scope, in)
 	if err != nil {
 		return nil, err

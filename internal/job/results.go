@@ -44,7 +44,9 @@ func openResults(scope *work.Scope, opener *input.Opener, job *record.Record, ag
 	case job.Folder && !isFolder:
 		return nil, fmt.Errorf("%s: there is no such folder, and the recorded %s wrote one", path, job.Command)
 	case job.Folder:
-		return &resultFolder{opener: opener, record: job, age: age, dir: path.File()}, nil
+		folder := &resultFolder{opener: opener, record: job, age: age, dir: path.File()}
+		scope.OnClose(folder.batches.close)
+		return folder, nil
 	case isFolder:
 		return nil, fmt.Errorf("%s: it is a folder, but the recorded %s wrote one file", path, job.Command)
 	}
@@ -53,7 +55,20 @@ func openResults(scope *work.Scope, opener *input.Opener, job *record.Record, ag
 	if job.Command == record.Pad {
 		return file, nil
 	}
-	return file, file.hold(scope)
+	in, err := opener.Open(scope, path)
+	if err == nil {
+		file.held, err = holdInC(scope, in)
+	}
+	return file, err
+}
+
+// holdInC has a result read in C order, in which each item or tile lies in one piece.
+func holdInC(scope *work.Scope, in *input.Input) (*input.Array, error) {
+	held, err := in.HoldOnDemand(scope)
+	if err == nil && held.Order != tensor.C {
+		held.Array = transform.InOrder(held.Array, tensor.C).Shared(scope)
+	}
+	return held, err
 }
 
 // A resultFile is results that are one file.
@@ -62,19 +77,6 @@ type resultFile struct {
 	record *record.Record
 	path   input.Path
 	held   *input.Array // if its first axis counts items or tiles
-}
-
-// hold has the file read in C order, in which each item or tile lies in one piece.
-func (f *resultFile) hold(scope *work.Scope) error {
-	in, err := f.opener.Open(scope, f.path)
-	if err != nil {
-		return err
-	}
-	f.held, err = in.HoldOnDemand(scope)
-	if err == nil && f.held.Order != tensor.C {
-		f.held.Array = transform.InOrder(f.held.Array, tensor.C).Shared(scope)
-	}
-	return err
 }
 
 func (f *resultFile) reads(to Destination) iter.Seq[plan.Read] {

@@ -34,8 +34,12 @@ type stock struct {
 func (e *execution) takeStock(scope *work.Scope, unit Unit, existing Existing) stock {
 	var s stock
 	for i, target := range unit.Outputs {
+		if target.Path == "" {
+			continue
+		}
 		switch {
-		case target.Path == "":
+		case existing == Replace && !e.plan.StaysInside, isAbsent(target.Path):
+			s.absent = append(s.absent, i)
 		case e.plan.StaysInside && isSpecial(target.Path) && !isFile(target.Path):
 			e.fail(scope, fmt.Errorf("%s: a link to nothing, or a special file, has that name; remove it and run again", target.Path))
 		case existing == Replace || !s.addIfPresent(i, target.Path):
@@ -55,6 +59,11 @@ func (s *stock) addIfPresent(i int, path string) bool {
 	}
 	s.present = append(s.present, i)
 	return true
+}
+
+func isAbsent(path string) bool {
+	_, err := os.Lstat(path)
+	return err != nil
 }
 
 // isSpecial reports whether writing would go through a link, or into a pipe or a device.
