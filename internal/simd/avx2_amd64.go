@@ -26,6 +26,9 @@ func countBetween(values *float64, n int, least, greatest float64) int
 func screen(errs *float64, p *Pairs, from, to int, limits *Limits) int
 
 //go:noescape
+func passClearly(errs *float64, p *Pairs, from, to int, limits *Limits) int
+
+//go:noescape
 func stepsWithin16(got, want *byte, n int, most uint64) bool
 
 //go:noescape
@@ -98,3 +101,8 @@ func moveRuns(dst, src unsafe.Pointer, n, dstStep, srcStep, size int)
 
 //go:noescape
 func shuffleOver(dst, src unsafe.Pointer, n, dstStep, srcStep int, pattern *Pattern)
+
+// prefetchRows asks for both ends of count rows, which start twice that many strides past src.
+//
+//go:noescape
+func prefetchRows(src unsafe.Pointer, stride, count, size int)

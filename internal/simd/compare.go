@@ -44,6 +44,12 @@ func Screen(errs []float64, p *Pairs, from int, limits *Limits) int {
 		return from
 	}
 	_, _, _, _, _ = p.Got[to-1], p.Want[to-1], p.Sizes[to-1], p.CoarseGot[to-1], p.CoarseWant[to-1] // the assembly checks no bounds
+	if !limits.CountsSteps && !limits.SeesSigns {
+		from = passClearly(&errs[0], p, from, to, limits)
+	}
+	if from == to {
+		return to
+	}
 	return screen(&errs[0], p, from, to, limits)
 }
 

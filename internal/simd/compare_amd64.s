@@ -174,6 +174,63 @@ done:
 	VZEROUPPER
 	RET
 
+// This is screen for the pairs that pass by far, which takes no division. Y1 is d with the doubt
+// added twice, so that it also covers the roundings here.
+TEXT ·passClearly(SB), NOSPLIT, $0-48
+	MOVQ         errs+0(FP), R8
+	MOVQ         p+8(FP), BX
+	MOVQ         Pairs_Got(BX), DI
+	MOVQ         Pairs_Want(BX), SI
+	MOVQ         Pairs_Sizes(BX), R12
+	MOVQ         to+24(FP), CX
+	MOVQ         limits+32(FP), DX
+	MOVQ         $MINUS_ONE, AX
+	VMOVQ        AX, X13
+	VPBROADCASTQ X13, Y13
+	VPXOR        Y15, Y15, Y15
+	VPCMPEQQ     Y14, Y14, Y14
+	VPSRLQ       $1, Y14, Y14
+	VBROADCASTSD Limits_Slack(DX), Y6
+	VADDPD       Y6, Y6, Y6
+	VSUBPD       Y13, Y6, Y6 // 1 + 2*Slack
+	VBROADCASTSD Limits_Tiny(DX), Y7
+	VADDPD       Y7, Y7, Y7
+	VBROADCASTSD Limits_Abs(DX), Y8
+	VBROADCASTSD Limits_Rel(DX), Y9
+	VBROADCASTSD Limits_Rtol(DX), Y10
+	VBROADCASTSD Limits_PassesUpTo(DX), Y11
+	MOVQ         from+16(FP), AX
+
+next:
+	VMOVUPD   (DI)(AX*8), Y0
+	VSUBPD    (SI)(AX*8), Y0, Y0
+	VANDPD    Y14, Y0, Y0          // d
+	VANDPD    (R12)(AX*8), Y14, Y2 // size
+	VMULPD    Y6, Y0, Y1
+	VADDPD    Y7, Y1, Y1
+	VMULPD    Y10, Y2, Y3
+	VADDPD    Y11, Y3, Y3
+	VCMPPD    $LE, Y3, Y1, Y3      // it passes
+	VMULPD    Y9, Y2, Y4
+	VCMPPD    $LE, Y4, Y1, Y4      // it does not raise Rel
+	VCMPPD    $LE, Y8, Y0, Y5
+	VANDPD    Y4, Y3, Y3
+	VANDPD    Y5, Y3, Y3
+	VCMPPD    $EQ, Y15, Y0, Y0
+	VORPD     Y0, Y3, Y3
+	VMOVMSKPD Y3, BX
+	CMPL      BX, $15
+	JNE       done
+	VMOVUPD   Y13, (R8)(AX*8)
+	ADDQ      $4, AX
+	CMPQ      AX, CX
+	JLT       next
+
+done:
+	MOVQ AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
 // MAGNITUDES stores those of the four complex numbers in A and B. The maximum and the
 // minimum take their operands in opposite orders, so that one of them passes on a NaN.
 #define MAGNITUDES(A, B, DST) \

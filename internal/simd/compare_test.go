@@ -71,6 +71,23 @@ func TestScreenMatchesItsDefinition(t *testing.T) {
 	}
 }
 
+func TestPairsNextToALimitAreScreenedByTheDefinition(t *testing.T) {
+	r := needAVX2(t)
+	for range 20000 {
+		l := Limits{Abs: oneOf(r, 1e280, 0.5), Rel: oneOf(r, 9, 0.25), Rtol: oneOf(r, 0, 0.1, 9), PassesUpTo: oneOf(r, 0, 0.3, 9), Slack: 1e-14, Tiny: 1e-280}
+		l.FailsOver = l.PassesUpTo
+		want := oneOf(r, r.NormFloat64(), 1e-310, 0)
+		d := oneOf(r, min(l.Abs, 1), l.Rel*math.Abs(want), l.PassesUpTo+l.Rtol*math.Abs(want))
+		got := want + d*(1+r.NormFloat64()*oneOf(r, 0, 1e-16, 1e-14, 0.1))
+		gots, wants := slices.Repeat([]float64{got}, 4), slices.Repeat([]float64{want}, 4)
+		expected, isUsual := usualError(got, want, l)
+		errs := make([]float64, 4)
+		if n := Screen(errs, &Pairs{gots, wants, wants, gots, wants}, 0, &l); isUsual != (n > 0) || isUsual && errs[0] != expected {
+			t.Fatalf("%v and %v under %+v: %d were screened, as %v", got, want, l, n, errs)
+		}
+	}
+}
+
 func TestStepsWithinSeesAnyOnePair(t *testing.T) {
 	r := needAVX2(t)
 	for range 3000 {

@@ -18,6 +18,8 @@ func countBetween(*float64, int, float64, float64) int { panic(unreachable) }
 
 func screen(_ *float64, _ *Pairs, _, _ int, _ *Limits) int { panic(unreachable) }
 
+func passClearly(_ *float64, _ *Pairs, _, _ int, _ *Limits) int { panic(unreachable) }
+
 func stepsWithin16(_, _ *byte, _ int, _ uint64) bool { panic(unreachable) }
 
 func stepsWithin32(_, _ *byte, _ int, _ uint64) bool { panic(unreachable) }
@@ -71,3 +73,5 @@ func transpose8(_, _ unsafe.Pointer, _, _, _ int) { panic(unreachable) }
 func moveRuns(_, _ unsafe.Pointer, _, _, _, _ int) { panic(unreachable) }
 
 func shuffleOver(_, _ unsafe.Pointer, _, _, _ int, _ *Pattern) { panic(unreachable) }
+
+func prefetchRows(_ unsafe.Pointer, _, _, _ int) { panic(unreachable) }

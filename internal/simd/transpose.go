@@ -24,6 +24,11 @@ func TransposeSide(item int) int {
 func Transpose(dst, src unsafe.Pointer, dstStride, srcStride, rows, columns, item int) {
 	kernel := [...]transposeKernel{1: transpose1, 2: transpose2, 4: transpose4, 8: transpose8}[item]
 	side := TransposeSide(item)
+	// The processor does not foresee the reading of short rows. Those of the next tiles lie further on.
+	const shortRow = 256
+	if rows*item <= shortRow {
+		prefetchRows(src, srcStride, columns, rows*item)
+	}
 	for row := 0; row < rows; row += side {
 		kernel(unsafe.Add(dst, row*dstStride), unsafe.Add(src, row*item), dstStride, srcStride, columns/side)
 	}

@@ -120,3 +120,20 @@ TEXT ·transpose4(SB), NOSPLIT, $0-40
 
 TEXT ·transpose8(SB), NOSPLIT, $0-40
 	TRANSPOSE(32, SQUARE8)
+
+TEXT ·prefetchRows(SB), NOSPLIT, $0-32
+	MOVQ  src+0(FP), SI
+	MOVQ  stride+8(FP), R9
+	MOVQ  count+16(FP), CX
+	MOVQ  size+24(FP), DX
+	MOVQ  R9, AX
+	IMULQ CX, AX
+	LEAQ  (SI)(AX*2), SI
+
+next:
+	PREFETCHT0 (SI)
+	PREFETCHT0 -1(SI)(DX*1)
+	ADDQ       R9, SI
+	DECQ       CX
+	JNZ        next
+	RET
