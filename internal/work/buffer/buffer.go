@@ -29,15 +29,26 @@ func Borrow(n int) *Buffer {
 	const smallest = 16
 	class := bits.Len(uint(max(n, smallest) - 1)) // the least k with 2^k >= n
 	if class >= len(pools) {
-		return &Buffer{bytes: make([]byte, n, n+simd.Window)}
+		return &Buffer{bytes: allocate(n, n)}
 	}
 	pool := &pools[class]
 	b, reused := pool.Get().(*Buffer)
 	if !reused {
-		return &Buffer{bytes: make([]byte, n, 1<<class+simd.Window), pool: pool}
+		return &Buffer{bytes: allocate(n, 1<<class), pool: pool}
 	}
 	b.bytes = b.bytes[:n]
 	return b
+}
+
+// allocate asks for huge pages for a large buffer, as NumPy does. With small pages it takes
+// thousands of faults to fill, and reading its columns is slow.
+func allocate(n, capacity int) []byte {
+	const large = 4 << 20
+	memory := make([]byte, n, capacity+simd.Window)
+	if n >= large {
+		preferHugePages(memory)
+	}
+	return memory
 }
 
 // BorrowOf borrows n numbers. It returns them with the buffer to release.
