@@ -86,6 +86,18 @@ func TestShortRowsComeFromMappingsOfALimitedSize(t *testing.T) {
 	}
 }
 
+func TestTheGapsBetweenPiecesCountTowardsAMapping(t *testing.T) {
+	shape := tensor.Shape{6, 3000, 1000}
+	content := make([]byte, shape.Cells())
+	var sizes []int
+	array := blockio.FromFile(tensor.Meta{DType: uint8Type, Shape: shape}, mappingFile{bytes.NewReader(content), content, &sizes})
+	reader, _ := array.Open(work.NewScope(t.Context(), work.Budget{}), tensor.Access{})
+	err := reader.Read(tensor.NewBlock(tensor.Whole(tensor.Shape{6, 300, 10}), tensor.C, 1).Block)
+	if err != nil || len(sizes) == 0 || slices.Max(sizes) > 2<<20 {
+		t.Errorf("mapped %v bytes (%v)", sizes, err)
+	}
+}
+
 func TestFileReadsAnyBoxIntoAnyLayout(t *testing.T) {
 	scattered := 0
 	for seed, r := range tensortest.Seeds(1500) {

@@ -3,6 +3,7 @@ package blockio
 
 import (
 	"io"
+	"math"
 	"slices"
 
 	"example.com/tpad.git/internal/tensor"
@@ -87,8 +88,9 @@ func (f File) gather(dst tensor.View, place tensor.Layout) error {
 		}
 	}
 	if mapper, ok := f.data.(Mapper); ok && pieces.areWorthMapping() {
-		if most := f.scope.Budget().MapBytes(); pieces.total > most {
-			return f.gatherInSlices(dst, pieces, most)
+		span := cutPieces(place, math.MaxInt) // a mapping takes in every gap
+		if most := f.scope.Budget().MapBytes(); span.total > most {
+			return f.gatherInSlices(dst, span, most)
 		}
 		if copyMapped(mapper, dst, place) {
 			return nil

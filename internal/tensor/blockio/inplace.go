@@ -53,7 +53,8 @@ func outermostAxis(place tensor.Layout) int {
 // areWorthMapping reports whether the pieces are long and mostly gaps. Mapping a page costs
 // from a third to two thirds of copying it, so it gains little where all of the page is needed.
 func (p pieces) areWorthMapping() bool {
-	return p.size > stagingBytes && p.total >= 2*p.place.Shape.Cells()*p.place.Item
+	isLong := p.size > stagingBytes/4 && p.total > stagingBytes
+	return isLong && p.total >= 2*p.place.Shape.Cells()*p.place.Item
 }
 
 func copyMapped(mapper Mapper, dst tensor.View, place tensor.Layout) bool {
