@@ -93,7 +93,7 @@ func TestKeptTilesAreJoinedInAnyOrder(t *testing.T) {
 		}
 
 		atHand := joinFrom(&strictArrival{tiles: kept, awaited: len(kept)})
-		tensortest.Check(t, r, seed, j.InTileOrder(atHand, 1, seed%3 == 0), want)
+		tensortest.Check(t, r, seed, j.InTileOrder(atHand, Storage{Item: 1, AreFiles: seed%3 == 0, AreFortran: seed%5 == 0}), want)
 		for _, write := range []func(testing.TB, *work.Scope, tensor.Array) []byte{tensortest.Stream, tensortest.Save} {
 			arrival := &strictArrival{tiles: kept}
 			if got := write(t, tensortest.Scope(t, r), j.AsTheyArrive(joinFrom(arrival), arrival)); !bytes.Equal(got, want.Data) {

@@ -54,17 +54,29 @@ type sweep struct {
 	arrival Arrival // nil if all tiles are at hand
 	// axes lists the result's axes, the one along which tiles follow most slowly first.
 	axes []int
+	// pieceBytes is how much of a tile is best read at once.
+	pieceBytes int
 }
 
-// InTileOrder adds a way to make a joined array in the order of its tiles, where that is
-// faster. Many says that the tiles are files of their own, which are slow to come back to.
-// The tiles' cells have item bytes, for each cell of the array.
-func (j Joining) InTileOrder(a tensor.Array, item int, many bool) tensor.Array {
-	s := j.newSweep(a, nil)
+// Storage says how the results for tiles are stored.
+type Storage struct {
+	Item     int  // the bytes of their cells, for each cell of the joined array
+	AreFiles bool // of their own, which are slow to come back to
+	// AreFortran says that a few rows of one take a pass over all of it.
+	AreFortran bool
+}
+
+// InTileOrder adds a way to make a joined array in the order of its tiles, where that is faster.
+func (j Joining) InTileOrder(a tensor.Array, tiles Storage) tensor.Array {
 	return a.WithProducer(func(budget work.Budget) tensor.Producer {
+		s := j.newSweep(a, nil)
+		if tiles.AreFortran {
+			s.pieceBytes = max(s.pieceBytes, budget.JoinBytes())
+		}
 		piece := j.Grid.largestPiece(tensor.Blocks(a.Meta, budget).Part)
-		readsWell := piece.Cells()*item >= goodRead || slices.Equal(piece, j.Grid.largestPiece(a.Shape))
-		if a.DType.Size > budget.BlockBytes() || readsWell && (!many || j.InUse() <= budget.OpenFiles()) {
+		isWholeTile := slices.Equal(piece, j.Grid.largestPiece(a.Shape))
+		readsWell := isWholeTile || !tiles.AreFortran && piece.Cells()*tiles.Item >= goodRead
+		if a.DType.Size > budget.BlockBytes() || readsWell && (!tiles.AreFiles || j.InUse() <= budget.OpenFiles()) {
 			return nil
 		}
 		return s.produce
@@ -100,7 +112,7 @@ func (j Joining) newSweep(a tensor.Array, arrival Arrival) *sweep {
 	axes := tensor.Fortran.Axes(len(j.Grid))
 	axes = slices.DeleteFunc(axes, func(axis int) bool { return j.Grid[axis].count() == 1 })
 	slices.SortFunc(axes, func(a, b int) int { return cmp.Compare(j.Grid[b].weight, j.Grid[a].weight) })
-	return &sweep{j, a, arrival, axes}
+	return &sweep{j, a, arrival, axes, 8 * goodRead}
 }
 
 // groups cuts the places into rows of tiles, or long parts of them, so that regions are
@@ -189,9 +201,9 @@ func (s *sweep) produce(scope *work.Scope, put func(tensor.Block) error) error {
 func (s *sweep) partsToWrite(region tensor.Box, cells int) tensor.Partition {
 	whole, item := s.array.Shape, s.array.DType.Size
 	stretch := func(part tensor.Shape) int { return part.Stretch(whole, tensor.C.Axes(len(whole))) }
-	for pieceCells := 8 * goodRead / item; ; pieceCells /= 2 {
+	for pieceCells := s.pieceBytes / item; ; pieceCells /= 2 {
 		parts := s.Grid.parts(region, cells, pieceCells)
-		if stretch(parts.Part) >= min(pieceCells/4, stretch(region.Shape)) {
+		if stretch(parts.Part) >= min(pieceCells/4, 2*goodRead/item, stretch(region.Shape)) {
 			return parts
 		}
 	}

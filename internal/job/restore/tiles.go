@@ -112,7 +112,8 @@ func (t Tiles) Join(from Source) (Restored, error) {
 	if from.Arrival != nil {
 		joined = joining.AsTheyArrive(joined, from.Arrival)
 	} else {
-		joined = joining.InTileOrder(joined, t.first.DType.Size, from.AreFiles)
+		storage := tile.Storage{Item: t.first.DType.Size, AreFiles: from.AreFiles, AreFortran: t.first.Order == tensor.Fortran}
+		joined = joining.InTileOrder(joined, storage)
 	}
 	return Restored{Array: joined, HasHoles: joining.HasHoles(), WasCut: joining.Grid.DropsCells()}, nil
 }
