@@ -41,7 +41,7 @@ func (t *tileArrival) Await(count int) error {
 		if err != nil {
 			return err
 		}
-		taken := min(1+t.rightAfter(answer), batches-t.taken)
+		taken := min(1+t.alikeAfter(answer), batches-t.taken)
 		if err := t.add(answer, taken); err != nil {
 			return err
 		}
@@ -64,8 +64,8 @@ func (t *tileArrival) finish() error {
 	return err
 }
 
-// rightAfter counts the answers after one that has passed its check, which are known to pass too.
-func (t *tileArrival) rightAfter(answer model.Answer) int {
+// alikeAfter is given an answer that has passed its check. It counts the next ones that need none.
+func (t *tileArrival) alikeAfter(answer model.Answer) int {
 	if !t.isUniform || answer.Result().Order != tensor.C {
 		return 0
 	}

@@ -195,7 +195,9 @@ func (s *Session) Release(count int) { s.update(func() { s.answers.release(count
 func (s *Session) ReleaseRows(batch, rows int) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.queue.Release(min(s.answers.at(batch).startOfRows(rows), s.stored))
+	if batch >= s.answers.released {
+		s.queue.Release(min(s.answers.at(batch).startOfRows(rows), s.stored))
+	}
 }
 
 // Finish waits for the model to exit. It is an error if it writes any more, or fails.

@@ -87,7 +87,7 @@ func (f File) gather(dst tensor.View, place tensor.Layout) error {
 			return dst.Use(func(memory []byte) error { return pieces.scatter(scatterer, rows, memory) })
 		}
 	}
-	if mapper, ok := f.data.(Mapper); ok && pieces.areWorthMapping() {
+	if mapper, ok := f.data.(Mapper); ok && pieces.areWorthMapping(dst.Layout) {
 		span := cutPieces(place, math.MaxInt) // a mapping takes in every gap
 		if most := f.scope.Budget().MapBytes(); span.total > most {
 			return f.gatherInSlices(dst, span, most)

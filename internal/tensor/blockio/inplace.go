@@ -52,9 +52,13 @@ func outermostAxis(place tensor.Layout) int {
 
 // areWorthMapping reports whether the pieces are long and mostly gaps. Mapping a page costs
 // from a third to two thirds of copying it, so it gains little where all of the page is needed.
-func (p pieces) areWorthMapping() bool {
+func (p pieces) areWorthMapping(dst tensor.Layout) bool {
 	isLong := p.size > stagingBytes/4 && p.total > stagingBytes
-	return isLong && p.total >= 2*p.place.Shape.Cells()*p.place.Item
+	if !isLong || p.total < 2*p.place.Shape.Cells()*p.place.Item {
+		return false
+	}
+	// Pieces that interleave in dst are best copied together, but lie too far apart for one mapping.
+	return p.count() == 1 || dst.Strides[outermostAxis(p.place)] != dst.Item
 }
 
 func copyMapped(mapper Mapper, dst tensor.View, place tensor.Layout) bool {
