@@ -137,7 +137,8 @@ func (b *bands) advanceTo(place int) error {
 	b.first, b.beyond = 0, 0
 	b.cells = tensor.Block{View: tensor.NewView(tensor.Packed(box.Shape, order, item), b.memory.Bytes()), Start: box.Start}
 	parts := tensor.Consecutive(box, order, c.scope.Budget().BlockBytes()/item)
-	err := parts.Each(c.scope, func(_ int, part tensor.Box) error { return c.reader.Read(b.cells.Sub(part)) })
+	read := func(_, i int) error { return c.reader.Read(b.cells.Sub(parts.At(i))) }
+	err := c.scope.EachOn(c.scope.Budget().AllWorkers(), parts.Count(), read)
 	if err == nil {
 		b.first, b.beyond = first, beyond
 	}

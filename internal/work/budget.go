@@ -29,6 +29,7 @@ const (
 // depend on it. The zero Budget has one worker, the usual block and no scratch memory.
 type Budget struct {
 	workers, block int
+	allWorkers     int // of the process
 	store          int
 	jobs           int           // that share the process with this one, itself included
 	scratch        *atomic.Int64 // bytes still free, shared by all jobs
@@ -43,7 +44,7 @@ func ProcessBudget() Budget {
 
 // NewBudget makes a budget of any size.
 func NewBudget(workers, blockBytes, scratchBytes int) Budget {
-	b := Budget{workers: workers, block: max(blockBytes, 1), store: scratchBytes, scratch: new(atomic.Int64)}
+	b := Budget{workers: workers, allWorkers: workers, block: max(blockBytes, 1), store: scratchBytes, scratch: new(atomic.Int64)}
 	b.scratch.Store(int64(scratchBytes))
 	return b
 }
@@ -59,6 +60,9 @@ func (b Budget) Share(jobs int) Budget {
 
 // Workers is how many goroutines may make blocks at once.
 func (b Budget) Workers() int { return max(b.workers, 1) }
+
+// AllWorkers is Workers for a step that the other jobs wait for, so that their cores are free.
+func (b Budget) AllWorkers() int { return max(b.allWorkers, 1) }
 
 // BlockBytes is the size of the block that each worker holds.
 func (b Budget) BlockBytes() int { return cmp.Or(b.block, blockBytes) }

@@ -75,9 +75,18 @@ func locate(b tensor.Block, file tensor.Layout) (memory tensor.View, place tenso
 	return b.View, place
 }
 
-// gather reads a place in the file by the cheapest of four ways: straight into dst,
-// scattered into its rows, from a mapping, or through a staging buffer.
+// gather reads a place in the file by the cheapest of four ways: from a mapping, straight
+// into dst, scattered into its rows, or through a staging buffer.
 func (f File) gather(dst tensor.View, place tensor.Layout) error {
+	if mapper, ok := f.data.(Mapper); ok && isWorthMapping(dst.Layout, place) {
+		span := cutPieces(place, math.MaxInt) // a mapping takes in every gap
+		if most := f.scope.Budget().MapBytes(); span.total > most {
+			return f.gatherInSlices(dst, span, most)
+		}
+		if copyMapped(mapper, dst, place) {
+			return nil
+		}
+	}
 	pieces := cutPieces(place, callBytes)
 	if pieces.match(dst.Layout) {
 		return dst.Use(func(memory []byte) error { return pieces.transfer(memory[dst.Offset:], f.data.ReadAt) })
@@ -85,15 +94,6 @@ func (f File) gather(dst tensor.View, place tensor.Layout) error {
 	if scatterer, ok := f.data.(Scatterer); ok {
 		if rows, ok := pieces.longRows(dst.Layout); ok {
 			return dst.Use(func(memory []byte) error { return pieces.scatter(scatterer, rows, memory) })
-		}
-	}
-	if mapper, ok := f.data.(Mapper); ok && pieces.areWorthMapping(dst.Layout) {
-		span := cutPieces(place, math.MaxInt) // a mapping takes in every gap
-		if most := f.scope.Budget().MapBytes(); span.total > most {
-			return f.gatherInSlices(dst, span, most)
-		}
-		if copyMapped(mapper, dst, place) {
-			return nil
 		}
 	}
 	if pieces.total > stagingBytes && len(pieces.axes) > 0 {

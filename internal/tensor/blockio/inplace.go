@@ -50,9 +50,13 @@ func outermostAxis(place tensor.Layout) int {
 	return outermost
 }
 
-// areWorthMapping reports whether the pieces are long and mostly gaps. Mapping a page costs
+// isWorthMapping reports whether a place is long stretches of mostly gaps. Mapping a page costs
 // from a third to two thirds of copying it, so it gains little where all of the page is needed.
-func (p pieces) areWorthMapping(dst tensor.Layout) bool {
+func isWorthMapping(dst, place tensor.Layout) bool {
+	if from, to := place.Extent(); to-from <= stagingBytes {
+		return false
+	}
+	p := cutPieces(place, 2*callBytes) // with wider gaps, a system call for each row costs less
 	isLong := p.size > stagingBytes/4 && p.total > stagingBytes
 	if !isLong || p.total < 2*p.place.Shape.Cells()*p.place.Item {
 		return false
