@@ -173,7 +173,8 @@ func (f *feed) batchesTogether(tiles *tilesOnDemand, budget work.Budget) int {
 	return max(budget.BlockBytes()/tileBytes/f.size, 1)
 }
 
-// extras lists what is sent after a batch, given the input of each of its rows and all but the names.
+// extras lists what is sent after a batch, in the order of --send. Rows has the input of each
+// row of the batch, from which the names are made. Known has the other arrays.
 func (r *Run) extras(rows []header, known map[Extra]tensor.Array) []tensor.Array {
 	var arrays []tensor.Array
 	for _, extra := range r.Send {

@@ -23,7 +23,8 @@ type openBatch struct {
 	users atomic.Int64
 }
 
-// array returns the batch of a name, for use until the scope closes. Unless that is the last, it calls open.
+// array returns the batch with this name, for use until the scope closes. It calls open only if
+// the name differs from that of the call before.
 func (l *lastBatch) array(scope *work.Scope, name string, open func(*work.Scope) (*input.Array, error)) (*input.Array, error) {
 	l.mutex.Lock()
 	if l.last == nil || l.last.name != name {

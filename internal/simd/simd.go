@@ -25,7 +25,8 @@ type Pattern [Window]byte
 //   - no window of dst includes a byte that an earlier window changes;
 //   - no byte that is copied from src is changed by any window.
 func Shuffle(dst, src unsafe.Pointer, n, dstStep, srcStep int, pattern *Pattern) {
-	// Windows that overlap much are slow to merge with dst. If they leave no byte out, only the last need that.
+	// Keeping bytes of dst is slow where windows overlap much. If the windows fill one unbroken stretch,
+	// each overwrites what the one before has spoiled, so only the last few must keep any.
 	if hasAVX2() && n > Window && dstStep < Window && !slices.Contains(pattern[:dstStep], Keep) {
 		overwritten := n - Window/dstStep
 		shuffleOver(dst, src, overwritten, dstStep, srcStep, pattern)

@@ -24,7 +24,7 @@ func TransposeSide(item int) int {
 func Transpose(dst, src unsafe.Pointer, dstStride, srcStride, rows, columns, item int) {
 	kernel := [...]transposeKernel{1: transpose1, 2: transpose2, 4: transpose4, 8: transpose8}[item]
 	side := TransposeSide(item)
-	// The processor does not foresee the reading of short rows. Those of the next tiles lie further on.
+	// The processor fetches long rows ahead by itself, but not short ones. So this asks for those of a later tile.
 	const shortRow = 256
 	if rows*item <= shortRow {
 		prefetchRows(src, srcStride, columns, rows*item)

@@ -35,7 +35,7 @@ type blender struct {
 	comparesBits atomic.Bool
 }
 
-// With more, their sums would leave room for only a few cells of each.
+// Channels that are blended together share one buffer of sums. More than this would each get too few cells.
 const mostChannelsAtOnce = 16
 
 func newBlender(j Joining, read ReadFunc, d dtype.Type, budget work.Budget) *blender {
@@ -57,9 +57,11 @@ func newBlender(j Joining, read ReadFunc, d dtype.Type, budget work.Budget) *ble
 func (b *blender) Read(block tensor.Block) error {
 	space := tensor.Box{Start: block.Start[b.channels:], Shape: block.Shape[b.channels:]}
 	channels := tensor.Box{Start: block.Start[:b.channels], Shape: block.Shape[:b.channels]}
+	channelsAtOnce := min(b.channelsAtOnce, channels.Shape.Cells())
+	partCells := max(b.cellsAtOnce/channelsAtOnce, 1)
 	m := new(mixture)
 	for zone := range b.zones(space) {
-		for part := range b.space.Grid.Parts(zone, max(b.cellsAtOnce/min(b.channelsAtOnce, channels.Shape.Cells()), 1), b.dtype.Size).All() {
+		for part := range b.space.Grid.Parts(zone, partCells, b.dtype.Size).All() {
 			if err := b.readPart(block, m, part, channels); err != nil {
 				return err
 			}

@@ -61,8 +61,8 @@ type sweep struct {
 // Storage says how the results for tiles are stored.
 type Storage struct {
 	Item     int  // the bytes of their cells, for each cell of the joined array
-	AreFiles bool // of their own, which are slow to come back to
-	// AreFortran says that a few rows of one take a pass over all of it.
+	AreFiles bool // each is a file of its own, which is slow to open again
+	// AreFortran says that they are in Fortran order. Reading a few rows of a tile then costs as much as reading all of it.
 	AreFortran bool
 }
 

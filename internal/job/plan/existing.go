@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"time"
 
@@ -37,10 +38,14 @@ func (e *execution) takeStock(scope *work.Scope, unit Unit, existing Existing) s
 		if target.Path == "" {
 			continue
 		}
-		switch {
-		case existing == Replace && !e.plan.StaysInside, isAbsent(target.Path):
+		if existing == Replace && !e.plan.StaysInside {
 			s.absent = append(s.absent, i)
-		case e.plan.StaysInside && isSpecial(target.Path) && !isFile(target.Path):
+			continue
+		}
+		switch entry, err := os.Lstat(target.Path); {
+		case err != nil:
+			s.absent = append(s.absent, i)
+		case e.plan.StaysInside && isSpecial(entry) && !isFile(target.Path):
 			e.fail(scope, fmt.Errorf("%s: a link to nothing, or a special file, has that name; remove it and run again", target.Path))
 		case existing == Replace || !s.addIfPresent(i, target.Path):
 			s.absent = append(s.absent, i)
@@ -61,16 +66,8 @@ func (s *stock) addIfPresent(i int, path string) bool {
 	return true
 }
 
-func isAbsent(path string) bool {
-	_, err := os.Lstat(path)
-	return err != nil
-}
-
 // isSpecial reports whether writing would go through a link, or into a pipe or a device.
-func isSpecial(path string) bool {
-	info, err := os.Lstat(path)
-	return err == nil && !info.IsDir() && !info.Mode().IsRegular()
-}
+func isSpecial(entry fs.FileInfo) bool { return !entry.IsDir() && !entry.Mode().IsRegular() }
 
 // isFile reports whether an output would replace a regular file.
 func isFile(path string) bool { return output.Stat(path) != nil && output.Dir(path) != "" }

@@ -180,7 +180,7 @@ func (e *execution) checkLinks() error {
 		if err == nil && e.Existing == Refuse {
 			return fmt.Errorf("%s: it is there already; add --replace, resume with --skip-existing, or choose another --out-dir", target.Path)
 		}
-		if err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+		if err == nil && isSpecial(info) {
 			return fmt.Errorf("%s: a link or a special file has that name, and --replace would write through it; remove it and run again", target.Path)
 		}
 	}

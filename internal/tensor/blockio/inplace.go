@@ -1,16 +1,12 @@
 package blockio
 
-import (
-	"slices"
-
-	"example.com/tpad.git/internal/tensor"
-)
+import "example.com/tpad.git/internal/tensor"
 
 // This file copies cells from where they lie, which saves staging them.
 
 // A Holder is a file that has some or all of its bytes in memory.
 type Holder interface {
-	// HeldFrom returns the bytes from an offset on that lie there in one stretch. They may be none.
+	// HeldFrom returns the stretch of memory that starts at an offset, or nil if that byte is not in memory.
 	HeldFrom(offset int64) []byte
 }
 
@@ -31,7 +27,7 @@ func (f File) gatherHeld(holder Holder, dst tensor.View, place tensor.Layout) er
 	if len(held) == 0 || to-from <= 4*callBytes || place.Shape.Cells() == 1 {
 		return f.gather(dst, place)
 	}
-	axis := outermostAxis(place)
+	axis := cutPieces(place, 0).outermostAxis()
 	n := place.Shape[axis]
 	if err := f.gatherHeld(holder, dst.With(dst.Slice(axis, 0, n/2)), place.Slice(axis, 0, n/2)); err != nil {
 		return err
@@ -39,19 +35,8 @@ func (f File) gatherHeld(holder Holder, dst tensor.View, place tensor.Layout) er
 	return f.gatherHeld(holder, dst.With(dst.Slice(axis, n/2, n-n/2)), place.Slice(axis, n/2, n-n/2))
 }
 
-// outermostAxis is the axis of several cells along which those lie furthest apart.
-func outermostAxis(place tensor.Layout) int {
-	outermost := slices.IndexFunc(place.Shape, func(n int) bool { return n > 1 })
-	for axis, n := range place.Shape {
-		if n > 1 && place.Strides[axis] > place.Strides[outermost] {
-			outermost = axis
-		}
-	}
-	return outermost
-}
-
-// isWorthMapping reports whether a place is long stretches of mostly gaps. Mapping a page costs
-// from a third to two thirds of copying it, so it gains little where all of the page is needed.
+// isWorthMapping reports whether a place's cells are spread thinly over long stretches of the file.
+// Mapping a page takes a third to two thirds as long as reading it, so it pays only if much of it is not needed.
 func isWorthMapping(dst, place tensor.Layout) bool {
 	if from, to := place.Extent(); to-from <= stagingBytes {
 		return false
@@ -62,7 +47,7 @@ func isWorthMapping(dst, place tensor.Layout) bool {
 		return false
 	}
 	// Pieces that interleave in dst are best copied together, but lie too far apart for one mapping.
-	return p.count() == 1 || dst.Strides[outermostAxis(p.place)] != dst.Item
+	return p.count() == 1 || dst.Strides[p.outermostAxis()] != dst.Item
 }
 
 func copyMapped(mapper Mapper, dst tensor.View, place tensor.Layout) bool {

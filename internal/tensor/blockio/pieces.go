@@ -42,6 +42,9 @@ func cutPieces(place tensor.Layout, gap int) pieces {
 
 func (p pieces) count() int { return p.total / p.size }
 
+// outermostAxis is the one along which cells lie furthest apart. The place must have several.
+func (p pieces) outermostAxis() int { return p.axes[len(p.axes)-1] }
+
 // offset is where piece number i starts in the file.
 func (p pieces) offset(i int) int64 { return int64(nthOffset(p.place, i, p.axes[p.inner:])) }
 
