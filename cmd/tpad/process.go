@@ -22,7 +22,7 @@ var errDifferent = errors.New("the arrays differ")
 
 // run runs a command line and returns the exit status, unless a signal ends the process.
 func run(args []string) int {
-	work.TuneCollector()
+	work.TuneRuntime()
 	ctx, cancel := context.WithCancelCause(context.Background())
 	defer cancel(nil)
 	a := newApp()

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"slices"
 	"time"
 
@@ -94,7 +93,7 @@ func (c *writingCommand) parseRunnerFlags() error {
 	case c.outDir == "" && hasJobs:
 		c.reporter.Unused("--jobs", "it is for the files of --out-dir")
 	case !hasJobs:
-		c.runner.Jobs = runtime.GOMAXPROCS(0)
+		c.runner.Jobs = work.Cores()
 	case c.runner.Jobs < 1:
 		return fmt.Errorf("--jobs %d: it must be 1 or more", c.runner.Jobs)
 	}

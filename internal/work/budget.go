@@ -4,7 +4,6 @@ package work
 
 import (
 	"cmp"
-	"runtime"
 	"sync/atomic"
 )
 
@@ -36,8 +35,10 @@ type Budget struct {
 }
 
 // ProcessBudget is the budget of a job that has the process to itself.
-func ProcessBudget() Budget {
-	b := NewBudget(min(runtime.GOMAXPROCS(0), maxWorkers), blockBytes, scratchBytes)
+func ProcessBudget() Budget { return budgetOf(Cores()) }
+
+func budgetOf(cores int) Budget {
+	b := NewBudget(min(cores, maxWorkers), blockBytes, scratchBytes)
 	b.store = storeBytes
 	return b
 }

@@ -3,7 +3,6 @@ package work
 import (
 	"context"
 	"errors"
-	"runtime"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -12,10 +11,8 @@ import (
 // A worker holds two transposing blocks or a median's lanes, and a few plain blocks.
 // The Go runtime and the garbage that it allows take the rest of the 64 MiB.
 func TestBudgetsLeaveRoomWithin64MiB(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, cores := range []int{1, 2, 4, 256} {
-		runtime.GOMAXPROCS(cores)
-		whole := ProcessBudget()
+		whole := budgetOf(cores)
 		if held := whole.Workers() * 2 * whole.TransposeBytes(); held > 16<<20 {
 			t.Errorf("%d cores hold %d bytes to transpose", cores, held)
 		}

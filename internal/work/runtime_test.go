@@ -21,10 +21,21 @@ func awaitGCPercent(t *testing.T, want uint64) {
 }
 
 func TestTheCollectorFollowsTheHeap(t *testing.T) {
-	TuneCollector()
+	TuneRuntime()
 	awaitGCPercent(t, 200)
 	large := make([]byte, 2*garbageBytes)
 	awaitGCPercent(t, 50)
 	runtime.KeepAlive(large)
 	awaitGCPercent(t, 200)
+}
+
+func TestTheSpareProcessorGetsNoWorker(t *testing.T) {
+	TuneRuntime()
+	TuneRuntime()
+	if spare := runtime.GOMAXPROCS(0) - Cores(); spare != 1 {
+		t.Errorf("%d processors are spare, want 1", spare)
+	}
+	if workers := ProcessBudget().Workers(); workers > Cores() {
+		t.Errorf("there are %d workers for %d cores", workers, Cores())
+	}
 }

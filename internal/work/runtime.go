@@ -3,12 +3,20 @@ package work
 import (
 	"runtime"
 	"runtime/debug"
+	"sync"
 )
 
-// TuneCollector paces the garbage collector for the rest of the process. A small heap may
-// triple between collections, so that most jobs need none. A large one gets less garbage
-// than Go allows by default, to stay within 64 MiB.
-func TuneCollector() {
+// Cores is how many cores the process may use.
+var Cores = sync.OnceValue(func() int { return runtime.GOMAXPROCS(0) })
+
+// TuneRuntime sets Go's scheduler and garbage collector up for the rest of the process.
+func TuneRuntime() {
+	// Workers spend most of their time in system calls. Unless a processor is idle, Go takes theirs
+	// away during each call and wakes a thread for it, which makes a pad a tenth slower.
+	runtime.GOMAXPROCS(Cores() + 1)
+
+	// A small heap may triple between collections, so that most jobs need none. A large one
+	// gets less garbage than Go allows by default, to stay within 64 MiB.
 	debug.SetMemoryLimit(heapLimit)
 	pace(0)
 }
