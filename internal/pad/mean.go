@@ -167,6 +167,10 @@ func addHalves[F dtype.Real](s sample, sums []F) error {
 func sumStretches[F dtype.Real](s sample, sums []F, c chunk, length int) {
 	floats := s.floatsPerCell()
 	asFloats(c.items, s.dtype, func(values []F) {
+		if floats == 1 && c.count < partialSums {
+			sumShortLanes(sums, values, c.count)
+			return
+		}
 		for from := 0; from < c.count; from += length {
 			for lane := range s.laneCount() {
 				re, im := pairwise(values[(lane*c.count+from)*floats:][:min(length, c.count-from)*floats], floats)
@@ -178,6 +182,17 @@ func sumStretches[F dtype.Real](s sample, sums []F, c chunk, length int) {
 			}
 		}
 	})
+}
+
+// sumShortLanes is pairwise for lanes too short to have partial sums, without a call for each.
+func sumShortLanes[F dtype.Real](sums, values []F, length int) {
+	for lane := range sums {
+		var sum F
+		for _, value := range values[lane*length:][:length] {
+			sum += value
+		}
+		sums[lane] = sum
+	}
 }
 
 func pairwiseSplit(floats int) int { return floats / 2 / partialSums * partialSums }
