@@ -1,6 +1,7 @@
 package tile
 
 import (
+	"math"
 	"slices"
 
 	"example.com/tpad.git/internal/tensor"
@@ -16,11 +17,9 @@ func Cut(padded tensor.Array, g Grid, kept *Kept) (tensor.Array, error) {
 	if _, err := meta.Shape.Bytes(meta.DType.Size); err != nil {
 		return tensor.Array{}, err
 	}
-	return tensor.New(meta, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
-		// Transposing the whole array takes about as long as reading it this many times.
-		const transposingCost = 8
+	tiles := tensor.New(meta, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
 		source := padded
-		if b := planBands(padded.Meta, g, kept, scope.Budget()); kept == nil && (b.tiles == 1 || b.cost > transposingCost) {
+		if kept == nil && bandCost(padded.Meta, g, scope.Budget()) > transposingCost {
 			source = transform.InOrder(padded, tensor.C)
 		}
 		cutter, err := NewCutter(scope, source, g, kept, !scope.IsSampling())
@@ -28,7 +27,29 @@ func Cut(padded tensor.Array, g Grid, kept *Kept) (tensor.Array, error) {
 			return nil, err
 		}
 		return cutter.OpenBatch(scope, 0, meta.Shape[0], access)
+	})
+	if kept != nil || padded.Order == tensor.C {
+		return tiles, nil
+	}
+	return tiles.WithProducer(func(budget work.Budget) tensor.Producer {
+		const passable = 2 // bands that cost no more are as fast as any clusters
+		inOrder := min(bandCost(padded.Meta, g, budget), transposingCost)
+		if c := planClusters(padded, g, budget); inOrder > max(c.cost, passable) {
+			return c.produce
+		}
+		return nil
 	}), nil
+}
+
+// Transposing a whole array through scratch room takes about as long as reading it this many times.
+const transposingCost = 8
+
+// bandCost is the blockio.ReadCost of the bands of all tiles. It is infinite if there are no bands.
+func bandCost(padded tensor.Meta, g Grid, budget work.Budget) float64 {
+	if plan := planBands(padded, g, nil, budget); plan.tiles > 1 {
+		return plan.cost
+	}
+	return math.Inf(1)
 }
 
 // A Cutter gives the tiles of an open array. Several goroutines may use it at once.

@@ -179,6 +179,14 @@ func (g Grid) rowAxis() (last int) {
 // Count is the number of tiles.
 func (g Grid) Count() int { return g.Counts().Cells() }
 
+// number is that of the tile at a place, which has a position along each axis.
+func (g Grid) number(place []int) (number int) {
+	for axis, line := range g {
+		number += place[axis] * line.weight
+	}
+	return number
+}
+
 // Box is the part of the array that a tile holds, halo included. It may reach outside the array.
 func (g Grid) Box(number int) tensor.Box {
 	box := tensor.Whole(make(tensor.Shape, len(g)))

@@ -88,6 +88,9 @@ func (b Budget) MapBytes() int { return 4 * b.BlockBytes() }
 // BandBytes is what a job may hold of a row of tiles that it is cutting.
 func (b Budget) BandBytes() int { return 30 * b.BlockBytes() / max(b.jobs, 1) }
 
+// ClusterBytes is what a worker may hold instead, if each has tiles of its own.
+func (b Budget) ClusterBytes() int { return b.BandBytes() / max(b.Workers(), 2) }
+
 // OpenFiles is how many tiles a job may keep open. Each may need a temporary file too,
 // and the process must work with 128 descriptors.
 func (b Budget) OpenFiles() int { return max(48/max(b.jobs, 1)-b.Workers(), 1) }

@@ -34,6 +34,12 @@ func ReadCost(array tensor.Meta, box tensor.Shape) float64 {
 	return float64(piece+gap) / float64(max(piece, 1))
 }
 
+// ScatterCost is what it adds to a ReadCost if the cells are then written out of order, in stretches of some bytes.
+func ScatterCost(stretch int) float64 {
+	const writeBytes = 8 * callBytes // a write has to find new pages too
+	return float64(writeBytes) / float64(max(stretch, 1))
+}
+
 // A File reads an array that lies in a file, or in anything else that has offsets.
 type File struct {
 	tensor.Layout
