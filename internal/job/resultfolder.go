@@ -145,7 +145,11 @@ func (f *resultFolder) array(scope *work.Scope, in record.Input) (*input.Array, 
 			if err != nil {
 				return nil, err
 			}
-			return holdInC(scope, result)
+			held, err := result.HoldOnDemand(scope)
+			if err != nil {
+				return nil, err
+			}
+			return inC(scope, held), nil
 		})
 	}
 	result, err := f.open(scope, in)

@@ -56,19 +56,25 @@ func openResults(scope *work.Scope, opener *input.Opener, job *record.Record, ag
 		return file, nil
 	}
 	in, err := opener.Open(scope, path)
-	if err == nil {
-		file.held, err = holdInC(scope, in)
+	if err != nil {
+		return nil, err
 	}
-	return file, err
+	file.asStored, err = in.HoldOnDemand(scope)
+	if err != nil {
+		return nil, err
+	}
+	file.held = inC(scope, file.asStored)
+	return file, nil
 }
 
-// holdInC has a result read in C order, in which each item or tile lies in one piece.
-func holdInC(scope *work.Scope, in *input.Input) (*input.Array, error) {
-	held, err := in.HoldOnDemand(scope)
-	if err == nil && held.Order != tensor.C {
-		held.Array = transform.InOrder(held.Array, tensor.C).Shared(scope)
+// inC has a result read in C order, in which each item or tile lies in one piece.
+func inC(scope *work.Scope, result *input.Array) *input.Array {
+	if result.Order == tensor.C {
+		return result
 	}
-	return held, err
+	transposed := *result
+	transposed.Array = transform.InOrder(result.Array, tensor.C).Shared(scope)
+	return &transposed
 }
 
 // A resultFile is results that are one file.
@@ -76,7 +82,10 @@ type resultFile struct {
 	opener *input.Opener
 	record *record.Record
 	path   input.Path
-	held   *input.Array // if its first axis counts items or tiles
+
+	// These are set if its first axis counts items or tiles.
+	asStored *input.Array
+	held     *input.Array // in C order
 }
 
 func (f *resultFile) reads(to Destination) iter.Seq[plan.Read] {
@@ -109,7 +118,7 @@ func (f *resultFile) join(_ *work.Scope, options restore.Options, in record.Inpu
 	if err != nil {
 		return restore.Restored{}, fmt.Errorf("%s: %w", f.held.Name, err)
 	}
-	joined, err := tiles.Join(restore.Stacked(f.held.Array))
+	joined, err := tiles.Join(restore.Stacked(f.held.Array, f.asStored.Array))
 	if err != nil {
 		return joined, fmt.Errorf("%s: %w", f.held.Name, err)
 	}

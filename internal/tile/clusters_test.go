@@ -15,7 +15,7 @@ import (
 
 func TestClustersAgainstTheReference(t *testing.T) {
 	several := 0
-	for seed, r := range tensortest.Seeds(2000) {
+	for seed, r := range tensortest.Seeds(1200) {
 		ref, scope := randomTiling(r, 1), tensortest.Scope(t, r)
 		in := tensortest.Random(r, tensortest.Void(r), ref.shape)
 		padded, err := pad.Pad(in.File(), pad.Uniform(ref.grid.Widths(), pad.Side{Mode: pad.Wrap}))

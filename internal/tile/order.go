@@ -115,13 +115,19 @@ func (j Joining) newSweep(a tensor.Array, arrival Arrival) *sweep {
 	return &sweep{j, a, arrival, axes, 8 * goodRead}
 }
 
-// groups cuts the places into rows of tiles, or long parts of them, so that regions are
-// written in long stretches. Short rows go together, up to some cells.
-func (s *sweep) groups(cells int) tensor.Partition {
+// counts is the number of tiles along each of the sweep's axes.
+func (s *sweep) counts() tensor.Shape {
 	counts := make(tensor.Shape, len(s.axes))
 	for i, axis := range s.axes {
 		counts[i] = s.Grid[axis].count()
 	}
+	return counts
+}
+
+// groups cuts the places into rows of tiles, or long parts of them, so that regions are
+// written in long stretches. Short rows go together, up to some cells.
+func (s *sweep) groups(cells int) tensor.Partition {
+	counts := s.counts()
 	piece := s.Grid.largestPiece(s.array.Shape)
 	tiles := cells / max(piece.Cells(), 1)
 	if last := len(counts) - 1; last > 0 {

@@ -20,18 +20,14 @@ const (
 
 // ReadCost is how many times longer a box of an array takes to read than as many bytes in one long stretch.
 func ReadCost(array tensor.Meta, box tensor.Shape) float64 {
-	piece, gap := array.DType.Size, callBytes
-	for _, axis := range array.Order.Axes(len(box)) {
-		if box[axis] < array.Shape[axis] {
-			if piece*box[axis] < box.Cells()*array.DType.Size { // a short gap to the next piece is read over
-				gap = min(gap, piece*(array.Shape[axis]-box[axis]))
-			}
-			piece *= box[axis]
-			break
-		}
-		piece *= box[axis]
+	place := array.Layout()
+	place.Shape = box
+	bytes := box.Cells() * place.Item
+	if bytes == 0 {
+		return 1
 	}
-	return float64(piece+gap) / float64(max(piece, 1))
+	pieces := cutPieces(place, callBytes)
+	return float64(pieces.total+pieces.count()*callBytes) / float64(bytes)
 }
 
 // ScatterCost is what it adds to a ReadCost if the cells are then written out of order, in stretches of some bytes.
