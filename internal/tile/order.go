@@ -168,6 +168,10 @@ func (s *sweep) produce(scope *work.Scope, put func(tensor.Block) error) error {
 	}
 	item := s.array.DType.Size
 	cells := scope.Budget().JoinBytes() / item
+	copiesFromModel := s.arrival != nil && !s.mixes()
+	if copiesFromModel { // results that are taken soon after they come are still in the cache
+		cells = max(scope.Budget().BlockBytes()/item, 1)
+	}
 	groups := s.groups(cells)
 	makeRegion := func(scope *work.Scope, region tensor.Box) error {
 		if region.Shape.Cells() == 0 {
@@ -184,8 +188,8 @@ func (s *sweep) produce(scope *work.Scope, put func(tensor.Block) error) error {
 			return makeRegion(alone, region)
 		})
 	}
-	if s.arrival != nil && !s.mixes() {
-		scope = alone // it only copies, so a second worker would wait for the file on a core that the model needs
+	if copiesFromModel {
+		scope = alone // a second worker would wait for the file on a core that the model needs
 	}
 	for i := range groups.Count() {
 		region, _, end := s.region(groups.At(i))
