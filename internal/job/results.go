@@ -63,11 +63,11 @@ func openResults(scope *work.Scope, opener *input.Opener, job *record.Record, ag
 	if err != nil {
 		return nil, err
 	}
-	file.held = inC(scope, file.asStored)
+	file.inC = inC(scope, file.asStored)
 	return file, nil
 }
 
-// inC has a result read in C order, in which each item or tile lies in one piece.
+// inC returns a result in C order, in which each item or tile lies in one piece.
 func inC(scope *work.Scope, result *input.Array) *input.Array {
 	if result.Order == tensor.C {
 		return result
@@ -83,9 +83,7 @@ type resultFile struct {
 	record *record.Record
 	path   input.Path
 
-	// These are set if its first axis counts items or tiles.
-	asStored *input.Array
-	held     *input.Array // in C order
+	asStored, inC *input.Array // nil unless the file's first axis counts items or tiles
 }
 
 func (f *resultFile) reads(to Destination) iter.Seq[plan.Read] {
@@ -107,20 +105,20 @@ func (f *resultFile) open(scope *work.Scope, _ record.Input) (*input.Input, erro
 }
 
 func (f *resultFile) array(scope *work.Scope, _ record.Input) (*input.Array, error) {
-	if f.held != nil {
-		return f.held, nil
+	if f.inC != nil {
+		return f.inC, nil
 	}
 	return f.opener.OpenSingle(scope, f.path)
 }
 
 func (f *resultFile) join(_ *work.Scope, options restore.Options, in record.Input) (restore.Restored, error) {
-	tiles, err := options.Tiles(f.record, in, 0, tensor.Shape{in.TileCount()}, f.held.Meta)
+	tiles, err := options.Tiles(f.record, in, 0, tensor.Shape{in.TileCount()}, f.inC.Meta)
 	if err != nil {
-		return restore.Restored{}, fmt.Errorf("%s: %w", f.held.Name, err)
+		return restore.Restored{}, fmt.Errorf("%s: %w", f.inC.Name, err)
 	}
-	joined, err := tiles.Join(restore.Stacked(f.held.Array, f.asStored.Array))
+	joined, err := tiles.Join(restore.Stacked(f.inC.Array, f.asStored.Array))
 	if err != nil {
-		return joined, fmt.Errorf("%s: %w", f.held.Name, err)
+		return joined, fmt.Errorf("%s: %w", f.inC.Name, err)
 	}
 	return joined, nil
 }

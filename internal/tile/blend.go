@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 
 	"example.com/tpad.git/internal/dtype"
-	"example.com/tpad.git/internal/simd"
 	"example.com/tpad.git/internal/tensor"
 	"example.com/tpad.git/internal/work"
 	"example.com/tpad.git/internal/work/buffer"
@@ -28,6 +27,7 @@ type blender struct {
 	// lastCut is the last axis of the space that is cut. A row is the cells from that axis on.
 	lastCut        int
 	cellsAtOnce    int
+	mixtureBytes   int
 	channelsAtOnce int // that are read together, so that small tiles are not read in scraps
 
 	// Where all tiles have the same bits, so must the cell. The mean sees to that, unless it
@@ -39,7 +39,7 @@ type blender struct {
 const mostChannelsAtOnce = 16
 
 func newBlender(j Joining, read ReadFunc, d dtype.Type, budget work.Budget) *blender {
-	b := &blender{whole: j, space: j, read: read, dtype: d, cellsAtOnce: budget.BlockBytes() / 16}
+	b := &blender{whole: j, space: j, read: read, dtype: d, cellsAtOnce: budget.BlockBytes() / 16, mixtureBytes: 2 * budget.BlockBytes()}
 	b.channels = slices.IndexFunc(j.Grid, func(l Line) bool { return l.isCut })
 	b.space.Grid = j.Grid[b.channels:]
 	for axis, line := range b.space.Grid {
@@ -99,31 +99,11 @@ func (b *blender) zones(box tensor.Box) iter.Seq[tensor.Box] {
 	}
 }
 
-// A mixture is the pieces over a part of the space. Its slices are used again for the next part.
-type mixture struct {
-	pieces []weighedPiece
-	ints   []int
-	floats []float64
-}
-
-// A weighedPiece is a piece whose rows lie one after another, and where they go in its part.
-type weighedPiece struct {
-	box tensor.Box // for a ReadFunc, with one tile; the channels are set before each read
-	simd.Rows
-}
-
-// take returns n more entries of a slice that only grows.
-func take[T any](all *[]T, n int) []T {
-	start := len(*all)
-	*all = slices.Grow(*all, n)[:start+n]
-	return (*all)[start : start+n : start+n]
-}
-
 func (b *blender) readPart(block tensor.Block, m *mixture, part, channels tensor.Box) error {
 	if b.isOfOneTile(part) { // the mean of one tile is that tile, whatever the weights
 		return b.whole.copyPieces(block.Sub(withChannels(channels, part)), b.read)
 	}
-	b.weighPieces(m, part)
+	m.moveTo(part)
 	totals, memory := buffer.BorrowOf[float64](part.Shape.Cells())
 	defer memory.Release()
 	b.addUpWeights(totals, m)
@@ -148,84 +128,6 @@ func (b *blender) isOfOneTile(part tensor.Box) bool {
 	return true
 }
 
-func (b *blender) weighPieces(m *mixture, part tensor.Box) {
-	m.pieces, m.ints, m.floats = m.pieces[:0], m.ints[:0], m.floats[:0]
-	strides := tensor.Packed(part.Shape, tensor.C, 1).Strides
-	for p := range b.space.pieces(part) {
-		if !p.isKept {
-			continue
-		}
-		rank, rows := 1+b.channels+len(p.start), p.box.Shape[:b.lastCut].Cells()
-		w := weighedPiece{box: tensor.Box{Start: take(&m.ints, rank), Shape: take(&m.ints, rank)}}
-		w.box.Start[0], w.box.Shape[0] = p.number, 1
-		copy(w.box.Start[1+b.channels:], p.start)
-		copy(w.box.Shape[1+b.channels:], p.box.Shape)
-		w.Rows = simd.Rows{
-			Starts: take(&m.ints, rows), Scales: take(&m.floats, rows),
-			Weights: take(&m.floats, p.box.Shape[b.lastCut:].Cells()), Least: b.space.Blend.leastWeight(),
-		}
-		b.placeRows(&w.Rows, p, part, strides)
-		b.weighRow(w.Weights, p)
-		m.pieces = append(m.pieces, w)
-	}
-}
-
-// placeRows works out where each row of a piece starts, and its weight along the outer axes.
-func (b *blender) placeRows(rows *simd.Rows, p *piece, part tensor.Box, strides []int) {
-	rows.Starts[0], rows.Scales[0] = 0, 1
-	for axis, start := range p.box.Start {
-		rows.Starts[0] += (start - part.Start[axis]) * strides[axis]
-	}
-	count := 1
-	for axis, n := range p.box.Shape[:b.lastCut] {
-		from, to := b.space.Grid[axis].core(p.place[axis])
-		for row := count - 1; row >= 0; row-- { // backwards, so that none is overwritten before its turn
-			start, scale := rows.Starts[row], rows.Scales[row]
-			for i := range n {
-				rows.Starts[row*n+i] = start + i*strides[axis]
-				rows.Scales[row*n+i] = scale * b.profiles[axis].at(p.box.Start[axis]+i-from, to-from)
-			}
-		}
-		count *= n
-	}
-}
-
-// weighRow stores the weight along the row's axis of each cell of a piece's rows.
-func (b *blender) weighRow(weights []float64, p *piece) {
-	from, to := b.space.Grid[b.lastCut].core(p.place[b.lastCut])
-	count, inner := p.box.Shape[b.lastCut], p.box.Shape[b.lastCut+1:].Cells()
-	b.profiles[b.lastCut].fill(weights[:count], p.box.Start[b.lastCut]-from, to-from)
-	if inner == 1 {
-		return
-	}
-	for i, weight := range slices.Backward(weights[:count]) {
-		for k := range inner {
-			weights[i*inner+k] = weight
-		}
-	}
-}
-
-func (b *blender) addUpWeights(totals []float64, m *mixture) {
-	longest := 0
-	for _, p := range m.pieces {
-		longest = max(longest, len(p.Weights))
-	}
-	ones := take(&m.floats, longest)
-	repeat(ones, []float64{1})
-	clear(totals)
-	for i := range m.pieces {
-		addWeighted(totals, ones, 0, &m.pieces[i].Rows)
-	}
-	if !b.space.HasHoles() {
-		return
-	}
-	for i, total := range totals {
-		if total == 0 {
-			totals[i] = 1 // or the hole would be a NaN
-		}
-	}
-}
-
 // mix fills a block, which is some channels of the mixture's part.
 func (b *blender) mix(block tensor.Block, m *mixture, totals []float64) error {
 	out := tensor.NewBlock(block.Box(), tensor.C, b.dtype.Size)
@@ -238,10 +140,10 @@ func (b *blender) mix(block tensor.Block, m *mixture, totals []float64) error {
 		bits = newAgreement(len(sums), b.dtype.Size)
 		defer bits.release()
 	}
-	for i := range m.pieces {
-		copy(m.pieces[i].box.Start[1:], block.Start[:b.channels])
-		copy(m.pieces[i].box.Shape[1:], block.Shape[:b.channels])
-		if err := b.addPiece(sums, bits, &m.pieces[i]); err != nil {
+	for p := range b.weighedPieces(m) {
+		copy(p.box.Start[1:], block.Start[:b.channels])
+		copy(p.box.Shape[1:], block.Shape[:b.channels])
+		if err := b.addPiece(sums, bits, p); err != nil {
 			return err
 		}
 	}

@@ -11,8 +11,8 @@ import (
 )
 
 // In Fortran order, a row of tiles takes a few cells from every column of the array. So where
-// tiles can be written in any order, they are cut a cluster at a time. That is a box of places in
-// the grid, tall enough to be read in long stretches and wide enough to be written in them.
+// tiles can be written in any order, they are cut a cluster at a time. A cluster is a box of places
+// in the grid, tall enough to be read in long stretches and wide enough to be written in them.
 
 type clusters struct {
 	padded    tensor.Array
@@ -32,13 +32,14 @@ func planClusters(padded tensor.Array, g Grid, budget work.Budget) clusters {
 		return c
 	}
 	counts, most := g.Counts(), budget.ClusterBytes()/tileBytes
-	for width := 1; width <= most; width *= 2 {
-		places := tensor.Consecutive(tensor.Whole(counts), tensor.C, width)
+	// Try each length of a run of consecutive tiles, and grow the box along the first axes until it is full.
+	for run := 1; run <= most; run *= 2 {
+		places := tensor.Consecutive(tensor.Whole(counts), tensor.C, run)
 		for axis, n := range places.Part {
 			places.Part[axis] = min(counts[axis], n*(most/places.Part.Cells()))
 		}
-		read := g.around(c.parts(places.At(0)).At(0))
-		cost := blockio.ReadCost(padded.Meta, read.Shape) + blockio.ScatterCost(g.consecutiveTiles(places.Part)*tileBytes)
+		read := g.cellsUnder(c.parts(places.At(0)).At(0))
+		cost := blockio.ReadCost(padded.Meta, read.Shape) + blockio.WriteCost(g.consecutiveTiles(places.Part)*tileBytes)
 		if cost < c.cost {
 			c.places, c.cost = places, cost
 		}
@@ -51,13 +52,13 @@ func (c clusters) parts(places tensor.Box) tensor.Partition {
 	return tensor.Consecutive(places, c.padded.Order, c.partTiles)
 }
 
-// consecutiveTiles is how many tiles have consecutive numbers, in a box of places of some shape.
+// consecutiveTiles is the length of the runs of consecutive tile numbers in a box of places.
 func (g Grid) consecutiveTiles(places tensor.Shape) int {
 	return places.Stretch(g.Counts(), tensor.C.Axes(len(g)))
 }
 
-// around is the part of the padded array that holds the tiles at some places.
-func (g Grid) around(places tensor.Box) tensor.Box {
+// cellsUnder is the part of the padded array that holds the tiles at some places.
+func (g Grid) cellsUnder(places tensor.Box) tensor.Box {
 	box := tensor.Whole(make(tensor.Shape, len(g)))
 	for axis, line := range g {
 		origin, _ := line.span(0)
@@ -102,7 +103,7 @@ func (c clusters) tilesAt(places tensor.Box) tensor.Box {
 
 // cut fills in the tiles at some places.
 func (c clusters) cut(tiles tensor.Block, reader tensor.Reader, places tensor.Box) error {
-	cells := tensor.NewBlock(c.grid.around(places), c.padded.Order, tiles.Item)
+	cells := tensor.NewBlock(c.grid.cellsUnder(places), c.padded.Order, tiles.Item)
 	defer cells.Release()
 	if err := reader.Read(cells.Block); err != nil {
 		return err
@@ -123,7 +124,7 @@ func (c clusters) copyTiles(tiles, cells tensor.Block, places tensor.Box) {
 		}
 		placeStrides[axis] = step * cells.Strides[axis]
 	}
-	to, from := tiles.Sub(c.tilesAt(places)), cells.Sub(c.grid.around(places))
+	to, from := tiles.Sub(c.tilesAt(places)), cells.Sub(c.grid.cellsUnder(places))
 	from.Shape, from.Strides = to.Shape, slices.Concat(placeStrides, cells.Strides)
 	tensor.Copy(to.View, from.View)
 }

@@ -33,8 +33,8 @@ func Cut(padded tensor.Array, g Grid, kept *Kept) (tensor.Array, error) {
 	}
 	return tiles.WithProducer(func(budget work.Budget) tensor.Producer {
 		const passable = 2 // bands that cost no more are as fast as any clusters
-		inOrder := min(bandCost(padded.Meta, g, budget), transposingCost)
-		if c := planClusters(padded, g, budget); inOrder > max(c.cost, passable) {
+		inOrderCost := min(bandCost(padded.Meta, g, budget), transposingCost)
+		if c := planClusters(padded, g, budget); inOrderCost > max(c.cost, passable) {
 			return c.produce
 		}
 		return nil

@@ -2,7 +2,6 @@ package tile
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 
 	"example.com/tpad.git/internal/dtype"
@@ -68,59 +67,6 @@ func (j Joining) extent() func(l Line, i int) (from, to int) {
 		return Line.owned
 	}
 	return Line.core
-}
-
-// A piece is the part of one tile that lies over a box.
-type piece struct {
-	number int
-	isKept bool
-	place  []int      // the tile's position along each axis
-	box    tensor.Box // in the whole array
-	start  []int      // of that box in the tile
-}
-
-// A stretch is what a piece is along one axis.
-type stretch struct{ place, from, length, inTile int }
-
-func (l Line) stretches(from, to int, extent func(Line, int) (from, to int)) []stretch {
-	first, count := l.touching(from, to, extent)
-	stretches := make([]stretch, 0, count)
-	for i := first; i < first+count; i++ {
-		start, end := extent(l, i)
-		start, end = max(start, from), min(end, to)
-		if origin, _ := l.span(i); start < end {
-			stretches = append(stretches, stretch{i, start, end - start, start - origin})
-		}
-	}
-	return stretches
-}
-
-// pieces yields the pieces over a box in a fixed order, those of tiles that were left out
-// too. Each lasts only until the next, since small tiles have very many.
-func (j Joining) pieces(box tensor.Box) iter.Seq[*piece] {
-	return func(yield func(*piece) bool) {
-		rank := len(j.Grid)
-		along := make([][]stretch, rank)
-		for axis, line := range j.Grid {
-			along[axis] = line.stretches(box.Start[axis], box.Start[axis]+box.Shape[axis], j.extent())
-		}
-		p := &piece{place: make([]int, rank), box: tensor.Whole(make(tensor.Shape, rank)), start: make([]int, rank)}
-		var visit func(axis, place int) bool
-		visit = func(axis, place int) bool {
-			if axis == rank {
-				p.number, p.isKept = j.Kept.Number(place)
-				return yield(p)
-			}
-			for _, s := range along[axis] {
-				p.place[axis], p.box.Start[axis], p.box.Shape[axis], p.start[axis] = s.place, s.from, s.length, s.inTile
-				if !visit(axis+1, place+s.place*j.Grid[axis].weight) {
-					return false
-				}
-			}
-			return true
-		}
-		visit(0, 0)
-	}
 }
 
 // copyPieces reads neighbouring pieces together where they are alike, since small tiles have very many.

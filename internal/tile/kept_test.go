@@ -2,7 +2,6 @@ package tile
 
 import (
 	"encoding/json"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -53,12 +52,10 @@ func TestImpossibleKeptPlacesAreRefused(t *testing.T) {
 func TestManyRunsAreReadWithNoSecondCopy(t *testing.T) {
 	const runs, bytesForEach = 100_000, 16
 	text := []byte("[ 1, 1" + strings.Repeat(",\n1,1", runs-1) + " ]")
-	var before, after runtime.MemStats
 	kept := new(Kept)
-	runtime.ReadMemStats(&before)
-	err := kept.UnmarshalJSON(text)
-	runtime.ReadMemStats(&after)
-	if used := after.TotalAlloc - before.TotalAlloc; err != nil || kept.Runs() != runs || used > runs*bytesForEach*3/2 {
+	var err error
+	used := allocatedBy(func() { err = kept.UnmarshalJSON(text) })
+	if err != nil || kept.Runs() != runs || used > runs*bytesForEach*3/2 {
 		t.Errorf("%d runs took %d bytes (%v)", kept.Runs(), used, err)
 	}
 }

@@ -21,18 +21,19 @@ type slabSweep struct {
 	cost    float64          // of reading and writing, as a blockio.ReadCost
 }
 
-// InSlabs adds that way to make a joined array, where it is faster than transposing the results first.
+// InSlabs lets a joined array be made by slabs, where that is faster than transposing the results first.
 func (j Joining) InSlabs(a, results tensor.Array) tensor.Array {
 	if j.mixes() || j.HasHoles() {
 		return a
 	}
 	return a.WithProducer(func(budget work.Budget) tensor.Producer {
-		const goodCost, worstCost = 2.5, 5
-		// Slabs that stay in the cache are much quicker to transpose.
-		if s := j.planSlabs(a, results, budget.JoinBytes()); s.cost <= goodCost {
+		// Slabs that stay in the cache are much quicker to transpose, so they come first. Large
+		// ones are not, so they must cost well under transposingCost.
+		const mostForSmall, mostForLarge = 2.5, 5
+		if s := j.planSlabs(a, results, budget.JoinBytes()); s.cost <= mostForSmall {
 			return s.produce
 		}
-		if s := j.planSlabs(a, results, budget.ClusterBytes()); s.cost <= worstCost {
+		if s := j.planSlabs(a, results, budget.ClusterBytes()); s.cost <= mostForLarge {
 			return s.produce
 		}
 		return a.Producer(budget)
@@ -47,7 +48,7 @@ func (j Joining) planSlabs(a, results tensor.Array, bytes int) slabSweep {
 		s := best
 		s.groups = tensor.Consecutive(tensor.Whole(s.counts()), tensor.C, tiles)
 		s.slabs = tensor.Consecutive(tensor.Whole(results.Shape[1:]), tensor.C, cells/s.groups.Part.Cells())
-		s.cost = blockio.ReadCost(results.Meta, s.heldShape()) + blockio.ScatterCost(s.writtenStretch())
+		s.cost = blockio.ReadCost(results.Meta, s.heldShape()) + blockio.WriteCost(s.writtenStretch())
 		if s.cost < best.cost {
 			best = s
 		}
@@ -94,7 +95,7 @@ func (s slabSweep) produce(scope *work.Scope, put func(tensor.Block) error) erro
 			return nil
 		}
 		joined := tensor.ReaderFunc(func(b tensor.Block) error { return s.copyPieces(b, fromHeld) })
-		for box := range s.boxesFrom(slab, region) {
+		for box := range s.boxesFilledBy(slab, region) {
 			blocks := tensor.Consecutive(box, tensor.C, scope.Budget().BlockBytes()/item)
 			if err := blocks.Produce(alone, joined, item, put); err != nil {
 				return err
@@ -104,8 +105,8 @@ func (s slabSweep) produce(scope *work.Scope, put func(tensor.Block) error) erro
 	})
 }
 
-// boxesFrom yields the parts of a region that come from a slab of each tile.
-func (s slabSweep) boxesFrom(slab, region tensor.Box) iter.Seq[tensor.Box] {
+// boxesFilledBy yields the parts of a region that come from a slab of each tile.
+func (s slabSweep) boxesFilledBy(slab, region tensor.Box) iter.Seq[tensor.Box] {
 	return func(yield func(tensor.Box) bool) {
 		var visit func(axis int, box tensor.Box) bool
 		visit = func(axis int, box tensor.Box) bool {
@@ -115,7 +116,9 @@ func (s slabSweep) boxesFrom(slab, region tensor.Box) iter.Seq[tensor.Box] {
 			if slab.Shape[axis] == s.slabs.Whole.Shape[axis] {
 				return visit(axis+1, box)
 			}
-			for _, piece := range s.Grid[axis].stretches(box.Start[axis], box.Start[axis]+box.Shape[axis], s.extent()) {
+			along := s.stretchesOver(box, axis)
+			for i := range along.count {
+				piece := along.at(i)
 				from := max(piece.inTile, slab.Start[axis])
 				to := min(piece.inTile+piece.length, slab.Start[axis]+slab.Shape[axis])
 				if from < to && !visit(axis+1, box.Along(axis, piece.from+from-piece.inTile, to-from)) {

@@ -88,7 +88,7 @@ func (b Budget) MapBytes() int { return 4 * b.BlockBytes() }
 // BandBytes is what a job may hold of a row of tiles that it is cutting.
 func (b Budget) BandBytes() int { return 30 * b.BlockBytes() / max(b.jobs, 1) }
 
-// ClusterBytes is what a worker may hold instead, if each has tiles of its own.
+// ClusterBytes is a worker's share of BandBytes, where each holds a cluster of tiles of its own.
 func (b Budget) ClusterBytes() int { return b.BandBytes() / max(b.Workers(), 2) }
 
 // OpenFiles is how many tiles a job may keep open. Each may need a temporary file too,

@@ -74,7 +74,7 @@ type Source struct {
 	Open     func(*work.Scope) (tile.ReadFunc, error)
 	AreFiles bool         // each is a file of its own
 	Arrival  tile.Arrival // nil if all are at hand
-	asStored tensor.Array // if they are one array
+	asStored tensor.Array // the zero Array, unless they are one array
 }
 
 // Stacked is the Source of results that are one array, count first. It is given in C order, and as it is stored.

@@ -30,8 +30,8 @@ func ReadCost(array tensor.Meta, box tensor.Shape) float64 {
 	return float64(pieces.total+pieces.count()*callBytes) / float64(bytes)
 }
 
-// ScatterCost is what it adds to a ReadCost if the cells are then written out of order, in stretches of some bytes.
-func ScatterCost(stretch int) float64 {
+// WriteCost is the extra cost, in the units of ReadCost, of writing cells out of order in stretches of some bytes.
+func WriteCost(stretch int) float64 {
 	const writeBytes = 8 * callBytes // a write has to find new pages too
 	return float64(writeBytes) / float64(max(stretch, 1))
 }
