@@ -17,6 +17,7 @@ try() {
 tar -xzf "$root"/dist/tpad_*_"$(go env GOOS)_$(go env GOARCH)".tar.gz --strip-components=1
 test -s completions/tpad.bash
 grep -qF '128,_,64' man/man1/tpad-pad.1 # Markdown would take the underscore for markup
+grep -qF '[flags] -- COMMAND [ARG...]\fP' man/man1/tpad-run.1 # flags after -- would go to the model
 diff -r docs "$root/docs"
 diff -r testdata/example "$root/testdata/example"
 try ./tpad "$(git -C "$root" describe --tags --always)"

@@ -64,7 +64,9 @@ func describeFlag(flag *pflag.Flag) string {
 
 // hideFlags keeps Cobra from listing the flags again, in its own way.
 func hideFlags(cmd *cobra.Command) {
-	cmd.Use += " [flags]" // which Cobra adds only if some are shown
+	if !strings.Contains(cmd.Use, "[flags]") {
+		cmd.Use += " [flags]" // which Cobra adds only if some are shown
+	}
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
 	for _, sub := range cmd.Commands() {
 		hideFlags(sub)

@@ -51,3 +51,10 @@ func TestADeepOverlapIsWeighedInLittleMemory(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptyBoxHasNoPieces(t *testing.T) {
+	j := Joining{Grid: NewGrid(tensor.Shape{8}, []int{0}, []Axis{{Core: 4, Last: Shift}}), Blend: Crop}
+	for p := range j.pieces(tensor.Box{Start: []int{2}, Shape: tensor.Shape{0}}) {
+		t.Errorf("it has %+v", p)
+	}
+}
