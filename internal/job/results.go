@@ -73,7 +73,7 @@ func inC(scope *work.Scope, result *input.Array) *input.Array {
 		return result
 	}
 	transposed := *result
-	transposed.Array = transform.InOrder(result.Array, tensor.C).Shared(scope)
+	transposed.Array = transform.ItemsInC(result.Array).Shared(scope)
 	return &transposed
 }
 

@@ -47,16 +47,16 @@ func TestClustersAgainstTheReference(t *testing.T) {
 func TestAFortranArrayIsCutIntoAFileWithFewReads(t *testing.T) {
 	meta := tensor.Meta{DType: dtype.Type{Kind: dtype.Float, Size: 4}, Shape: tensor.Shape{2000, 2000}, Order: tensor.Fortran}
 	rule := Axis{Core: 16, Last: Shift}
-	file := &countingFile{Reader: bytes.NewReader(make([]byte, meta.Bytes()))}
+	file := &tensortest.CountingFile{Reader: bytes.NewReader(make([]byte, meta.Bytes()))}
 	tiles, _ := Cut(blockio.FromFile(meta, file), NewGrid(meta.Shape, []int{0, 1}, []Axis{rule, rule}), nil)
 	scope := work.NewScope(t.Context(), work.NewBudget(1, 128<<10, 0))
 	defer scope.Close()
 
 	tensortest.Stream(t, scope, tiles)
-	inOrder := file.calls
-	file.calls = 0
+	inOrder := file.Calls
+	file.Calls = 0
 	tensortest.Save(t, scope, tiles)
-	if 3*file.calls > 2*inOrder {
-		t.Errorf("it takes %d reads into a file, and %d into a pipe", file.calls, inOrder)
+	if 3*file.Calls > 2*inOrder {
+		t.Errorf("it takes %d reads into a file, and %d into a pipe", file.Calls, inOrder)
 	}
 }

@@ -12,23 +12,12 @@ import (
 	"example.com/tpad.git/internal/work"
 )
 
-type countingFile struct {
-	*bytes.Reader
-	bytesRead, calls int
-}
-
-func (f *countingFile) ReadAt(p []byte, offset int64) (int, error) {
-	f.bytesRead += len(p)
-	f.calls++
-	return f.Reader.ReadAt(p, offset)
-}
-
 func TestLargeFortranTilesAreNotReadAgainForEachBlock(t *testing.T) {
 	meta := tensor.Meta{DType: dtype.Type{Kind: dtype.Uint, Size: 1}, Shape: tensor.Shape{64, 64, 64}, Order: tensor.Fortran}
 	grid := NewGrid(meta.Shape, []int{2}, []Axis{{Parts: 2}})
 	scope := work.NewScope(t.Context(), work.NewBudget(1, 4<<10, 1<<20))
 	defer scope.Close()
-	file := &countingFile{Reader: bytes.NewReader(make([]byte, meta.Bytes()))}
+	file := &tensortest.CountingFile{Reader: bytes.NewReader(make([]byte, meta.Bytes()))}
 	in := blockio.FromFile(meta, file)
 	all, err := Cut(in, grid, nil)
 	if err != nil {
@@ -45,10 +34,10 @@ func TestLargeFortranTilesAreNotReadAgainForEachBlock(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, tiles := range map[string]tensor.Array{"all tiles": all, "kept tiles": some, "one tile": cutter.Tile(1)} {
-		file.bytesRead = 0
+		file.BytesRead = 0
 		tensortest.Stream(t, scope, tiles)
-		if file.bytesRead > 4*tiles.Bytes() {
-			t.Errorf("%s: %d bytes were read for %d", name, file.bytesRead, tiles.Bytes())
+		if file.BytesRead > 4*tiles.Bytes() {
+			t.Errorf("%s: %d bytes were read for %d", name, file.BytesRead, tiles.Bytes())
 		}
 	}
 }
@@ -58,14 +47,14 @@ func TestSmallTilesTakeFewReads(t *testing.T) {
 	defer scope.Close()
 	rule := Axis{Core: 16, Overlap: 2, Last: Shift}
 	grid := NewGrid(tensor.Shape{1200, 1200}, []int{0, 1}, []Axis{rule, rule})
-	check := func(name string, file *countingFile, a tensor.Array) {
+	check := func(name string, file *tensortest.CountingFile, a tensor.Array) {
 		tensortest.Stream(t, scope, a)
-		if 4*file.calls > grid.Count() || file.bytesRead > 4*int(file.Size()) {
-			t.Errorf("%s: %d calls read %d bytes of %d, for %d tiles", name, file.calls, file.bytesRead, file.Size(), grid.Count())
+		if 4*file.Calls > grid.Count() || file.BytesRead > 4*int(file.Size()) {
+			t.Errorf("%s: %d calls read %d bytes of %d, for %d tiles", name, file.Calls, file.BytesRead, file.Size(), grid.Count())
 		}
 	}
-	open := func(m tensor.Meta) (*countingFile, tensor.Array) {
-		file := &countingFile{Reader: bytes.NewReader(make([]byte, m.Bytes()))}
+	open := func(m tensor.Meta) (*tensortest.CountingFile, tensor.Array) {
+		file := &tensortest.CountingFile{Reader: bytes.NewReader(make([]byte, m.Bytes()))}
 		return file, blockio.FromFile(m, file)
 	}
 	meta := tensor.Meta{DType: dtype.Type{Kind: dtype.Float, Size: 4}, Shape: tensor.Shape{1200, 1200}}

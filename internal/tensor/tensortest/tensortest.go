@@ -200,3 +200,16 @@ func Check(t testing.TB, r *rand.Rand, seed uint64, got tensor.Array, want Cells
 		t.Fatalf("seed %d: wrong cells in %+v", seed, got.Meta)
 	}
 }
+
+// A CountingFile counts what one worker reads of it.
+type CountingFile struct {
+	*bytes.Reader
+	BytesRead, Calls int
+}
+
+// ReadAt reads, and counts.
+func (f *CountingFile) ReadAt(p []byte, offset int64) (int, error) {
+	f.BytesRead += len(p)
+	f.Calls++
+	return f.Reader.ReadAt(p, offset)
+}

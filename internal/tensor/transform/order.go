@@ -8,6 +8,16 @@ import (
 
 // InOrder gives an array another memory order.
 func InOrder(a tensor.Array, order tensor.Order) tensor.Array {
+	return inOrder(a, order, a.Shape.Cells())
+}
+
+// ItemsInC gives C order to an array whose first axis counts items, which are read one at a time.
+func ItemsInC(a tensor.Array) tensor.Array {
+	return inOrder(a, tensor.C, a.Shape[1:].Cells())
+}
+
+// inOrder is for a caller that reads at most some cells at a time.
+func inOrder(a tensor.Array, order tensor.Order, mostCells int) tensor.Array {
 	if a.Order == order {
 		return a
 	}
@@ -18,7 +28,7 @@ func InOrder(a tensor.Array, order tensor.Order) tensor.Array {
 		// a few from each place, it is cheaper to transpose once, into scratch room.
 		const transposingCost = 4
 		budget, item := scope.Budget(), a.DType.Size
-		blocks := tensor.Blocks(meta, budget)
+		blocks := tensor.Consecutive(tensor.Whole(a.Shape), order, min(mostCells, budget.BlockBytes()/max(item, 1)))
 		readsWell := blocks.Count() <= transposingCost || blockio.ReadCost(a.Meta, blocks.Part) <= transposingCost
 		if readsWell || item > budget.BlockBytes() || scope.IsSampling() {
 			return a.Open(scope, access)
