@@ -140,8 +140,11 @@ func TestALargeResultIsJoinedWhileItComes(t *testing.T) {
 	const line = "run in/a.npy -o out.npy --size 300000 --overlap 100 --batch-size 30 -- model "
 	dir := t.TempDir()
 	input := saveInputs(t, dir, 12<<20)["a.npy"]
-	if status, message := finish(t, dir, line+"-fault tears -at 2"); status != exitError || readTree(t, dir)["out.npy"] != nil {
-		t.Errorf("a result that lacks a byte gives status %d, or a file: %s", status, message)
+	for _, habit := range []string{"", " -transposes"} {
+		status, message := finish(t, dir, line+"-fault tears -at 2"+habit)
+		if status != exitError || !strings.Contains(message, "exited with 0 after 1 of 2 results") || readTree(t, dir)["out.npy"] != nil {
+			t.Errorf("a result that lacks a byte gives status %d, or a file: %s", status, message)
+		}
 	}
 	for _, habit := range []string{"", "-fault streams", "-transposes"} {
 		if status, message := finish(t, dir, line+habit); status != exitOK || !bytes.Equal(readTree(t, dir)["out.npy"], input) {

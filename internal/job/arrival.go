@@ -41,7 +41,7 @@ func (t *tileArrival) Await(count int) error {
 		if err != nil {
 			return err
 		}
-		taken := min(1+t.alikeAfter(answer), batches-t.taken)
+		taken := min(1+t.alikeAfter(), batches-t.taken)
 		if err := t.add(answer, taken); err != nil {
 			return err
 		}
@@ -64,9 +64,9 @@ func (t *tileArrival) finish() error {
 	return err
 }
 
-// alikeAfter is given an answer that has passed its check. It counts the next ones that need none.
-func (t *tileArrival) alikeAfter(answer model.Answer) int {
-	if !t.isUniform || answer.Result().Order != tensor.C {
+// alikeAfter counts the answers that need no check, since they are like the one that has just passed.
+func (t *tileArrival) alikeAfter() int {
+	if !t.isUniform {
 		return 0
 	}
 	fullBatchesLeft := max(t.in.TileCount()/t.feed.size-t.taken-1, 0)
@@ -77,13 +77,11 @@ func (t *tileArrival) alikeAfter(answer model.Answer) int {
 func (t *tileArrival) add(answer model.Answer, count int) error {
 	result, first := answer.Result(), t.taken*t.feed.size
 	span := tileSpan{first: first, end: first + count*t.feed.size, batch: result.Meta}
-	if result.Order == tensor.C {
-		if last := len(t.spans) - 1; last >= 0 && t.spans[last].batch.Equal(result.Meta) {
-			t.spans[last].end = span.end
-			return nil
-		}
-		result = answer.AndFollowing(t.in.TileCount() - first)
+	if last := len(t.spans) - 1; last >= 0 && t.spans[last].batch.Equal(result.Meta) {
+		t.spans[last].end = span.end
+		return nil
 	}
+	result = answer.AndFollowing(t.in.TileCount() - first)
 	var err error
 	span.reader, err = result.Open(t.scope, tensor.Access{Order: tensor.C, Random: true})
 	t.spans = append(t.spans, span)

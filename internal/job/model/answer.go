@@ -16,13 +16,13 @@ type Answer struct {
 	start           int64
 }
 
-// Result is the answer's first array.
+// Result is the answer's first array, in C order.
 func (a Answer) Result() tensor.Array { return a.array(a.result, 0) }
 
 // Lengths is its second, if the model writes one.
 func (a Answer) Lengths() tensor.Array { return a.array(a.lengths, a.result.Bytes()) }
 
-// AndFollowing is a result in C order, with a first axis of another length. The rows past its
+// AndFollowing is the result with a first axis of another length. The rows past its
 // own are those of the next answers, for as long as those are like it.
 func (a Answer) AndFollowing(rows int) tensor.Array {
 	meta := a.result
@@ -32,18 +32,7 @@ func (a Answer) AndFollowing(rows int) tensor.Array {
 
 // endOfRows is the offset in the queue by which the result's first rows have come.
 func (a Answer) endOfRows(rows int) int64 {
-	if a.result.Order != tensor.C {
-		rows = a.result.Shape[0]
-	}
 	return a.start + int64(rows*(a.result.Bytes()/a.result.Shape[0]))
-}
-
-// startOfRows is the offset in the queue before which the rows from this one on have no cell.
-func (a Answer) startOfRows(row int) int64 {
-	if a.result.Order != tensor.C {
-		return a.start
-	}
-	return a.endOfRows(row)
 }
 
 func (a Answer) array(m tensor.Meta, offset int) tensor.Array {

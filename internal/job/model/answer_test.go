@@ -40,12 +40,3 @@ func TestAnswersThatAreAlikeTakeOneEntry(t *testing.T) {
 		t.Errorf("%d entries are left", len(list.firsts))
 	}
 }
-
-func TestRowsInFortranOrderLieAllOverTheirAnswer(t *testing.T) {
-	for order, want := range map[tensor.Order][2]int64{tensor.C: {112, 112}, tensor.Fortran: {100, 130}} {
-		a := Answer{result: tensor.Meta{DType: dtype.Type{Kind: dtype.Uint, Size: 2}, Shape: tensor.Shape{5, 3}, Order: order}, start: 100}
-		if got := [2]int64{a.startOfRows(2), a.endOfRows(2)}; got != want {
-			t.Errorf("in %v order, row 2 starts and those before it end at %v, want %v", order, got, want)
-		}
-	}
-}

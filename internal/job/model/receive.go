@@ -9,6 +9,8 @@ import (
 
 	"example.com/tpad.git/internal/npy"
 	"example.com/tpad.git/internal/tensor"
+	"example.com/tpad.git/internal/tensor/blockio"
+	"example.com/tpad.git/internal/tensor/transform"
 )
 
 // receive reads answers until the model's output ends or something is wrong.
@@ -67,7 +69,9 @@ func (s *Session) receiveAnswer(output *bufio.Reader, meta tensor.Meta, batch in
 	if batch == s.batches {
 		return &Error{Batch: batch - 1, IsSlip: true, Err: fmt.Errorf("%s wrote more results than there are batches", s.process.name)}
 	}
-	s.update(func() { s.answers.begin(Answer{result: meta, queue: s.queue, start: s.queue.End()}, !s.hasLengths) })
+	answer := Answer{result: meta, queue: s.queue, start: s.queue.End()}
+	answer.result.Order = tensor.C // as it is stored
+	s.update(func() { s.answers.begin(answer, !s.hasLengths) })
 	if err := s.store(output, meta, batch); err != nil {
 		return err
 	}
@@ -85,12 +89,18 @@ func (s *Session) receiveAnswer(output *bufio.Reader, meta tensor.Meta, batch in
 	return nil
 }
 
+// store keeps an array's cells in C order, in which each tile or item lies in one piece.
 func (s *Session) store(output io.Reader, m tensor.Meta, batch int) error {
 	if s.discards.Load() {
 		_, err := io.CopyN(io.Discard, output, int64(m.Bytes()))
 		return err
 	}
-	err := s.fillQueue(output, m.Bytes())
+	var err error
+	if m.Order == tensor.C {
+		err = s.fillQueue(output, m.Bytes())
+	} else {
+		err = blockio.Stream(s.transposing, s.queue, transform.InOrder(blockio.FromStream(m, output), tensor.C))
+	}
 	if err == nil || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return err
 	}

@@ -19,12 +19,13 @@ const bufferBytes = 64 << 10
 // A Session sends batches to a model and receives its answers, both at once. Neither waits
 // for the other, so no order of the model's reads and writes can block them.
 type Session struct {
-	process    *Process
-	batches    int
-	hasLengths bool // each result is followed by a second array
-	queue      *scratch.Queue
-	discards   atomic.Bool // answers are only counted
-	running    sync.WaitGroup
+	process     *Process
+	batches     int
+	hasLengths  bool // each result is followed by a second array
+	queue       *scratch.Queue
+	transposing *work.Scope // of results in Fortran order
+	discards    atomic.Bool // answers are only counted
+	running     sync.WaitGroup
 
 	mutex   sync.Mutex
 	changed sync.Cond
@@ -60,6 +61,7 @@ func Begin(scope *work.Scope, process *Process, batches int, hasLengths bool, se
 	const sharers = 2 // the sender, and whoever takes the answers
 	sending, receiving := scope.Share(sharers), scope.Child()
 	s := &Session{process: process, batches: batches, hasLengths: hasLengths, queue: scratch.NewQueue(receiving), isSending: true, isReceiving: true}
+	s.transposing = scope.Share(sharers)
 	s.changed.L = &s.mutex
 	s.running.Go(func() { s.send(sending, send) })
 	s.running.Go(s.receive)
@@ -196,7 +198,7 @@ func (s *Session) ReleaseRows(batch, rows int) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if batch >= s.answers.released {
-		s.queue.Release(min(s.answers.at(batch).startOfRows(rows), s.stored))
+		s.queue.Release(min(s.answers.at(batch).endOfRows(rows), s.stored))
 	}
 }
 

@@ -1,6 +1,7 @@
 package scratch
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"os"
@@ -62,6 +63,14 @@ func (q *Queue) Fill(stream io.Reader, size int) error {
 		size -= n
 	}
 	return nil
+}
+
+// Write adds some bytes.
+func (q *Queue) Write(p []byte) (int, error) {
+	if err := q.Fill(bytes.NewReader(p), len(p)); err != nil {
+		return 0, err
+	}
+	return len(p), nil
 }
 
 // lastChunk returns the chunk that takes the next byte.
