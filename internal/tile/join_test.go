@@ -120,6 +120,27 @@ func TestTheTilesHeldDoNotGrowWithTheFirstAxis(t *testing.T) {
 	}
 }
 
+func TestTilesThatAreThinOnTheLastAxesAreWrittenInLongStretches(t *testing.T) {
+	shape := tensor.Shape{600, 20, 3}
+	thin := Axis{Core: 1, Last: Shift}
+	for _, axes := range [][]int{{2}, {1}, {1, 2}} {
+		grid := NewGrid(shape, axes, []Axis{thin, thin})
+		tile := tensortest.Random(rand.New(rand.NewPCG(0, 0)), dtype.Type{Kind: dtype.Int, Size: 1}, grid.Box(0).Shape)
+		j, arrival := Joining{Grid: grid, Blend: Crop}, &strictArrival{tiles: slices.Repeat([]tensortest.Cells{tile}, grid.Count())}
+		joined, _ := j.Join(tile.DType, arrival.open)
+		scope := work.NewScope(t.Context(), work.NewBudget(1, 2<<10, 0))
+		err := j.AsTheyArrive(joined, arrival).Producer(scope.Budget())(scope, func(b tensor.Block) error {
+			if b.Shape.Stretch(shape, tensor.C.Axes(len(shape))) < 16 {
+				return fmt.Errorf("a block of %v is written", b.Shape)
+			}
+			return nil
+		})
+		if err != nil {
+			t.Errorf("cut on axes %v: %v", axes, err)
+		}
+	}
+}
+
 // A float32 cell of -0, or a NaN with a payload, comes through the sums by another way than the rest.
 func TestEveryBlendKeepsAgreedSpecialValues(t *testing.T) {
 	const signallingNaN, minusZero, infinity = 0x7F80_0001, 0x8000_0000, 0x7F80_0000

@@ -124,17 +124,21 @@ func (s *sweep) counts() tensor.Shape {
 	return counts
 }
 
-// groups cuts the places into rows of tiles, or long parts of them, so that regions are
-// written in long stretches. Short rows go together, up to some cells.
+// groups cuts the places into groups of about some cells, or more if that is needed for
+// their regions to be written in long stretches.
 func (s *sweep) groups(cells int) tensor.Partition {
-	counts := s.counts()
-	piece := s.Grid.largestPiece(s.array.Shape)
-	tiles := cells / max(piece.Cells(), 1)
-	if last := len(counts) - 1; last > 0 {
-		longStretch := cells / 64
-		tiles = max(tiles, min(counts[last], tensor.CeilDiv(longStretch, max(piece[s.axes[last]:].Cells(), 1))))
+	counts, shape := s.counts(), s.array.Shape
+	piece := s.Grid.largestPiece(shape)
+	longStretch, tiles := cells/64, 1
+	for i, axis := range slices.Backward(s.axes) {
+		stretchOfOne := max(piece[axis]*shape[axis+1:].Cells(), 1)
+		needed := max(tensor.CeilDiv(longStretch, stretchOfOne), 1)
+		tiles *= min(needed, counts[i])
+		if needed <= counts[i] {
+			break
+		}
 	}
-	return tensor.Consecutive(tensor.Whole(counts), tensor.C, tiles)
+	return tensor.Consecutive(tensor.Whole(counts), tensor.C, max(tiles, cells/max(piece.Cells(), 1)))
 }
 
 // region returns a group's cells, and the range of the tiles that they may come from.
