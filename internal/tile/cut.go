@@ -1,7 +1,6 @@
 package tile
 
 import (
-	"math"
 	"slices"
 
 	"example.com/tpad.git/internal/tensor"
@@ -18,11 +17,7 @@ func Cut(padded tensor.Array, g Grid, kept *Kept) (tensor.Array, error) {
 		return tensor.Array{}, err
 	}
 	tiles := tensor.New(meta, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
-		source := padded
-		if kept == nil && bandCost(padded.Meta, g, scope.Budget()) > transposingCost {
-			source = transform.InOrder(padded, tensor.C)
-		}
-		cutter, err := NewCutter(scope, source, g, kept, !scope.IsSampling())
+		cutter, err := NewCutter(scope, padded, g, kept, !scope.IsSampling())
 		if err != nil {
 			return nil, err
 		}
@@ -33,7 +28,7 @@ func Cut(padded tensor.Array, g Grid, kept *Kept) (tensor.Array, error) {
 	}
 	return tiles.WithProducer(func(budget work.Budget) tensor.Producer {
 		const passable = 2 // bands that cost no more are as fast as any clusters
-		inOrderCost := min(bandCost(padded.Meta, g, budget), transposingCost)
+		inOrderCost := min(planBands(padded.Meta, g, nil, budget).cost, transposingCost)
 		if c := planClusters(padded, g, budget); inOrderCost > max(c.cost, passable) {
 			return c.produce
 		}
@@ -44,12 +39,10 @@ func Cut(padded tensor.Array, g Grid, kept *Kept) (tensor.Array, error) {
 // Transposing a whole array through scratch room takes about as long as reading it this many times.
 const transposingCost = 8
 
-// bandCost is the blockio.ReadCost of the bands of all tiles. It is infinite if there are no bands.
-func bandCost(padded tensor.Meta, g Grid, budget work.Budget) float64 {
-	if plan := planBands(padded, g, nil, budget); plan.tiles > 1 {
-		return plan.cost
-	}
-	return math.Inf(1)
+// isWorthTransposing reports whether reading the kept tiles from where they lie costs more than that.
+func isWorthTransposing(padded tensor.Meta, g Grid, kept *Kept, budget work.Budget) bool {
+	keptShare := float64(kept.Count(g)) / float64(g.Count())
+	return keptShare*planBands(padded, g, kept, budget).cost > transposingCost
 }
 
 // A Cutter gives the tiles of an open array. Several goroutines may use it at once.
@@ -70,6 +63,9 @@ type Cutter struct {
 // NewCutter opens an array that has been padded by the grid's Widths, until the scope
 // closes. With inOrder, most of its tiles will be asked for, from first to last.
 func NewCutter(scope *work.Scope, padded tensor.Array, g Grid, kept *Kept, inOrder bool) (*Cutter, error) {
+	if inOrder && padded.Order != tensor.C && isWorthTransposing(padded.Meta, g, kept, scope.Budget()) {
+		padded = transform.InOrder(padded, tensor.C)
+	}
 	c := &Cutter{scope: scope, padded: padded.Meta, grid: g, kept: kept, count: kept.Count(g), rowAxis: g.rowAxis()}
 	for _, pair := range g.Widths() {
 		c.origin = append(c.origin, pair[0])

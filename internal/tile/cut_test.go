@@ -132,3 +132,21 @@ func TestTilesInUse(t *testing.T) {
 		}
 	}
 }
+
+func TestAFortranArrayIsTransposedOnlyIfManyOfItsRowsAreKept(t *testing.T) {
+	meta := tensor.Meta{DType: dtype.Type{Kind: dtype.Uint, Size: 1}, Shape: tensor.Shape{1000, 100}, Order: tensor.Fortran}
+	grid := NewGrid(meta.Shape, []int{0, 1}, []Axis{{Core: 1, Last: Shift}, {Core: 50, Last: Shift}})
+	for count, mostRead := range map[int]int{1: meta.Bytes() / 2, 1500: 8 * meta.Bytes()} {
+		scope := work.NewScope(t.Context(), work.NewBudget(1, 4<<10, 1<<20))
+		defer scope.Close()
+		file, kept := &tensortest.CountingFile{Reader: bytes.NewReader(make([]byte, meta.Bytes()))}, new(Kept)
+		kept.Keep(0, count)
+		tiles, err := Cut(blockio.FromFile(meta, file), grid, kept)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if tensortest.Stream(t, scope, tiles); file.BytesRead > mostRead {
+			t.Errorf("%d bytes were read for %d tiles", file.BytesRead, count)
+		}
+	}
+}

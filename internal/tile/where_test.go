@@ -238,7 +238,9 @@ func TestKeptTilesAloneAreReadAndCut(t *testing.T) {
 			}
 			want, boxes, all = append(want, tiles[place]), append(boxes, box), append(all, tiles[place].Data...)
 		})
-		padded = readOnlyWithin(padded, boxes)
+		if padded.Order == tensor.C { // in Fortran order it may be faster to transpose it all
+			padded = readOnlyWithin(padded, boxes)
+		}
 
 		cutter, err := NewCutter(tensortest.Scope(t, r), padded, ref.grid, kept, r.IntN(4) > 0)
 		if err != nil {
