@@ -141,6 +141,30 @@ func TestTilesThatAreThinOnTheLastAxesAreWrittenInLongStretches(t *testing.T) {
 	}
 }
 
+func TestNarrowTilesAreNotReadAgainForEachBlockOfAPipe(t *testing.T) {
+	meta := tensor.Meta{DType: dtype.Type{Kind: dtype.Int, Size: 1}, Shape: tensor.Shape{100, 4000}}
+	in := tensortest.Cells{Meta: meta, Data: tensortest.Bytes(rand.New(rand.NewPCG(0, 0)), meta.Bytes())}
+	j := Joining{Grid: NewGrid(meta.Shape, []int{1}, []Axis{{Core: 2, Last: Shift}}), Blend: Crop}
+	reads := 0
+	joined, _ := j.Join(meta.DType, func(scope *work.Scope) (ReadFunc, error) {
+		reader, err := in.File().Open(scope, tensor.Access{Random: true})
+		return OneByOne(func(number int, b tensor.Block) error {
+			reads++
+			return reader.Read(b.MovedTo(1, 2*number+b.Start[1]))
+		}), err
+	})
+	scope := work.NewScope(t.Context(), work.NewBudget(1, 4<<10, 1<<20))
+	defer scope.Close()
+	if got := tensortest.Stream(t, scope, j.InTileOrder(joined, Storage{Item: 1})); !bytes.Equal(got, in.Data) || reads > 2*j.Grid.Count() {
+		t.Errorf("the array is wrong, or %d tiles took %d reads", j.Grid.Count(), reads)
+	}
+	reads = 0
+	scope.SetSampling(true)
+	if _, err := j.InTileOrder(joined, Storage{Item: 1}).Open(scope, tensor.Access{Random: true}); err != nil || reads > 0 {
+		t.Errorf("opening it for a sample took %d reads (%v)", reads, err)
+	}
+}
+
 // A float32 cell of -0, or a NaN with a payload, comes through the sums by another way than the rest.
 func TestEveryBlendKeepsAgreedSpecialValues(t *testing.T) {
 	const signallingNaN, minusZero, infinity = 0x7F80_0001, 0x8000_0000, 0x7F80_0000

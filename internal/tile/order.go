@@ -1,7 +1,6 @@
 package tile
 
 import (
-	"cmp"
 	"slices"
 
 	"example.com/tpad.git/internal/tensor"
@@ -9,8 +8,8 @@ import (
 	"example.com/tpad.git/internal/work"
 )
 
-// This file makes a joined array in the order of its tiles, not in C order. Each tile is then
-// read in a few large pieces, and is needed only for a short while.
+// This file chooses when to make a joined array in the order of its tiles, not in C order. Each
+// tile is then read in a few large pieces, and is needed only for a short while.
 
 // Arrival is results that come one after another, and are not kept for ever.
 type Arrival interface {
@@ -18,44 +17,6 @@ type Arrival interface {
 	Await(count int) error
 	// Release says that the first count tiles will not be read again.
 	Release(count int)
-}
-
-// goodRead is the size from which reading a piece costs little more than its bytes.
-const goodRead = 12 << 10
-
-// Parts cuts a box into parts of at most some cells. Each is as thick as it must be for
-// tiles of this item size to be read well, and then as wide as it can be.
-func (g Grid) Parts(box tensor.Box, cells, item int) tensor.Partition {
-	return g.parts(box, cells, 2*goodRead/max(item, 1))
-}
-
-func (g Grid) parts(box tensor.Box, cells, pieceCells int) tensor.Partition {
-	part := tensor.Consecutive(tensor.Whole(g.largestPiece(box.Shape)), tensor.C, min(cells, pieceCells)).Part
-	for axis := len(part) - 1; axis >= 0; axis-- {
-		part[axis] = min(box.Shape[axis], part[axis]*max(cells/part.Cells(), 1))
-	}
-	return tensor.Partition{Whole: box, Part: part, Order: tensor.C}
-}
-
-// largestPiece is about what one tile gives to a box of some shape.
-func (g Grid) largestPiece(shape tensor.Shape) tensor.Shape {
-	piece := make(tensor.Shape, len(g))
-	for axis, line := range g {
-		piece[axis] = min(shape[axis], line.step())
-	}
-	return piece
-}
-
-// A sweep goes through the groups of tiles in their order. A group's region is the cells to
-// which no later tile contributes.
-type sweep struct {
-	Joining
-	array   tensor.Array
-	arrival Arrival // nil if all tiles are at hand
-	// axes lists the result's axes, the one along which tiles follow most slowly first.
-	axes []int
-	// pieceBytes is how much of a tile is best read at once.
-	pieceBytes int
 }
 
 // Storage says how the results for tiles are stored.
@@ -66,34 +27,56 @@ type Storage struct {
 	AreFortran bool
 }
 
-// InTileOrder adds a way to make a joined array in the order of its tiles, where that is faster.
+// InTileOrder lets a joined array be made in the order of its tiles, where that is faster. If it
+// must be read in C order, and that is very slow, it is made in scratch room first.
 func (j Joining) InTileOrder(a tensor.Array, tiles Storage) tensor.Array {
-	return a.WithProducer(func(budget work.Budget) tensor.Producer {
+	sweepWithin := func(budget work.Budget) *sweep {
 		s := j.newSweep(a, nil)
 		if tiles.AreFortran {
 			s.pieceBytes = max(s.pieceBytes, budget.JoinBytes())
 		}
-		piece := j.Grid.largestPiece(tensor.Blocks(a.Meta, budget).Part)
-		isWholeTile := slices.Equal(piece, j.Grid.largestPiece(a.Shape))
-		readsWell := isWholeTile || !tiles.AreFortran && piece.Cells()*tiles.Item >= goodRead
-		if a.DType.Size > budget.BlockBytes() || readsWell && (!tiles.AreFiles || j.InUse() <= budget.OpenFiles()) {
+		return s
+	}
+	inC := tensor.New(a.Meta, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
+		if scope.IsSampling() || j.costInC(a.Meta, tiles, scope.Budget()) <= transposingCost {
+			return a.Open(scope, access)
+		}
+		return sweepWithin(scope.Budget()).keep(scope, access)
+	})
+	return inC.WithProducer(func(budget work.Budget) tensor.Producer {
+		const costOfGoodReads = 1 + float64(blockio.CallBytes)/goodRead
+		if j.costInC(a.Meta, tiles, budget) <= costOfGoodReads {
 			return nil
 		}
-		return s.produce
+		return sweepWithin(budget).produce
 	})
+}
+
+// costInC is about the blockio.ReadCost of the tiles, if a joined array is made block by block.
+func (j Joining) costInC(joined tensor.Meta, tiles Storage, budget work.Budget) float64 {
+	const openingBytes = 8 * blockio.CallBytes
+	piece := j.Grid.largestPiece(tensor.Blocks(joined, budget).Part)
+	pieceBytes, tileBytes := piece.Cells()*tiles.Item, j.Grid.Box(0).Shape.Cells()*tiles.Item
+	if joined.DType.Size > budget.BlockBytes() || pieceBytes == 0 {
+		return 1
+	}
+	wasted := min(tileBytes, blockio.CallBytes) // for each piece
+	if tiles.AreFortran {
+		wasted = tileBytes
+	}
+	if isWholeTile := slices.Equal(piece, j.Grid.largestPiece(joined.Shape)); isWholeTile {
+		wasted = 0
+	}
+	if tiles.AreFiles && j.InUse() > budget.OpenFiles() {
+		wasted += openingBytes
+	}
+	return 1 + float64(wasted)/float64(pieceBytes)
 }
 
 // AsTheyArrive makes a joined array in the order of its tiles, however it is read. It can be read once.
 func (j Joining) AsTheyArrive(a tensor.Array, arrival Arrival) tensor.Array {
 	s := j.newSweep(a, arrival)
-	stored := tensor.New(a.Meta, func(scope *work.Scope, _ tensor.Access) (tensor.Reader, error) {
-		room, err := blockio.NewRoom(scope, tensor.Whole(a.Shape), tensor.C, a.DType.Size)
-		if err != nil {
-			return nil, err
-		}
-		return room.File, scope.Child().Run(func(scope *work.Scope) error { return s.produce(scope, room.Put) })
-	})
-	return stored.WithProducer(func(work.Budget) tensor.Producer { return s.produce })
+	return tensor.New(a.Meta, s.keep).WithProducer(func(work.Budget) tensor.Producer { return s.produce })
 }
 
 // InUse is about how many tiles a join in C order reads from in turn, before it is done with them.
@@ -106,135 +89,4 @@ func (j Joining) InUse() int {
 		return 2 * layer
 	}
 	return layer
-}
-
-func (j Joining) newSweep(a tensor.Array, arrival Arrival) *sweep {
-	axes := tensor.Fortran.Axes(len(j.Grid))
-	axes = slices.DeleteFunc(axes, func(axis int) bool { return j.Grid[axis].count() == 1 })
-	slices.SortFunc(axes, func(a, b int) int { return cmp.Compare(j.Grid[b].weight, j.Grid[a].weight) })
-	return &sweep{j, a, arrival, axes, 8 * goodRead}
-}
-
-// counts is the number of tiles along each of the sweep's axes.
-func (s *sweep) counts() tensor.Shape {
-	counts := make(tensor.Shape, len(s.axes))
-	for i, axis := range s.axes {
-		counts[i] = s.Grid[axis].count()
-	}
-	return counts
-}
-
-// groups cuts the places into groups of about some cells, or more if that is needed for
-// their regions to be written in long stretches.
-func (s *sweep) groups(cells int) tensor.Partition {
-	counts, shape := s.counts(), s.array.Shape
-	piece := s.Grid.largestPiece(shape)
-	longStretch, tiles := cells/64, 1
-	for i, axis := range slices.Backward(s.axes) {
-		stretchOfOne := max(piece[axis]*shape[axis+1:].Cells(), 1)
-		needed := max(tensor.CeilDiv(longStretch, stretchOfOne), 1)
-		tiles *= min(needed, counts[i])
-		if needed <= counts[i] {
-			break
-		}
-	}
-	return tensor.Consecutive(tensor.Whole(counts), tensor.C, max(tiles, cells/max(piece.Cells(), 1)))
-}
-
-// region returns a group's cells, and the range of the tiles that they may come from.
-func (s *sweep) region(group tensor.Box) (box tensor.Box, first, end int) {
-	box = tensor.Whole(slices.Clone(s.array.Shape))
-	firstPlace, lastPlace := 0, 0
-	for i, axis := range s.axes {
-		line, from, to := s.Grid[axis], group.Start[i], group.Start[i]+group.Shape[i]
-		start, stop := 0, line.length()
-		if from > 0 {
-			start, _ = s.extent()(line, from)
-		}
-		if to < line.count() {
-			stop, _ = s.extent()(line, to)
-		}
-		start, stop = min(start, line.length()), min(stop, line.length())
-		box.Start[axis], box.Shape[axis] = start, stop-start
-		earliest, _ := line.touching(start, stop, s.extent())
-		firstPlace += min(earliest, from) * line.weight
-		lastPlace += (to - 1) * line.weight
-	}
-	first, _ = s.Kept.Number(firstPlace)
-	end, _ = s.Kept.Number(lastPlace + 1)
-	return box, first, end
-}
-
-func (s *sweep) produce(scope *work.Scope, put func(tensor.Block) error) error {
-	reader, err := s.array.Open(scope, tensor.Access{Order: tensor.C, Random: true})
-	if err != nil {
-		return err
-	}
-	item := s.array.DType.Size
-	cells := scope.Budget().JoinBytes() / item
-	copiesFromModel := s.arrival != nil && !s.mixes()
-	if copiesFromModel { // results that are taken soon after they come are still in the cache
-		cells = max(scope.Budget().BlockBytes()/item, 1)
-	}
-	groups := s.groups(cells)
-	makeRegion := func(scope *work.Scope, region tensor.Box) error {
-		if region.Shape.Cells() == 0 {
-			return nil
-		}
-		return s.partsToWrite(region, cells).Produce(scope, reader, item, put)
-	}
-
-	alone := scope.Child()
-	alone.UseOneWorker()
-	if s.arrival == nil && groups.Count() >= 4*scope.Budget().Workers() {
-		return groups.Each(scope, func(_ int, group tensor.Box) error {
-			region, _, _ := s.region(group)
-			return makeRegion(alone, region)
-		})
-	}
-	if copiesFromModel {
-		scope = alone // a second worker would wait for the file on a core that the model needs
-	}
-	for i := range groups.Count() {
-		region, _, end := s.region(groups.At(i))
-		if s.arrival != nil {
-			s.arrival.Release(s.neededFrom(groups, i))
-			if err := s.arrival.Await(end); err != nil {
-				return err
-			}
-		}
-		if err := makeRegion(scope, region); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// partsToWrite cuts a region into parts of at most some cells. A thick part takes few reads
-// from the tiles, and a wide one takes few writes. So it makes them thinner until their rows are long.
-func (s *sweep) partsToWrite(region tensor.Box, cells int) tensor.Partition {
-	whole, item := s.array.Shape, s.array.DType.Size
-	stretch := func(part tensor.Shape) int { return part.Stretch(whole, tensor.C.Axes(len(whole))) }
-	for pieceCells := s.pieceBytes / item; ; pieceCells /= 2 {
-		parts := s.Grid.parts(region, cells, pieceCells)
-		if stretch(parts.Part) >= min(pieceCells/4, 2*goodRead/item, stretch(region.Shape)) {
-			return parts
-		}
-	}
-}
-
-// neededFrom is the first tile that group i or any later one reads. Under a wide overlap,
-// the next row or layer of tiles may go further back than this one.
-func (s *sweep) neededFrom(groups tensor.Partition, i int) int {
-	group := groups.At(i)
-	_, needed, _ := s.region(group)
-	for n := len(s.axes) - 1; n >= 0; n-- {
-		next := group.Start[n] + group.Shape[n]
-		if next < groups.Whole.Shape[n] {
-			_, first, _ := s.region(group.Along(n, next, 1))
-			needed = min(needed, first)
-		}
-		group = group.Along(n, 0, 1)
-	}
-	return needed
 }

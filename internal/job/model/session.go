@@ -61,7 +61,7 @@ func Begin(scope *work.Scope, process *Process, batches int, hasLengths bool, se
 	const sharers = 2 // the sender, and whoever takes the answers
 	sending, receiving := scope.Share(sharers), scope.Child()
 	s := &Session{process: process, batches: batches, hasLengths: hasLengths, queue: scratch.NewQueue(receiving), isSending: true, isReceiving: true}
-	s.transposing = scope.Share(sharers)
+	s.transposing = scope.Share(4 * sharers) // the others hold most of the memory
 	s.changed.L = &s.mutex
 	s.running.Go(func() { s.send(sending, send) })
 	s.running.Go(s.receive)

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// A system call takes as long as reading this many bytes. So a gap this small is read, not skipped.
-	callBytes = 4 << 10
+	// CallBytes is how many bytes take as long to read as a system call does. So a gap this small is read, not skipped.
+	CallBytes = 4 << 10
 	// Cells pass through a buffer of this size, which stays in the cache.
 	stagingBytes = 256 << 10
 )
@@ -26,13 +26,13 @@ func ReadCost(array tensor.Meta, box tensor.Shape) float64 {
 	if bytes == 0 {
 		return 1
 	}
-	pieces := cutPieces(place, callBytes)
-	return float64(pieces.total+pieces.count()*callBytes) / float64(bytes)
+	pieces := cutPieces(place, CallBytes)
+	return float64(pieces.total+pieces.count()*CallBytes) / float64(bytes)
 }
 
 // WriteCost is the extra cost, in the units of ReadCost, of writing cells out of order in stretches of some bytes.
 func WriteCost(stretch int) float64 {
-	const writeBytes = 8 * callBytes // a write has to find new pages too
+	const writeBytes = 8 * CallBytes // a write has to find new pages too
 	return float64(writeBytes) / float64(max(stretch, 1))
 }
 
@@ -89,7 +89,7 @@ func (f File) gather(dst tensor.View, place tensor.Layout) error {
 			return nil
 		}
 	}
-	pieces := cutPieces(place, callBytes)
+	pieces := cutPieces(place, CallBytes)
 	if pieces.match(dst.Layout) {
 		return dst.Use(func(memory []byte) error { return pieces.transfer(memory[dst.Offset:], f.data.ReadAt) })
 	}

@@ -24,7 +24,7 @@ func (f File) gatherHeld(holder Holder, dst tensor.View, place tensor.Layout) er
 		copyFrom(dst, place, held)
 		return nil
 	}
-	if len(held) == 0 || to-from <= 4*callBytes || place.Shape.Cells() == 1 {
+	if len(held) == 0 || to-from <= 4*CallBytes || place.Shape.Cells() == 1 {
 		return f.gather(dst, place)
 	}
 	axis := cutPieces(place, 0).outermostAxis()
@@ -41,7 +41,7 @@ func isWorthMapping(dst, place tensor.Layout) bool {
 	if from, to := place.Extent(); to-from <= stagingBytes {
 		return false
 	}
-	p := cutPieces(place, 2*callBytes) // with wider gaps, a system call for each row costs less
+	p := cutPieces(place, 2*CallBytes) // with wider gaps, a system call for each row costs less
 	isLong := p.size > stagingBytes/4 && p.total > stagingBytes
 	if !isLong || p.total < 2*p.place.Shape.Cells()*p.place.Item {
 		return false
