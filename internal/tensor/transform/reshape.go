@@ -14,7 +14,7 @@ func Reshape(a tensor.Array, shape tensor.Shape) tensor.Array {
 	meta := a.Meta
 	meta.Shape = shape
 	return tensor.New(meta, func(scope *work.Scope, _ tensor.Access) (tensor.Reader, error) {
-		file, err := openAsFile(scope, a, tensor.Access{Order: a.Order, Random: true})
+		file, err := openAsFile(scope, a, tensor.Whole(a.Shape), tensor.Access{Order: a.Order, Random: true})
 		if err != nil {
 			return nil, err
 		}

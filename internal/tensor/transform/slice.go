@@ -46,7 +46,7 @@ func Slice(a tensor.Array, ranges []Range) tensor.Array {
 	meta.Shape = sliceLayout(a.Layout(), ranges).Shape
 	backwards := slices.ContainsFunc(ranges, func(r Range) bool { return r.Step < 0 })
 	return tensor.New(meta, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
-		file, err := openAsFile(scope, a, tensor.Access{Order: access.Order, Random: backwards || !access.IsSinglePass()})
+		file, err := openAsFile(scope, a, boxAround(ranges), tensor.Access{Order: access.Order, Random: backwards || !access.IsSinglePass()})
 		if err != nil {
 			return nil, err
 		}
@@ -67,14 +67,24 @@ func sliceLayout(whole tensor.Layout, ranges []Range) tensor.Layout {
 	return part
 }
 
-// openAsFile opens an array so that it can be read with any strides. One that is
-// computed is stored first.
-func openAsFile(scope *work.Scope, a tensor.Array, access tensor.Access) (blockio.File, error) {
+// boxAround is the smallest box that holds some ranges, of which none is empty.
+func boxAround(ranges []Range) tensor.Box {
+	box := tensor.Whole(make(tensor.Shape, len(ranges)))
+	for axis, r := range ranges {
+		last := r.Start + (r.Count-1)*r.Step
+		box.Start[axis] = min(r.Start, last)
+		box.Shape[axis] = max(r.Start, last) - box.Start[axis] + 1
+	}
+	return box
+}
+
+// openAsFile opens an array so that a box of it can be read with any strides. If the array
+// is computed, the box is stored first.
+func openAsFile(scope *work.Scope, a tensor.Array, box tensor.Box, access tensor.Access) (blockio.File, error) {
 	reader, err := a.Open(scope, access)
 	if file, isFile := reader.(blockio.File); isFile || err != nil {
 		return file, err
 	}
-	meta := a.Meta
-	meta.Order = access.Order
-	return blockio.Keep(scope, reader, tensor.Blocks(meta, scope.Budget()), a.DType.Size)
+	blocks := tensor.Consecutive(box, access.Order, scope.Budget().BlockBytes()/a.DType.Size)
+	return blockio.Keep(scope, reader, blocks, a.DType.Size)
 }

@@ -51,6 +51,19 @@ func TestCropThenSlice(t *testing.T) {
 	}
 }
 
+func TestASliceOfAComputedArrayComputesNoMoreThanItsBox(t *testing.T) {
+	meta := tensor.Meta{DType: dtype.Type{Kind: dtype.Uint, Size: 1}, Shape: tensor.Shape{100, 50}}
+	var cells atomic.Int64
+	computed := tensor.FromReader(meta, tensor.ReaderFunc(func(b tensor.Block) error {
+		cells.Add(int64(b.Shape.Cells()))
+		return nil
+	}))
+	ranges := []transform.Range{{Start: 7, Step: 1, Count: 1, Dropped: true}, {Start: 20, Step: -2, Count: 3}}
+	if _, err := transform.Slice(computed, ranges).ReadAll(work.NewScope(t.Context(), work.Budget{})); err != nil || cells.Load() != 5 {
+		t.Errorf("%d cells were computed (%v)", cells.Load(), err)
+	}
+}
+
 func TestInsertAxisThenBroadcast(t *testing.T) {
 	for seed, r := range tensortest.Seeds(500) {
 		in := tensortest.Random(r, tensortest.Void(r), tensortest.Shape(r, 20))
