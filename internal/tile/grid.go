@@ -22,11 +22,11 @@ func (l Line) count() int { return l.rule.Count(l.n) }
 // length is that of the axis, once it is scaled.
 func (l Line) length() int { return l.scale.Ceil(l.n) }
 
-// step is how far apart the first two cores start, or the length of the only one.
+// step is how far apart cores start, unless the last is shifted. If there is only one, it is its length.
 func (l Line) step() int {
 	from, to := l.core(0)
 	if l.count() > 1 {
-		to, _ = l.core(1)
+		to -= l.scale.Floor(l.rule.Overlap)
 	}
 	return max(to-from, 1)
 }

@@ -165,6 +165,17 @@ func TestNarrowTilesAreNotReadAgainForEachBlockOfAPipe(t *testing.T) {
 	}
 }
 
+func TestPartsAreNoThinnerWhereTwoTilesNearlyCoincide(t *testing.T) {
+	rule := Axis{Core: 16, Last: Shift}
+	for _, n := range []int{17, 32} {
+		shape := tensor.Shape{n, 1000}
+		parts := NewGrid(shape, []int{0, 1}, []Axis{rule, rule}).Parts(tensor.Whole(shape), 1024, 1)
+		if want := (tensor.Shape{16, 64}); !slices.Equal(parts.Part, want) {
+			t.Errorf("an array of %v has parts of %v, want %v", shape, parts.Part, want)
+		}
+	}
+}
+
 // A float32 cell of -0, or a NaN with a payload, comes through the sums by another way than the rest.
 func TestEveryBlendKeepsAgreedSpecialValues(t *testing.T) {
 	const signallingNaN, minusZero, infinity = 0x7F80_0001, 0x8000_0000, 0x7F80_0000
