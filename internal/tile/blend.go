@@ -39,7 +39,7 @@ type blender struct {
 const mostChannelsAtOnce = 16
 
 func newBlender(j Joining, read ReadFunc, d dtype.Type, budget work.Budget) *blender {
-	b := &blender{whole: j, space: j, read: read, dtype: d, cellsAtOnce: budget.BlockBytes() / 16, mixtureBytes: 2 * budget.BlockBytes()}
+	b := &blender{whole: j, space: j, read: read, dtype: d, cellsAtOnce: budget.JoinBytes() / 64, mixtureBytes: budget.JoinBytes() / 2}
 	b.channels = slices.IndexFunc(j.Grid, func(l Line) bool { return l.isCut })
 	b.space.Grid = j.Grid[b.channels:]
 	for axis, line := range b.space.Grid {

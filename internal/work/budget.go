@@ -72,18 +72,22 @@ func (b Budget) BlockBytes() int { return cmp.Or(b.block, blockBytes) }
 // is larger than usual, because such a block must be long on more than one axis.
 func (b Budget) TransposeBytes() int { return 16 * b.BlockBytes() / b.Workers() }
 
-// LaneBytes is what a worker may hold of whole lanes, as a median needs them.
-func (b Budget) LaneBytes() int {
+// workersPart is one worker's part of some blocks that all the workers of all jobs share.
+// It is never more than half.
+func (b Budget) workersPart(blocks int) int {
 	sharers := b.Workers() * max(b.jobs, 1) // past maxWorkers, the blocks get smaller instead
-	return 24 * b.BlockBytes() / min(max(sharers, 2), maxWorkers)
+	return blocks * b.BlockBytes() / min(max(sharers, 2), maxWorkers)
 }
+
+// LaneBytes is what a worker may hold of whole lanes, as a median needs them.
+func (b Budget) LaneBytes() int { return b.workersPart(24) }
 
 // JoinBytes is the size of a worker's block when it comes from many small tiles, or from
 // the scores of many classes. Each of those must give it enough to be worth reading.
-func (b Budget) JoinBytes() int { return 4 * b.BlockBytes() }
+func (b Budget) JoinBytes() int { return b.workersPart(8) }
 
 // MapBytes is how much of a file a worker may map at once. That counts as the process's memory.
-func (b Budget) MapBytes() int { return 4 * b.BlockBytes() }
+func (b Budget) MapBytes() int { return b.workersPart(8) }
 
 // BandBytes is what a job may hold of a row of tiles that it is cutting.
 func (b Budget) BandBytes() int { return 30 * b.BlockBytes() / max(b.jobs, 1) }

@@ -21,6 +21,9 @@ func TestBudgetsLeaveRoomWithin64MiB(t *testing.T) {
 			if held := jobs * b.Workers() * (b.LaneBytes() + 4*b.BlockBytes()); held > 24<<20 {
 				t.Errorf("%d jobs on %d cores hold %d bytes", jobs, cores, held)
 			}
+			if held := jobs * b.Workers() * (b.JoinBytes() + b.MapBytes()); held > 8<<20 {
+				t.Errorf("%d jobs on %d cores hold %d bytes to join and map", jobs, cores, held)
+			}
 		}
 		scope, taken := NewScope(t.Context(), whole), 0
 		for scope.TakeScratch(1<<20) && taken < 100 {
