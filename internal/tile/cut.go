@@ -39,10 +39,21 @@ func Cut(padded tensor.Array, g Grid, kept *Kept) (tensor.Array, error) {
 // Transposing a whole array through scratch room takes about as long as reading it this many times.
 const transposingCost = 8
 
-// isWorthTransposing reports whether reading the kept tiles from where they lie costs more than that.
+// isWorthTransposing reports whether reading the kept tiles from where they lie costs more than
+// transposing the whole array.
 func isWorthTransposing(padded tensor.Meta, g Grid, kept *Kept, budget work.Budget) bool {
+	plan := planBands(padded, g, kept, budget)
+	if kept == nil {
+		return plan.cost > transposingCost
+	}
+	if kept.Runs() == 0 {
+		return false
+	}
+	// A band ends where a tile is left out.
+	inBand := min(plan.tiles, kept.Count(g)/kept.Runs())
+	band := g.cellsUnder(tensor.Whole(tensor.Ones(len(g)).With(plan.axis, inBand)))
 	keptShare := float64(kept.Count(g)) / float64(g.Count())
-	return keptShare*planBands(padded, g, kept, budget).cost > transposingCost
+	return keptShare*blockio.ReadCost(padded, band.Shape) > transposingCost
 }
 
 // A Cutter gives the tiles of an open array. Several goroutines may use it at once.
@@ -61,7 +72,8 @@ type Cutter struct {
 }
 
 // NewCutter opens an array that has been padded by the grid's Widths, until the scope
-// closes. With inOrder, most of its tiles will be asked for, from first to last.
+// closes. With inOrder, most of its tiles will be asked for, from first to last. An array in
+// Fortran order may then be transposed first.
 func NewCutter(scope *work.Scope, padded tensor.Array, g Grid, kept *Kept, inOrder bool) (*Cutter, error) {
 	if inOrder && padded.Order != tensor.C && isWorthTransposing(padded.Meta, g, kept, scope.Budget()) {
 		padded = transform.InOrder(padded, tensor.C)

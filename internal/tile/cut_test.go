@@ -150,3 +150,18 @@ func TestAFortranArrayIsTransposedOnlyIfManyOfItsRowsAreKept(t *testing.T) {
 		}
 	}
 }
+
+func TestAScatteredMaskMakesTransposingWorthwhile(t *testing.T) {
+	meta := tensor.Meta{DType: dtype.Type{Kind: dtype.Uint, Size: 1}, Shape: tensor.Shape{500, 600, 600}, Order: tensor.Fortran}
+	grid := NewGrid(meta.Shape, []int{0}, []Axis{{Core: 1, Last: Shift}})
+	together, scattered := new(Kept), new(Kept)
+	together.Keep(0, 100)
+	for i := range 100 {
+		scattered.Keep(2*i, 1)
+	}
+	for kept, want := range map[*Kept]bool{together: false, scattered: true, new(Kept): false} {
+		if got := isWorthTransposing(meta, grid, kept, work.Budget{}); got != want {
+			t.Errorf("for %d runs it is %v", kept.Runs(), got)
+		}
+	}
+}
