@@ -149,7 +149,7 @@ func (f *resultFolder) array(scope *work.Scope, in record.Input) (*input.Array, 
 			if err != nil {
 				return nil, err
 			}
-			return inC(scope, held), nil
+			return withItemsInC(scope, held), nil
 		})
 	}
 	result, err := f.open(scope, in)

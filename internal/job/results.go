@@ -63,12 +63,12 @@ func openResults(scope *work.Scope, opener *input.Opener, job *record.Record, ag
 	if err != nil {
 		return nil, err
 	}
-	file.inC = inC(scope, file.asStored)
+	file.inC = withItemsInC(scope, file.asStored)
 	return file, nil
 }
 
-// inC returns a result in C order, in which each item or tile lies in one piece.
-func inC(scope *work.Scope, result *input.Array) *input.Array {
+// withItemsInC returns a result in C order, in which each item or tile lies in one piece.
+func withItemsInC(scope *work.Scope, result *input.Array) *input.Array {
 	if result.Order == tensor.C {
 		return result
 	}

@@ -22,7 +22,7 @@ func (l Line) count() int { return l.rule.Count(l.n) }
 // length is that of the axis, once it is scaled.
 func (l Line) length() int { return l.scale.Ceil(l.n) }
 
-// step is how far apart cores start, unless the last is shifted. If there is only one, it is its length.
+// step is how far apart cores start, unless the last is shifted. With one core, it is that core's length.
 func (l Line) step() int {
 	from, to := l.core(0)
 	if l.count() > 1 {

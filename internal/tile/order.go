@@ -27,8 +27,8 @@ type Storage struct {
 	AreFortran bool
 }
 
-// InTileOrder lets a joined array be made in the order of its tiles, where that is faster. If it
-// must be read in C order, and that is very slow, it is made in scratch room first.
+// InTileOrder lets a joined array be made in the order of its tiles, where that is faster. A pipe
+// takes only C order. Where that order is very slow, the array is made in scratch room first.
 func (j Joining) InTileOrder(a tensor.Array, tiles Storage) tensor.Array {
 	sweepWithin := func(budget work.Budget) *sweep {
 		s := j.newSweep(a, nil)
@@ -37,13 +37,13 @@ func (j Joining) InTileOrder(a tensor.Array, tiles Storage) tensor.Array {
 		}
 		return s
 	}
-	inC := tensor.New(a.Meta, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
+	joined := tensor.New(a.Meta, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
 		if scope.IsSampling() || j.costInC(a.Meta, tiles, scope.Budget()) <= transposingCost {
 			return a.Open(scope, access)
 		}
 		return sweepWithin(scope.Budget()).keep(scope, access)
 	})
-	return inC.WithProducer(func(budget work.Budget) tensor.Producer {
+	return joined.WithProducer(func(budget work.Budget) tensor.Producer {
 		const costOfGoodReads = 1 + float64(blockio.CallBytes)/goodRead
 		if j.costInC(a.Meta, tiles, budget) <= costOfGoodReads {
 			return nil

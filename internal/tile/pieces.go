@@ -34,7 +34,7 @@ func (j Joining) stretchesOver(box tensor.Box, axis int) stretches {
 }
 
 // remember saves working the stretches out for each row of tiles. There may be one for every
-// cell, so it takes only the first.
+// cell, so their number is limited.
 func (s *stretches) remember() {
 	const most = 4096
 	known := make([]stretch, min(s.count, most))

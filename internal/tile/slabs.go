@@ -27,8 +27,8 @@ func (j Joining) InSlabs(a, results tensor.Array) tensor.Array {
 		return a
 	}
 	return a.WithProducer(func(budget work.Budget) tensor.Producer {
-		// Slabs that stay in the cache are much quicker to transpose, so they come first. Large
-		// ones are not, so they must cost well under transposingCost.
+		// Small slabs come first, since they stay in the cache. Large slabs are slow to
+		// transpose, so their cost must be well under transposingCost.
 		const mostForSmall, mostForLarge = 2.5, 5
 		if s := j.planSlabs(a, results, budget.JoinBytes()); s.cost <= mostForSmall {
 			return s.produce

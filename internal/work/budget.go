@@ -72,8 +72,8 @@ func (b Budget) BlockBytes() int { return cmp.Or(b.block, blockBytes) }
 // is larger than usual, because such a block must be long on more than one axis.
 func (b Budget) TransposeBytes() int { return 16 * b.BlockBytes() / b.Workers() }
 
-// workersPart is one worker's part of some blocks that all the workers of all jobs share.
-// It is never more than half.
+// workersPart divides a number of blocks among all the workers of all jobs, and returns the
+// bytes of one part. A lone worker gets as much as one of two.
 func (b Budget) workersPart(blocks int) int {
 	sharers := b.Workers() * max(b.jobs, 1) // past maxWorkers, the blocks get smaller instead
 	return blocks * b.BlockBytes() / min(max(sharers, 2), maxWorkers)

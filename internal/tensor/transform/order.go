@@ -16,7 +16,7 @@ func ItemsInC(a tensor.Array) tensor.Array {
 	return inOrder(a, tensor.C, a.Shape[1:].Cells())
 }
 
-// inOrder is for a caller that reads at most some cells at a time.
+// inOrder is for a caller that reads no more than mostCells at a time.
 func inOrder(a tensor.Array, order tensor.Order, mostCells int) tensor.Array {
 	if a.Order == order {
 		return a
@@ -26,10 +26,10 @@ func inOrder(a tensor.Array, order tensor.Order, mostCells int) tensor.Array {
 	return tensor.New(meta, func(scope *work.Scope, access tensor.Access) (tensor.Reader, error) {
 		// Each block in the new order takes cells from all over the old one. If it gets only
 		// a few from each place, it is cheaper to transpose once, into scratch room.
-		const transposingCost = 4
+		const mostPasses = 4
 		budget, item := scope.Budget(), a.DType.Size
 		blocks := tensor.Consecutive(tensor.Whole(a.Shape), order, min(mostCells, budget.BlockBytes()/max(item, 1)))
-		readsWell := blocks.Count() <= transposingCost || blockio.ReadCost(a.Meta, blocks.Part) <= transposingCost
+		readsWell := blocks.Count() <= mostPasses || blockio.ReadCost(a.Meta, blocks.Part) <= mostPasses
 		if readsWell || item > budget.BlockBytes() || scope.IsSampling() {
 			return a.Open(scope, access)
 		}
