@@ -75,15 +75,15 @@ func (t *tileArrival) alikeAfter() int {
 
 // add takes some answers that are alike, given the first.
 func (t *tileArrival) add(answer model.Answer, count int) error {
-	result, first := answer.Result(), t.taken*t.feed.size
-	span := tileSpan{first: first, end: first + count*t.feed.size, batch: result.Meta}
-	if last := len(t.spans) - 1; last >= 0 && t.spans[last].batch.Equal(result.Meta) {
+	first := t.taken * t.feed.size
+	span := tileSpan{first: first, end: first + count*t.feed.size, batch: answer.Result().Meta}
+	if last := len(t.spans) - 1; last >= 0 && t.spans[last].batch.Equal(span.batch) {
 		t.spans[last].end = span.end
 		return nil
 	}
-	result = answer.AndFollowing(t.in.TileCount() - first)
+	results := answer.AndFollowing(t.in.TileCount() - first)
 	var err error
-	span.reader, err = result.Open(t.scope, tensor.Access{Order: tensor.C, Random: true})
+	span.reader, err = results.Open(t.scope, tensor.Access{Order: tensor.C, Random: true})
 	t.spans = append(t.spans, span)
 	return err
 }

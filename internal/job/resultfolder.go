@@ -145,11 +145,7 @@ func (f *resultFolder) array(scope *work.Scope, in record.Input) (*input.Array, 
 			if err != nil {
 				return nil, err
 			}
-			held, err := result.HoldOnDemand(scope)
-			if err != nil {
-				return nil, err
-			}
-			return withItemsInC(scope, held), nil
+			return holdInC(scope, result)
 		})
 	}
 	result, err := f.open(scope, in)

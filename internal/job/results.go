@@ -59,22 +59,21 @@ func openResults(scope *work.Scope, opener *input.Opener, job *record.Record, ag
 	if err != nil {
 		return nil, err
 	}
-	file.asStored, err = in.HoldOnDemand(scope)
-	if err != nil {
-		return nil, err
+	if job.Command == record.Stack {
+		file.held, err = holdInC(scope, in)
+	} else {
+		file.held, err = in.HoldOnDemand(scope) // restore.Stacked chooses whether to transpose tiles
 	}
-	file.inC = withItemsInC(scope, file.asStored)
-	return file, nil
+	return file, err
 }
 
-// withItemsInC returns a result in C order, in which each item or tile lies in one piece.
-func withItemsInC(scope *work.Scope, result *input.Array) *input.Array {
-	if result.Order == tensor.C {
-		return result
+// holdInC has a result read in C order, in which each item or tile lies in one piece.
+func holdInC(scope *work.Scope, in *input.Input) (*input.Array, error) {
+	held, err := in.HoldOnDemand(scope)
+	if err == nil && held.Order != tensor.C {
+		held.Array = transform.ItemsInC(held.Array).Shared(scope)
 	}
-	transposed := *result
-	transposed.Array = transform.ItemsInC(result.Array).Shared(scope)
-	return &transposed
+	return held, err
 }
 
 // A resultFile is results that are one file.
@@ -82,8 +81,7 @@ type resultFile struct {
 	opener *input.Opener
 	record *record.Record
 	path   input.Path
-
-	asStored, inC *input.Array // nil unless the file's first axis counts items or tiles
+	held   *input.Array // if its first axis counts items or tiles
 }
 
 func (f *resultFile) reads(to Destination) iter.Seq[plan.Read] {
@@ -105,20 +103,21 @@ func (f *resultFile) open(scope *work.Scope, _ record.Input) (*input.Input, erro
 }
 
 func (f *resultFile) array(scope *work.Scope, _ record.Input) (*input.Array, error) {
-	if f.inC != nil {
-		return f.inC, nil
+	if f.held != nil {
+		return f.held, nil
 	}
 	return f.opener.OpenSingle(scope, f.path)
 }
 
 func (f *resultFile) join(_ *work.Scope, options restore.Options, in record.Input) (restore.Restored, error) {
-	tiles, err := options.Tiles(f.record, in, 0, tensor.Shape{in.TileCount()}, f.inC.Meta)
+	inC := tensor.Meta{DType: f.held.DType, Shape: f.held.Shape} // as restore.Stacked gives the tiles
+	tiles, err := options.Tiles(f.record, in, 0, tensor.Shape{in.TileCount()}, inC)
 	if err != nil {
-		return restore.Restored{}, fmt.Errorf("%s: %w", f.inC.Name, err)
+		return restore.Restored{}, fmt.Errorf("%s: %w", f.held.Name, err)
 	}
-	joined, err := tiles.Join(restore.Stacked(f.inC.Array, f.asStored.Array))
+	joined, err := tiles.Join(restore.Stacked(f.held.Array))
 	if err != nil {
-		return joined, fmt.Errorf("%s: %w", f.inC.Name, err)
+		return joined, fmt.Errorf("%s: %w", f.held.Name, err)
 	}
 	return joined, nil
 }

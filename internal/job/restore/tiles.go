@@ -74,13 +74,13 @@ type Source struct {
 	Open     func(*work.Scope) (tile.ReadFunc, error)
 	AreFiles bool         // each is a file of its own
 	Arrival  tile.Arrival // nil if all are at hand
-	asStored tensor.Array // the zero Array, unless they are one array
+	stack    tensor.Array // the results as they are stored, if they are one array
 }
 
-// Stacked is the Source of results that are one array, count first. It is given in C order, and as it is stored.
-func Stacked(inC, asStored tensor.Array) Source {
-	return Source{asStored: asStored, Open: func(scope *work.Scope) (tile.ReadFunc, error) {
-		reader, err := inC.Open(scope, tensor.Access{Order: tensor.C, Random: true})
+// Stacked is the Source of results that are one array, count first. It gives each tile in C order.
+func Stacked(results tensor.Array) Source {
+	return Source{stack: results, Open: func(scope *work.Scope) (tile.ReadFunc, error) {
+		reader, err := transform.ItemsInC(results).Open(scope, tensor.Access{Order: tensor.C, Random: true})
 		if err != nil {
 			return nil, err
 		}
@@ -116,8 +116,8 @@ func (t Tiles) Join(from Source) (Restored, error) {
 		storage := tile.Storage{Item: t.first.DType.Size, AreFiles: from.AreFiles, AreFortran: t.first.Order == tensor.Fortran}
 		joined = joining.InTileOrder(joined, storage)
 	}
-	if from.asStored.Order == tensor.Fortran && o.Argmax == nil && !o.Pooled {
-		joined = joining.InSlabs(joined, from.asStored)
+	if from.stack.Order == tensor.Fortran && o.Argmax == nil && !o.Pooled {
+		joined = joining.InSlabs(joined, from.stack)
 	}
 	return Restored{Array: joined, HasHoles: joining.HasHoles(), WasCut: joining.Grid.DropsCells()}, nil
 }
