@@ -238,18 +238,19 @@ func TestKeptTilesAloneAreReadAndCut(t *testing.T) {
 			}
 			want, boxes, all = append(want, tiles[place]), append(boxes, box), append(all, tiles[place].Data...)
 		})
-		if padded.Order == tensor.C { // in Fortran order it may be faster to transpose it all
+		scope := tensortest.Scope(t, r)
+		if padded.Order == tensor.C || !isWorthTransposing(padded.Meta, ref.grid, kept, scope.Budget()) {
 			padded = readOnlyWithin(padded, boxes)
 		}
 
-		cutter, err := NewCutter(tensortest.Scope(t, r), padded, ref.grid, kept, r.IntN(4) > 0)
+		cutter, err := NewCutter(scope, padded, ref.grid, kept, r.IntN(4) > 0)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for number, tile := range want {
 			tensortest.Check(t, r, seed, cutter.Tile(number), tile)
 		}
-		if stack, _ := Cut(padded, ref.grid, kept); ref.grid.IsUniform() && !bytes.Equal(tensortest.Stream(t, tensortest.Scope(t, r), stack), all) {
+		if stack, _ := Cut(padded, ref.grid, kept); ref.grid.IsUniform() && !bytes.Equal(tensortest.Stream(t, scope, stack), all) {
 			t.Fatalf("seed %d: the array of tiles differs", seed)
 		}
 		if got, _ := Origins(ref.grid, kept); !bytes.Equal(tensortest.Stream(t, tensortest.Scope(t, r), got), origins) {

@@ -40,3 +40,10 @@ func TestAnswersThatAreAlikeTakeOneEntry(t *testing.T) {
 		t.Errorf("%d entries are left", len(list.firsts))
 	}
 }
+
+func TestRowsEndWithinTheirAnswer(t *testing.T) {
+	a := Answer{result: tensor.Meta{DType: dtype.Type{Kind: dtype.Uint, Size: 2}, Shape: tensor.Shape{5, 3}}, start: 100}
+	if got := a.endOfRows(2); got != 112 {
+		t.Errorf("the first 2 rows end at %d, want 112", got)
+	}
+}
