@@ -15,7 +15,7 @@ type piece struct {
 	start  []int      // of that box in the tile
 }
 
-// A stretch is what a piece is along one axis. It is empty unless its length is above 0.
+// A stretch is the extent of a piece along one axis. A length of 0 or less means that it is empty.
 type stretch struct{ place, from, length, inTile int }
 
 // stretches are those of all the tiles over some cells of an axis.
@@ -33,8 +33,8 @@ func (j Joining) stretchesOver(box tensor.Box, axis int) stretches {
 	return s
 }
 
-// remember saves working the stretches out for each row of tiles. There may be one for every
-// cell, so their number is limited.
+// remember stores the first few thousand stretches, so that they are not worked out again for
+// each row of tiles. Storing all could take too much memory, since there may be one for every cell.
 func (s *stretches) remember() {
 	const most = 4096
 	known := make([]stretch, min(s.count, most))

@@ -10,8 +10,9 @@ import (
 	"example.com/tpad.git/internal/work"
 )
 
-// In one Fortran-order array of results, the same cell of all tiles lies together. So it is joined
-// by slabs: the same few rows of a large group of tiles are read at once, and written where they belong.
+// When the results are one array in Fortran order, each tile is spread over the whole file. So they
+// are joined by slabs. A slab is the same few rows of every tile in a large group. It is read at
+// once, and its rows are written where they belong.
 
 type slabSweep struct {
 	*sweep

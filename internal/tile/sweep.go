@@ -63,8 +63,8 @@ func (s *sweep) counts() tensor.Shape {
 	return counts
 }
 
-// groups cuts the places into groups of about some cells, or more if that is needed for
-// their regions to be written in long stretches.
+// groups cuts the places into groups whose regions have about the given number of cells. A group
+// is made larger if its region would otherwise be written in short stretches.
 func (s *sweep) groups(cells int) tensor.Partition {
 	counts, shape := s.counts(), s.array.Shape
 	piece := s.Grid.largestPiece(shape)
@@ -104,7 +104,7 @@ func (s *sweep) region(group tensor.Box) (box tensor.Box, first, end int) {
 	return box, first, end
 }
 
-// keep makes the whole array now, in scratch room.
+// keep makes the whole array in scratch room, and returns a reader of that copy.
 func (s *sweep) keep(scope *work.Scope, _ tensor.Access) (tensor.Reader, error) {
 	room, err := blockio.NewRoom(scope, tensor.Whole(s.array.Shape), tensor.C, s.array.DType.Size)
 	if err != nil {

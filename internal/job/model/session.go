@@ -59,7 +59,7 @@ type Sender func(scope *work.Scope, to *bufio.Writer, sent func(batches int)) er
 // Begin starts sending and receiving. The model is stopped when the scope closes or is cancelled.
 func Begin(scope *work.Scope, process *Process, batches int, hasLengths bool, send Sender) *Session {
 	const sharers = 2         // the sender, and whoever takes the answers
-	const transposingPart = 8 // small, since it comes on top of their halves
+	const transposingPart = 8 // transposing gets only an eighth, which is added to what those two hold
 	sending, receiving := scope.Share(sharers), scope.Child()
 	s := &Session{process: process, batches: batches, hasLengths: hasLengths, queue: scratch.NewQueue(receiving), isSending: true, isReceiving: true}
 	s.transposing = scope.Share(transposingPart)

@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	// CallBytes is how many bytes take as long to read as a system call does. So a gap this small is read, not skipped.
+	// CallBytes is the cost of a system call, as the number of bytes that take as long to read.
+	// So a gap this small is read, not skipped.
 	CallBytes = 4 << 10
 	// Cells pass through a buffer of this size, which stays in the cache.
 	stagingBytes = 256 << 10

@@ -11,7 +11,7 @@ func InOrder(a tensor.Array, order tensor.Order) tensor.Array {
 	return inOrder(a, order, a.Shape.Cells())
 }
 
-// ItemsInC gives C order to an array whose first axis counts items, which are read one at a time.
+// ItemsInC is InOrder with C order, for a caller that reads a[0], a[1] and so on, one at a time.
 func ItemsInC(a tensor.Array) tensor.Array {
 	return inOrder(a, tensor.C, a.Shape[1:].Cells())
 }
